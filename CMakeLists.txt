@@ -1,0 +1,35 @@
+cmake_minimum_required(VERSION 3.22)
+project(Quarkos VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Lattice QCD on Kokkos and MPI")
+
+option(QUARKOS_ENABLE_CLI "Build the quarkos program" ${PROJECT_IS_TOP_LEVEL})
+option(QUARKOS_ENABLE_TESTS "Build the tests and examples" OFF)
+option(QUARKOS_ENABLE_BENCHMARKS "Build the benchmarks" OFF)
+option(QUARKOS_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
+set(QUARKOS_HOST_ARCH "native" CACHE STRING
+    "The host's -march value, or empty for the compiler's and Kokkos' own choice")
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+endif()
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+include(GNUInstallDirs)
+include(cmake/Dependencies.cmake)
+include(cmake/CompilerFlags.cmake)
+
+add_subdirectory(src)
+include(cmake/Install.cmake)
+
+if(QUARKOS_ENABLE_TESTS OR QUARKOS_ENABLE_BENCHMARKS)
+  enable_testing()
+  include(cmake/Testing.cmake)
+endif()
+if(QUARKOS_ENABLE_TESTS)
+  add_subdirectory(unit_tests)
+endif()
+if(QUARKOS_ENABLE_BENCHMARKS)
+  add_subdirectory(perf_tests)
+endif()

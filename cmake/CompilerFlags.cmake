@@ -1,0 +1,46 @@
+include(CheckCXXSymbolExists)
+include(CMakePushCheckState)
+
+# Users' code must see the same instruction set as the library: both inline the same SIMD packs.
+set(QUARKOS_ARCH_FLAGS "")
+if(QUARKOS_HOST_ARCH)
+  set(QUARKOS_ARCH_FLAGS "-march=${QUARKOS_HOST_ARCH}")
+endif()
+
+# A pack is as wide as the widest vectors that those flags, or Kokkos' own, allow.
+get_target_property(kokkos_options Kokkos::kokkoscore INTERFACE_COMPILE_OPTIONS)
+string(REGEX MATCHALL "-m(arch|cpu)=[A-Za-z0-9_.+-]+" kokkos_arch_flags "${kokkos_options}")
+cmake_push_check_state(RESET)
+list(JOIN kokkos_arch_flags " " CMAKE_REQUIRED_FLAGS)
+string(APPEND CMAKE_REQUIRED_FLAGS " ${QUARKOS_ARCH_FLAGS}")
+set(CMAKE_REQUIRED_QUIET ON)
+set(QUARKOS_SIMD_BYTES 16)
+foreach(macro_and_bytes "__AVX__;32" "__AVX512F__;64")
+  list(GET macro_and_bytes 0 macro)
+  unset(QUARKOS_HAS_MACRO CACHE)
+  check_cxx_symbol_exists(${macro} "" QUARKOS_HAS_MACRO)
+  if(QUARKOS_HAS_MACRO)
+    list(GET macro_and_bytes 1 QUARKOS_SIMD_BYTES)
+  endif()
+endforeach()
+unset(QUARKOS_HAS_MACRO CACHE)
+cmake_pop_check_state()
+message(STATUS "Quarkos: host SIMD packs of ${QUARKOS_SIMD_BYTES} bytes")
+
+# The flags of the project's own code. Contraction is off so that every copy of a formula rounds
+# alike, which is what keeps the bits the same on any rank grid.
+function(quarkos_set_flags target)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -ffp-contract=off -fno-math-errno)
+  if(Kokkos_ENABLE_CUDA)
+    # nvcc rewrites designated initialisers into forms that draw warnings.
+    target_compile_options(${target} PRIVATE --fmad=false -Wno-missing-field-initializers)
+  else()
+    target_compile_options(${target} PRIVATE -Wpedantic)
+  endif()
+  if(QUARKOS_WARNINGS_AS_ERRORS)
+    target_compile_options(${target} PRIVATE -Werror)
+    if(Kokkos_ENABLE_CUDA)
+      target_compile_options(${target} PRIVATE --Werror=all-warnings)
+    endif()
+  endif()
+endfunction()

@@ -1,0 +1,11 @@
+if(NOT TARGET Kokkos::kokkos)
+  find_package(Kokkos REQUIRED)
+  if(Kokkos_VERSION VERSION_LESS 3.4)
+    message(FATAL_ERROR "Quarkos needs Kokkos 3.4 or later, and ${Kokkos_DIR} has ${Kokkos_VERSION}")
+  endif()
+endif()
+
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI REQUIRED COMPONENTS CXX)
+find_package(ZLIB REQUIRED)
+find_path(QUARKOS_RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)

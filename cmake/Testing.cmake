@@ -1,0 +1,26 @@
+# Open MPI refuses root and more ranks than cores, and pins ranks in a way that starves their
+# threads. Other MPIs ignore these variables.
+set(QUARKOS_TEST_ENVIRONMENT
+    OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+    OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
+    OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_mpi_yield_when_idle=1
+    OMP_PROC_BIND=false OMP_WAIT_POLICY=passive)
+
+# quarkos_add_mpi_test(name RANKS 1 2 ... COMMAND target args...) adds the tests name.np1, ...
+# One rank runs on two threads, and several ranks on one each.
+function(quarkos_add_mpi_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "RANKS;COMMAND")
+  list(POP_FRONT arg_COMMAND target)
+  foreach(ranks IN LISTS arg_RANKS)
+    add_test(NAME ${name}.np${ranks}
+             COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} ${MPIEXEC_PREFLAGS}
+                     $<TARGET_FILE:${target}> ${MPIEXEC_POSTFLAGS} ${arg_COMMAND})
+    set(threads 1)
+    if(ranks EQUAL 1)
+      set(threads 2)
+    endif()
+    set_tests_properties(${name}.np${ranks} PROPERTIES
+                         ENVIRONMENT "${QUARKOS_TEST_ENVIRONMENT};OMP_NUM_THREADS=${threads}"
+                         PROCESSORS ${ranks} TIMEOUT 600 SKIP_RETURN_CODE 77)
+  endforeach()
+endfunction()

@@ -1,0 +1,221 @@
+#pragma once
+
+/// \file
+/// Colour vectors and matrices, over numbers or SIMD packs.
+
+#include <type_traits>
+
+#include <quarkos/core/complex.hpp>
+
+namespace quarkos {
+
+/// A small complex matrix, stored by rows. `Tensor{}` is zero.
+template <class T, int Rows, int Columns>
+struct Tensor {
+  using Number = T;
+  static constexpr int rows = Rows;
+  static constexpr int columns = Columns;
+  static constexpr int size = Rows * Columns;
+
+  Complex<T> entries[size];
+
+  KOKKOS_FORCEINLINE_FUNCTION Complex<T>& operator[](int i) { return entries[i]; }
+  KOKKOS_FORCEINLINE_FUNCTION const Complex<T>& operator[](int i) const { return entries[i]; }
+  KOKKOS_FORCEINLINE_FUNCTION Complex<T>& operator()(int row, int column) {
+    return entries[row * Columns + column];
+  }
+  KOKKOS_FORCEINLINE_FUNCTION const Complex<T>& operator()(int row, int column) const {
+    return entries[row * Columns + column];
+  }
+};
+
+template <class T>
+using ColorMatrix = Tensor<T, 3, 3>;
+
+template <class T>
+using ColorVector = Tensor<T, 3, 1>;
+
+namespace detail {
+
+/// Reads a tensor as its adjoint, without copying it.
+template <class Of>
+struct Adjoint {
+  using Number = typename Of::Number;
+  static constexpr int rows = Of::columns;
+  static constexpr int columns = Of::rows;
+
+  const Of& of;
+
+  KOKKOS_FORCEINLINE_FUNCTION Complex<Number> operator()(int row, int column) const {
+    return conj(of(column, row));
+  }
+};
+
+template <class A>
+concept TensorLike = requires(const A& a) {
+  typename A::Number;
+  a(A::rows, A::columns);
+};
+
+template <class A>
+using TensorOf = Tensor<typename A::Number, A::rows, A::columns>;
+
+template <class A, class B>
+using ProductOf = Tensor<typename A::Number, A::rows, B::columns>;
+
+/// The tensor whose entries are `entry(row, column)`.
+template <class Result, class Entry>
+KOKKOS_FORCEINLINE_FUNCTION Result tabulate(const Entry& entry) {
+  Result result;
+  QUARKOS_UNROLL
+  for (int i = 0; i < Result::size; ++i) {
+    result[i] = entry(i / Result::columns, i % Result::columns);
+  }
+  return result;
+}
+
+/// out = a b, or out += a b. A row at a time, which is what fits in a host's registers.
+template <bool Add, class A, class B>
+KOKKOS_FORCEINLINE_FUNCTION void multiply_rows(ProductOf<A, B>& out, const A& a, const B& b) {
+  static_assert(A::columns == B::rows);
+  QUARKOS_UNROLL
+  for (int i = 0; i < A::rows; ++i) {
+    Complex<typename A::Number> row[B::columns];
+    QUARKOS_UNROLL
+    for (int k = 0; k < A::columns; ++k) {
+      const auto left = a(i, k);
+      QUARKOS_UNROLL
+      for (int j = 0; j < B::columns; ++j) {
+        if (k == 0 && !Add) {
+          row[j] = left * b(k, j);
+        } else {
+          if (k == 0) row[j] = out(i, j);
+          add_product(row[j], left, b(k, j));
+        }
+      }
+    }
+    QUARKOS_UNROLL
+    for (int j = 0; j < B::columns; ++j) out(i, j) = row[j];
+  }
+}
+
+}  // namespace detail
+
+/// The tensor that an expression such as `adjoint(u)` stands for.
+template <detail::TensorLike A>
+KOKKOS_FORCEINLINE_FUNCTION detail::TensorOf<A> evaluate(const A& a) {
+  return detail::tabulate<detail::TensorOf<A>>([&](int i, int j) { return a(i, j); });
+}
+
+/// a†. For a named tensor this is a view of it, and for a temporary it is a value.
+template <detail::TensorLike A>
+KOKKOS_FORCEINLINE_FUNCTION detail::Adjoint<A> adjoint(const A& a) {
+  return {a};
+}
+template <detail::TensorLike A>
+KOKKOS_FORCEINLINE_FUNCTION auto adjoint(const A&& a) {
+  return evaluate(detail::Adjoint<A>{a});
+}
+
+template <detail::TensorLike A, detail::TensorLike B>
+QUARKOS_CALL_ON_HOST detail::ProductOf<A, B> operator*(const A& a, const B& b) {
+  detail::ProductOf<A, B> product;
+  detail::multiply_rows<false>(product, a, b);
+  return product;
+}
+
+/// sum += a b, where `sum` is neither operand.
+template <detail::TensorLike A, detail::TensorLike B>
+QUARKOS_CALL_ON_HOST void add_product(detail::ProductOf<A, B>& sum, const A& a, const B& b) {
+  detail::multiply_rows<true>(sum, a, b);
+}
+
+template <detail::TensorLike A, detail::TensorLike B>
+KOKKOS_FORCEINLINE_FUNCTION detail::TensorOf<A> operator+(const A& a, const B& b) {
+  return detail::tabulate<detail::TensorOf<A>>([&](int i, int j) { return a(i, j) + b(i, j); });
+}
+
+template <detail::TensorLike A, detail::TensorLike B>
+KOKKOS_FORCEINLINE_FUNCTION detail::TensorOf<A> operator-(const A& a, const B& b) {
+  return detail::tabulate<detail::TensorOf<A>>([&](int i, int j) { return a(i, j) - b(i, j); });
+}
+
+template <detail::TensorLike A>
+KOKKOS_FORCEINLINE_FUNCTION detail::TensorOf<A> operator*(const typename A::Number& factor,
+                                                          const A& a) {
+  return detail::tabulate<detail::TensorOf<A>>([&](int i, int j) { return factor * a(i, j); });
+}
+
+template <detail::TensorLike A>
+KOKKOS_FORCEINLINE_FUNCTION detail::TensorOf<A> operator*(const Complex<typename A::Number>& factor,
+                                                          const A& a) {
+  return detail::tabulate<detail::TensorOf<A>>([&](int i, int j) { return factor * a(i, j); });
+}
+
+/// sum += factor a, where `sum` is not `a`.
+template <detail::TensorLike A>
+KOKKOS_FORCEINLINE_FUNCTION void add_scaled(detail::TensorOf<A>& sum,
+                                            const typename A::Number& factor, const A& a) {
+  QUARKOS_UNROLL
+  for (int i = 0; i < A::rows * A::columns; ++i) {
+    const auto entry = a(i / A::columns, i % A::columns);
+    sum[i] = {detail::fused(factor, entry.re, sum[i].re),
+              detail::fused(factor, entry.im, sum[i].im)};
+  }
+}
+
+/// Σ conj(a_ij) b_ij, which is a†b for vectors and tr(a†b) for matrices.
+template <detail::TensorLike A, detail::TensorLike B>
+KOKKOS_FORCEINLINE_FUNCTION Complex<typename A::Number> inner(const A& a, const B& b) {
+  Complex<typename A::Number> sum{};
+  QUARKOS_UNROLL
+  for (int i = 0; i < A::rows * A::columns; ++i) {
+    add_product(sum, conj(a(i / A::columns, i % A::columns)), b(i / A::columns, i % A::columns));
+  }
+  return sum;
+}
+
+/// Σ |a_ij|²
+template <detail::TensorLike A>
+KOKKOS_FORCEINLINE_FUNCTION typename A::Number norm2(const A& a) {
+  return inner(a, a).re;
+}
+
+/// The same tensor in another precision.
+template <class To, class T, int Rows, int Columns>
+KOKKOS_FORCEINLINE_FUNCTION Tensor<To, Rows, Columns> convert(const Tensor<T, Rows, Columns>& a) {
+  return detail::tabulate<Tensor<To, Rows, Columns>>([&](int i, int j) {
+    return Complex<To>{static_cast<To>(a(i, j).re), static_cast<To>(a(i, j).im)};
+  });
+}
+
+namespace detail {
+
+// Argument-dependent lookup for two views searches only this namespace.
+using quarkos::operator*;
+using quarkos::operator+;
+using quarkos::operator-;
+
+template <class T, int Rows, int Columns>
+KOKKOS_FORCEINLINE_FUNCTION auto get_lane(const Tensor<T, Rows, Columns>& a, int lane) {
+  return tabulate<Tensor<LaneOf<T>, Rows, Columns>>([&](int i, int j) {
+    return Complex<LaneOf<T>>{get_lane(a(i, j).re, lane), get_lane(a(i, j).im, lane)};
+  });
+}
+
+template <class T, class From, int Rows, int Columns>
+KOKKOS_FORCEINLINE_FUNCTION void set_lane(Tensor<T, Rows, Columns>& a, int lane,
+                                          const Tensor<From, Rows, Columns>& value) {
+  QUARKOS_UNROLL
+  for (int i = 0; i < Rows * Columns; ++i) {
+    set_lane(a[i].re, lane, value[i].re);
+    set_lane(a[i].im, lane, value[i].im);
+  }
+}
+
+/// Flops of a product of two colour matrices, and of adding a multiple of one to another.
+inline constexpr double product_flops = 216;
+inline constexpr double scaled_sum_flops = 36;
+
+}  // namespace detail
+}  // namespace quarkos

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <mpi.h>
+
+#include <exception>
+#include <optional>
+#include <span>
+#include <string>
+#include <type_traits>
+#include <utility>
+
+#include <quarkos/core/error.hpp>
+
+namespace quarkos::detail {
+
+class BinnedSum;
+
+/// A private duplicate of the application's communicator.
+class Communicator {
+ public:
+  explicit Communicator(MPI_Comm parent);
+  Communicator(const Communicator&) = delete;
+  Communicator& operator=(const Communicator&) = delete;
+  ~Communicator();
+
+  MPI_Comm handle() const { return m_handle; }
+  int rank() const { return m_rank; }
+  int size() const { return m_size; }
+
+  /// Replaces each sum by its total over the ranks.
+  void add_up(std::span<BinnedSum> sums) const;
+
+  /// If any rank passes a failure, every rank throws that of the lowest such rank.
+  void agree(const std::optional<std::string>& failure) const;
+
+  /// Runs `step`, which must not communicate, and throws on all ranks if it threw on any.
+  template <class Step>
+  auto collectively(Step&& step) const {
+    if constexpr (std::is_void_v<std::invoke_result_t<Step>>) {
+      std::optional<std::string> failure;
+      try {
+        step();
+      } catch (const std::exception& error) {
+        failure = error.what();
+      }
+      agree(failure);
+    } else {
+      std::optional<std::invoke_result_t<Step>> result;
+      collectively([&] { result.emplace(step()); });
+      return std::move(*result);
+    }
+  }
+
+ private:
+  MPI_Comm m_handle = MPI_COMM_NULL;
+  MPI_Datatype m_sum_type = MPI_DATATYPE_NULL;
+  MPI_Op m_add = MPI_OP_NULL;
+  int m_rank = 0;
+  int m_size = 1;
+};
+
+/// Whether MPI has been started and not yet ended.
+bool mpi_is_running();
+
+}  // namespace quarkos::detail

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <type_traits>
+
+#include <quarkos/core/pack.hpp>
+
+namespace quarkos {
+
+/// A complex number. Unlike Kokkos::complex, its parts may be SIMD packs.
+template <class T>
+struct Complex {
+  T re, im;
+
+  KOKKOS_FORCEINLINE_FUNCTION friend Complex operator-(const Complex& a) { return {-a.re, -a.im}; }
+  KOKKOS_FORCEINLINE_FUNCTION friend Complex operator+(const Complex& a, const Complex& b) {
+    return {a.re + b.re, a.im + b.im};
+  }
+  KOKKOS_FORCEINLINE_FUNCTION friend Complex operator-(const Complex& a, const Complex& b) {
+    return {a.re - b.re, a.im - b.im};
+  }
+  KOKKOS_FORCEINLINE_FUNCTION friend Complex operator*(const T& a, const Complex& b) {
+    return {a * b.re, a * b.im};
+  }
+  KOKKOS_FORCEINLINE_FUNCTION friend Complex operator*(const Complex& a, const Complex& b) {
+    return {detail::fused(-a.im, b.im, a.re * b.re), detail::fused(a.im, b.re, a.re * b.im)};
+  }
+};
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION Complex<T> conj(const Complex<T>& a) {
+  return {a.re, -a.im};
+}
+
+/// |a|²
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T norm2(const Complex<T>& a) {
+  return detail::fused(a.im, a.im, a.re * a.re);
+}
+
+/// sum += a b
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION void add_product(Complex<T>& sum, const Complex<T>& a,
+                                             const Complex<T>& b) {
+  sum.re = detail::fused(-a.im, b.im, detail::fused(a.re, b.re, sum.re));
+  sum.im = detail::fused(a.im, b.re, detail::fused(a.re, b.im, sum.im));
+}
+
+}  // namespace quarkos

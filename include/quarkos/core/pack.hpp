@@ -1,0 +1,171 @@
+#pragma once
+
+/// \file
+/// SIMD packs, and the few operations that let one formula run on a number or on a pack.
+
+#include <cmath>
+#include <concepts>
+#include <cstdint>
+#include <type_traits>
+
+#include <quarkos/core/kokkos.hpp>
+
+#if defined(__FMA__) && !defined(__CUDA_ARCH__)
+#include <immintrin.h>
+#endif
+
+namespace quarkos::detail {
+
+#ifdef __CUDA_ARCH__
+/// nvcc's device pass has to parse host kernels but refuses vector extensions. It emits no code
+/// for packs, so these declarations are all that it needs.
+template <class T>
+struct alignas(QUARKOS_SIMD_BYTES) NativeVector {
+  T lanes[QUARKOS_SIMD_BYTES / sizeof(T)];
+  KOKKOS_FUNCTION T& operator[](int);
+  KOKKOS_FUNCTION T operator[](int) const;
+  KOKKOS_FUNCTION NativeVector operator-() const;
+  KOKKOS_FUNCTION NativeVector operator+(const NativeVector&) const;
+  KOKKOS_FUNCTION NativeVector operator-(const NativeVector&) const;
+  KOKKOS_FUNCTION NativeVector operator*(const NativeVector&) const;
+  KOKKOS_FUNCTION NativeVector operator/(const NativeVector&) const;
+};
+#else
+template <class T>
+struct VectorOf {
+  // GCC drops the attribute from an alias declaration.
+  typedef T type __attribute__((vector_size(QUARKOS_SIMD_BYTES)));  // NOLINT(modernize-use-using)
+};
+template <class T>
+using NativeVector = typename VectorOf<T>::type;
+#endif
+
+/// One number from each of `lanes` sites.
+template <class T>
+struct Pack {
+  static constexpr int lanes = QUARKOS_SIMD_BYTES / sizeof(T);
+  NativeVector<T> v;
+
+  Pack() = default;
+  KOKKOS_FORCEINLINE_FUNCTION explicit Pack(const NativeVector<T>& vector) : v(vector) {}
+  // Implicit, so that constants can stand in formulas.
+  KOKKOS_FORCEINLINE_FUNCTION Pack([[maybe_unused]] T value) {
+#ifndef __CUDA_ARCH__
+    v = value - NativeVector<T>{};
+#endif
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION friend Pack operator-(const Pack& a) { return Pack(-a.v); }
+  KOKKOS_FORCEINLINE_FUNCTION friend Pack operator+(const Pack& a, const Pack& b) {
+    return Pack(a.v + b.v);
+  }
+  KOKKOS_FORCEINLINE_FUNCTION friend Pack operator-(const Pack& a, const Pack& b) {
+    return Pack(a.v - b.v);
+  }
+  KOKKOS_FORCEINLINE_FUNCTION friend Pack operator*(const Pack& a, const Pack& b) {
+    return Pack(a.v * b.v);
+  }
+  KOKKOS_FORCEINLINE_FUNCTION friend Pack operator/(const Pack& a, const Pack& b) {
+    return Pack(a.v / b.v);
+  }
+};
+
+#if defined(__CUDA_ARCH__) || defined(__FMA__) || defined(__ARM_FEATURE_FMA)
+inline constexpr bool has_fma = true;
+#else
+inline constexpr bool has_fma = false;
+#endif
+
+/// a b + c, rounded once where the hardware can. The library is built with contraction off, so
+/// these are its only fused operations and every copy of a formula rounds alike.
+template <std::floating_point T>
+KOKKOS_FORCEINLINE_FUNCTION T fused(T a, T b, T c) {
+  if constexpr (has_fma) {
+    return std::fma(a, b, c);
+  } else {
+    return a * b + c;
+  }
+}
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION Pack<T> fused(const Pack<T>& a, const Pack<T>& b, const Pack<T>& c) {
+#if defined(__FMA__) && !defined(__CUDA_ARCH__) && QUARKOS_SIMD_BYTES == 64 && defined(__AVX512F__)
+  if constexpr (sizeof(T) == 8) {
+    return Pack<T>(_mm512_fmadd_pd(a.v, b.v, c.v));
+  } else {
+    return Pack<T>(_mm512_fmadd_ps(a.v, b.v, c.v));
+  }
+#elif defined(__FMA__) && !defined(__CUDA_ARCH__) && QUARKOS_SIMD_BYTES == 32
+  if constexpr (sizeof(T) == 8) {
+    return Pack<T>(_mm256_fmadd_pd(a.v, b.v, c.v));
+  } else {
+    return Pack<T>(_mm256_fmadd_ps(a.v, b.v, c.v));
+  }
+#else
+  if constexpr (has_fma) {
+    Pack<T> result = c;
+    for (int i = 0; i < Pack<T>::lanes; ++i) result.v[i] = fused<T>(a.v[i], b.v[i], c.v[i]);
+    return result;
+  } else {
+    return a * b + c;
+  }
+#endif
+}
+
+template <std::floating_point T>
+KOKKOS_FORCEINLINE_FUNCTION T square_root(T a) {
+  return std::sqrt(a);
+}
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION Pack<T> square_root(const Pack<T>& a) {
+  Pack<T> result = a;
+  for (int i = 0; i < Pack<T>::lanes; ++i) result.v[i] = square_root<T>(a.v[i]);
+  return result;
+}
+
+/// A number is a pack of one lane.
+template <std::floating_point T>
+KOKKOS_FORCEINLINE_FUNCTION T get_lane(T a, int /*lane*/) {
+  return a;
+}
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T get_lane(const Pack<T>& a, int lane) {
+  return a.v[lane];
+}
+template <std::floating_point T, std::floating_point From>
+KOKKOS_FORCEINLINE_FUNCTION void set_lane(T& a, int /*lane*/, From value) {
+  a = static_cast<T>(value);
+}
+template <class T, std::floating_point From>
+KOKKOS_FORCEINLINE_FUNCTION void set_lane(Pack<T>& a, int lane, From value) {
+  a.v[lane] = static_cast<T>(value);
+}
+
+/// The type of one lane of `T`.
+template <class T>
+using LaneOf = decltype(get_lane(std::declval<T>(), 0));
+
+/// Lane i of a permuted pack is lane `source[i]` of the original.
+template <class T>
+class Permutation {
+ public:
+  KOKKOS_FORCEINLINE_FUNCTION explicit Permutation(const int* source) {
+    for (int i = 0; i < Pack<T>::lanes; ++i) m_source[i] = source[i];
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION Pack<T> operator()(const Pack<T>& a) const {
+#if defined(__clang__) || defined(__CUDA_ARCH__)
+    Pack<T> result = a;
+    for (int i = 0; i < Pack<T>::lanes; ++i) result.v[i] = a.v[m_source[i]];
+    return result;
+#else
+    return Pack<T>(__builtin_shuffle(a.v, m_source));
+#endif
+  }
+
+ private:
+  NativeVector<std::conditional_t<sizeof(T) == 8, std::int64_t, std::int32_t>> m_source{};
+};
+
+}  // namespace quarkos::detail

@@ -1,0 +1,140 @@
+#pragma once
+
+/// \file
+/// Runs `kernel(site, task)` over a box, one site at a time or one SIMD pack at a time.
+
+#include <array>
+#include <cstdint>
+
+#include <quarkos/core/binned_sum.hpp>
+#include <quarkos/core/launch.hpp>
+#include <quarkos/lattice/fold.hpp>
+#include <quarkos/lattice/traversal.hpp>
+
+namespace quarkos::detail {
+
+/// A kernel's name, and its work at one site, all tasks together.
+struct KernelInfo {
+  const char* name;
+  Work per_site;
+};
+
+/// The work of a sweep over the sites of `lattice`, cut by `fold`.
+Work total_work(const KernelInfo& info, const Sweep& sweep, const Fold& fold);
+
+inline Fold unfolded(const Lattice& lattice) { return {on_all_axes(1), lattice.local_extents()}; }
+
+/// Each warp does one task at 32 sites, and the next warps do the other tasks there.
+template <class Kernel>
+struct WarpSweep {
+  using Bounds = typename BoundsOf<Kernel>::type;
+  Kernel kernel;
+  Traversal traversal;
+  Divisor tasks;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t thread) const {
+    auto warp = static_cast<int>(static_cast<std::uint64_t>(thread) / warp_size);
+    const int task = tasks.pop_digit(warp);
+    const int n = warp * warp_size + (static_cast<int>(thread) & (warp_size - 1));
+    Coords x;
+    if (n < traversal.size() && traversal.site(n, x)) kernel(x, task);
+  }
+};
+
+template <class Kernel>
+struct SiteSweep {
+  Kernel kernel;
+  Traversal traversal;
+  int tasks;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t n) const {
+    Coords x;
+    if (!traversal.site(static_cast<int>(n), x)) return;
+    for (int task = 0; task < tasks; ++task) kernel(x, task);
+  }
+};
+
+template <class Real, class Kernel>
+struct PackSweep {
+  Kernel kernel;
+  Traversal traversal;
+  int tasks;
+  Box box;
+  PackFrame frame;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t n) const {
+    Coords position;
+    if (!traversal.site(static_cast<int>(n), position)) return;
+    const auto x = SitePack<Real>::at(frame, position, frame.lanes_in(box, position));
+    if (x.active == 0) return;
+    for (int task = 0; task < tasks; ++task) kernel(x, task);
+  }
+};
+
+template <class Exec, class Kernel>
+void for_each_site(const Exec& exec, const Lattice& lattice, const KernelInfo& info,
+                   const Sweep& sweep, const Kernel& kernel) {
+  const Traversal traversal(sweep, lattice.geometry().sites().origin_parity);
+  const Work work = total_work(info, sweep, unfolded(lattice));
+  if constexpr (is_host<Exec>) {
+    launch(exec, *lattice.context(), info.name, work, traversal.size(),
+           SiteSweep<Kernel>{kernel, traversal, sweep.tasks});
+  } else {
+    const std::int64_t warps = std::int64_t{divide_up(traversal.size(), warp_size)} * sweep.tasks;
+    launch(exec, *lattice.context(), info.name, work, warps * warp_size,
+           WarpSweep<Kernel>{kernel, traversal, Divisor(sweep.tasks)});
+  }
+}
+
+template <class Real, class Exec, class Kernel>
+void for_each_pack(const Exec& exec, const Lattice& lattice, const Fold& fold,
+                   const KernelInfo& info, const Sweep& sweep, const Kernel& kernel) {
+  Sweep positions = sweep;
+  positions.box = fold.positions(sweep.box);
+  const Traversal traversal(positions, lattice.geometry().sites().origin_parity);
+  launch(exec, *lattice.context(), info.name, total_work(info, sweep, fold), traversal.size(),
+         PackSweep<Real, Kernel>{kernel, traversal, sweep.tasks, sweep.box,
+                                 PackFrame(fold, lattice.local_extents())});
+}
+
+template <int N>
+struct Sums {
+  BinnedSum sums[N];
+
+  KOKKOS_FUNCTION Sums& operator+=(const Sums& other) {
+    for (int i = 0; i < N; ++i) sums[i] += other.sums[i];
+    return *this;
+  }
+};
+
+template <int N, class Kernel>
+struct SumSweep : Reduction<Sums<N>> {
+  using Bounds = typename BoundsOf<Kernel>::type;
+  Kernel kernel;
+  Traversal traversal;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t n, Sums<N>& total) const {
+    Coords x;
+    if (!traversal.site(static_cast<int>(n), x)) return;
+    const Kokkos::Array<double, N> terms = kernel(x);
+    for (int i = 0; i < N; ++i) total.sums[i] += terms[i];
+  }
+};
+
+/// The sums over all ranks of the N numbers that `kernel(site)` returns. Their bits do not depend
+/// on the rank grid or on the threads.
+template <int N, class Exec, class Kernel>
+std::array<double, N> sum_over_sites(const Exec& exec, const Lattice& lattice,
+                                     const KernelInfo& info, const Sweep& sweep,
+                                     const Kernel& kernel) {
+  const Traversal traversal(sweep, lattice.geometry().sites().origin_parity);
+  Sums<N> total;
+  launch(exec, *lattice.context(), info.name, total_work(info, sweep, unfolded(lattice)),
+         traversal.size(), SumSweep<N, Kernel>{{}, kernel, traversal}, total);
+  communicator_of(lattice).add_up(total.sums);
+  std::array<double, N> values{};
+  for (int i = 0; i < N; ++i) values[i] = total.sums[i].value();
+  return values;
+}
+
+}  // namespace quarkos::detail

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <quarkos/core/divisor.hpp>
+#include <quarkos/lattice/coords.hpp>
+
+namespace quarkos::detail {
+
+/// `count` slices across `axis`, `step` apart.
+struct Slices {
+  int axis = -1;  ///< negative: all slices
+  int first = 0;
+  int count = 0;
+  int step = 1;
+};
+
+/// The sites that a kernel visits.
+struct Sweep {
+  Box box;
+  Parity parity = Parity::both;
+  int tasks = 1;       ///< independent calls at each site; they run side by side and share cache
+  Slices slices = {};  ///< in positions within a part, if the sweep is over packs
+};
+
+/// The order of a sweep: whole rows in x, then tiles in y and z that extend through all of t, so
+/// that a site's neighbours are still in cache when it needs them.
+class Traversal {
+ public:
+  Traversal(const Sweep& sweep, int origin_parity);
+
+  KOKKOS_FORCEINLINE_FUNCTION int size() const { return m_size; }
+
+  /// Sets x to the n-th site. False if that place is empty, as at the end of an odd row.
+  KOKKOS_FORCEINLINE_FUNCTION bool site(int n, Coords& x) const {
+    const int along_row = m_row.pop_digit(n);
+    const int y = m_tile_y.pop_digit(n);
+    const int z = m_tile_z.pop_digit(n);
+    x[3] = m_first[3] + m_step[3] * m_times.pop_digit(n);
+    x[2] = m_first[2] + m_step[2] * (z + m_tile_z.value() * m_tiles_z.pop_digit(n));
+    x[1] = m_first[1] + m_step[1] * (y + m_tile_y.value() * n);
+    // A row's first half steps by two, then its second half fills the gaps: fields store the
+    // parities apart.
+    const int gap = (m_first[0] + x[1] + x[2] + x[3] + m_parity_shift) & m_parity_mask;
+    x[0] = m_first[0] + gap +
+           (along_row < m_half_row ? 2 * along_row : 2 * (along_row - m_half_row) + 1);
+    return x[0] < m_row_end;
+  }
+
+ private:
+  Coords m_first;
+  Coords m_step{1, 1, 1, 1};
+  Divisor m_row, m_tile_y, m_tile_z, m_times, m_tiles_z;
+  int m_half_row = 0;
+  int m_row_end = 0;
+  int m_parity_shift = 0;
+  int m_parity_mask = 0;
+  int m_size = 0;
+};
+
+}  // namespace quarkos::detail

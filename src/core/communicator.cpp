@@ -1,0 +1,69 @@
+#include <quarkos/core/communicator.hpp>
+
+#include <cstring>
+
+#include <quarkos/core/binned_sum.hpp>
+
+namespace quarkos::detail {
+namespace {
+
+// NOLINTNEXTLINE(readability-non-const-parameter): MPI fixes the signature.
+void add_sums(void* parts, void* totals, int* count, MPI_Datatype* /*type*/) {
+  // MPI sees bytes, so it does not promise to align them.
+  for (std::size_t at = 0; at < *count * sizeof(BinnedSum); at += sizeof(BinnedSum)) {
+    BinnedSum part;
+    BinnedSum total;
+    std::memcpy(&part, static_cast<char*>(parts) + at, sizeof part);
+    std::memcpy(&total, static_cast<char*>(totals) + at, sizeof total);
+    total += part;
+    std::memcpy(static_cast<char*>(totals) + at, &total, sizeof total);
+  }
+}
+
+}  // namespace
+
+bool mpi_is_running() {
+  int started = 0;
+  int ended = 0;
+  MPI_Initialized(&started);
+  MPI_Finalized(&ended);
+  return started != 0 && ended == 0;
+}
+
+Communicator::Communicator(MPI_Comm parent) {
+  require(mpi_is_running(), "quarkos: MPI is not running; call MPI_Init first");
+  require(parent != MPI_COMM_NULL, "quarkos: the communicator is MPI_COMM_NULL; pass a valid one");
+  MPI_Comm_dup(parent, &m_handle);
+  MPI_Comm_rank(m_handle, &m_rank);
+  MPI_Comm_size(m_handle, &m_size);
+  MPI_Type_contiguous(sizeof(BinnedSum), MPI_BYTE, &m_sum_type);
+  MPI_Type_commit(&m_sum_type);
+  MPI_Op_create(add_sums, /*commute=*/1, &m_add);
+}
+
+Communicator::~Communicator() {
+  if (!mpi_is_running()) return;  // a lattice declared in main outlives MPI_Finalize
+  MPI_Op_free(&m_add);
+  MPI_Type_free(&m_sum_type);
+  MPI_Comm_free(&m_handle);
+}
+
+void Communicator::add_up(std::span<BinnedSum> sums) const {
+  MPI_Allreduce(MPI_IN_PLACE, sums.data(), static_cast<int>(sums.size()), m_sum_type, m_add,
+                m_handle);
+}
+
+void Communicator::agree(const std::optional<std::string>& failure) const {
+  int first_failed = failure ? m_rank : m_size;
+  MPI_Allreduce(MPI_IN_PLACE, &first_failed, 1, MPI_INT, MPI_MIN, m_handle);
+  if (first_failed == m_size) return;
+
+  std::string text = failure.value_or("");
+  int length = static_cast<int>(text.size());
+  MPI_Bcast(&length, 1, MPI_INT, first_failed, m_handle);
+  text.resize(length);
+  MPI_Bcast(text.data(), length, MPI_CHAR, first_failed, m_handle);
+  throw Error(first_failed == 0 ? text : concatenate(text, " (on rank ", first_failed, ")"));
+}
+
+}  // namespace quarkos::detail

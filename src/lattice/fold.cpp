@@ -1,0 +1,78 @@
+#include <quarkos/lattice/fold.hpp>
+
+#include <algorithm>
+#include <limits>
+
+#include <quarkos/core/divisor.hpp>
+
+namespace quarkos::detail {
+namespace {
+
+Fold fold_into(const Coords& extents, const Coords& parts) {
+  Fold fold{parts, extents};
+  for (int axis = 0; axis < 4; ++axis) {
+    if (parts[axis] > 1) fold.span[axis] = 2 * divide_up(extents[axis], 2 * parts[axis]);
+  }
+  return fold;
+}
+
+/// Packs to compute, with a surcharge for each layer at a part's edge. Those shuffle their lanes,
+/// and across a split axis they also run half empty in the border.
+double cost(const Fold& fold, const Coords& split) {
+  auto packs = static_cast<double>(fold.span.product());
+  for (int axis = 0; axis < 4; ++axis) {
+    const double edge = split[axis] == 1 ? 4 : 0.5;
+    if (fold.parts[axis] > 1) packs *= 1 + edge / fold.span[axis];
+  }
+  return packs;
+}
+
+}  // namespace
+
+Fold choose_fold(const Lattice& lattice, int lanes) {
+  Fold best{};
+  double least = std::numeric_limits<double>::infinity();
+  // Ties leave t whole, so that time slices stay contiguous for halos and files.
+  for (int t = 1; t <= lanes; t *= 2) {
+    for (int z = 1; t * z <= lanes; z *= 2) {
+      for (int y = 1; t * z * y <= lanes; y *= 2) {
+        const Fold fold = fold_into(lattice.local_extents(), {lanes / (t * z * y), y, z, t});
+        const double fold_cost = cost(fold, lattice.border(1));
+        if (fold_cost < least * (1 - 1e-9)) {
+          least = fold_cost;
+          best = fold;
+        }
+      }
+    }
+  }
+  return best;
+}
+
+Box Fold::positions(const Box& box) const {
+  if (box.volume() == 0) return {};
+  Box within = box;
+  for (int axis = 0; axis < 4; ++axis) {
+    const int first = part_of(axis, box.lower[axis]);
+    const int last = part_of(axis, box.upper[axis] - 1);
+    within.lower[axis] -= first * span[axis];
+    within.upper[axis] -= last * span[axis];
+    if (first == last) continue;
+    within.lower[axis] = std::min(within.lower[axis], 0);
+    within.upper[axis] = std::max(within.upper[axis], span[axis]);
+  }
+  return within;
+}
+
+PackFrame::PackFrame(const Fold& fold, const Coords& local_extents) : fold(fold), ragged_end{} {
+  const Box all_parts{{}, fold.parts};
+  for (int axis = 0; axis < 4; ++axis) {
+    ragged_end[axis] = local_extents[axis] % fold.span[axis];
+    for (int lane = 0; lane < all_parts.volume(); ++lane) {
+      const int part = all_parts.site(lane)[axis];
+      lane_origin[lane][axis] = part * fold.span[axis];
+      lanes_of_part[axis][part] |= LaneMask{1} << lane;
+    }
+  }
+}
+
+}  // namespace quarkos::detail

@@ -1,0 +1,116 @@
+#include <quarkos/lattice/lattice.hpp>
+
+#include <optional>
+#include <tuple>
+
+namespace quarkos {
+namespace {
+
+using detail::require;
+
+void check_extents(const Coords& extents) {
+  for (const int extent : extents.values) {
+    require(extent > 0 && extent % 2 == 0, "Lattice: extents ", extents,
+            " must all be positive and even");
+    require(extent <= Lattice::max_extent, "Lattice: extents ", extents, " pass the limit of ",
+            Lattice::max_extent, " sites along an axis");
+  }
+  require(extents.product() <= Lattice::max_volume, "Lattice: extents ", extents,
+          " pass the limit of ", Lattice::max_volume, " sites");
+}
+
+void check_same_as_first_rank(const detail::Communicator& communicator, const char* what,
+                              const Coords& mine) {
+  Coords first = mine;
+  MPI_Bcast(first.values, 4, MPI_INT, 0, communicator.handle());
+  communicator.collectively([&] {
+    require(mine == first, "Lattice: ", what, " ", mine, " differ from rank 0's ", first,
+            "; pass the same arguments on all ranks");
+  });
+}
+
+std::vector<int> rank_counts(int extent, int wanted) {
+  if (wanted != 0) return {wanted};
+  std::vector<int> divisors;
+  for (int count = 1; count <= extent; ++count) {
+    if (extent % count == 0) divisors.push_back(count);
+  }
+  return divisors;
+}
+
+/// Less surface first, then cuts across the slow axes, whose faces are contiguous in memory.
+auto cost(const Coords& extents, const Coords& grid) {
+  std::int64_t surface = 0;
+  for (int axis = 0; axis < 4; ++axis) {
+    if (grid[axis] > 1) surface += extents.product() / extents[axis] * grid[axis];
+  }
+  return std::tuple(surface, grid[0], grid[1], grid[2]);
+}
+
+}  // namespace
+
+Coords detail::choose_grid(const Coords& extents, int ranks, const Coords& wanted) {
+  for (int axis = 0; axis < 4; ++axis) {
+    require(wanted[axis] >= 0, "Lattice: the grid ", wanted, " has a negative entry");
+    require(wanted[axis] == 0 || extents[axis] % wanted[axis] == 0, "Lattice: the grid ", wanted,
+            " does not divide the extents ", extents, " along ", "xyzt"[axis],
+            "; choose divisors of the extents");
+  }
+  require(wanted.product() == 0 || wanted.product() == ranks, "Lattice: the grid ", wanted,
+          " needs ", wanted.product(), " ranks, but there are ", ranks);
+
+  std::optional<Coords> best;
+  for (const int x : rank_counts(extents[0], wanted[0])) {
+    for (const int y : rank_counts(extents[1], wanted[1])) {
+      for (const int z : rank_counts(extents[2], wanted[2])) {
+        for (const int t : rank_counts(extents[3], wanted[3])) {
+          const Coords grid{x, y, z, t};
+          if (grid.product() != ranks) continue;
+          if (!best || cost(extents, grid) < cost(extents, *best)) best = grid;
+        }
+      }
+    }
+  }
+  require(best.has_value(), "Lattice: no grid of ", ranks, " ranks",
+          wanted == Coords{} ? "" : concatenate(" that agrees with ", wanted),
+          " divides the extents ", extents, "; use another number of ranks");
+  return *best;
+}
+
+Lattice::Lattice(const Coords& extents, MPI_Comm comm, const LatticeOptions& options)
+    : m_communicator(std::make_shared<detail::Communicator>(comm)),
+      m_context(options.context ? options.context : std::make_shared<Context>()) {
+  m_communicator->collectively([&] {
+    check_extents(extents);
+    m_grid = detail::choose_grid(extents, ranks(), options.grid);
+    for (const Axis axis : options.forced_halos) {
+      require(Axis::x <= axis && axis <= Axis::t, "Lattice: forced_halos holds axis ",
+              static_cast<int>(axis), "; axes are x, y, z and t");
+      m_split[static_cast<int>(axis)] = 1;
+    }
+  });
+  check_same_as_first_rank(*m_communicator, "the extents", extents);
+  check_same_as_first_rank(*m_communicator, "the grid's entries", m_grid);
+  check_same_as_first_rank(*m_communicator, "the forced halos", m_split);
+
+  const Coords place = Box{{}, m_grid}.site(rank());
+  m_geometry.extents = extents;
+  for (int axis = 0; axis < 4; ++axis) {
+    m_geometry.local_extents[axis] = extents[axis] / m_grid[axis];
+    m_geometry.origin[axis] = place[axis] * m_geometry.local_extents[axis];
+    if (m_grid[axis] > 1) m_split[axis] = 1;
+  }
+}
+
+int Lattice::neighbor(const Coords& offset) const {
+  const Box all_ranks{{}, m_grid};
+  Coords place = all_ranks.site(rank()) + offset;
+  for (int axis = 0; axis < 4; ++axis) place[axis] = detail::wrap(place[axis], m_grid[axis]);
+  return static_cast<int>(all_ranks.index(place));
+}
+
+Coords Lattice::border(int depth) const {
+  return {depth * m_split[0], depth * m_split[1], depth * m_split[2], depth * m_split[3]};
+}
+
+}  // namespace quarkos

@@ -1,0 +1,60 @@
+#include <quarkos/lattice/sweep.hpp>
+
+#include <algorithm>
+
+namespace quarkos::detail {
+namespace {
+
+/// Rows in y of a tile. Three time slices of such a tile fit in a GPU's second-level cache.
+constexpr int tile_rows = 8;
+
+int largest_divisor(int of, int at_most) {
+  int divisor = std::min(of, at_most);
+  while (of % divisor != 0) --divisor;
+  return divisor;
+}
+
+}  // namespace
+
+Traversal::Traversal(const Sweep& sweep, int origin_parity) : m_first(sweep.box.lower) {
+  if (sweep.box.volume() == 0) return;
+  Coords count = sweep.box.extents();
+  const Slices& slices = sweep.slices;
+  if (slices.axis >= 0) {
+    m_first[slices.axis] = slices.first;
+    m_step[slices.axis] = slices.step;
+    count[slices.axis] = slices.count;
+  }
+
+  m_row_end = m_first[0] + m_step[0] * count[0];
+  m_half_row = divide_up(m_row_end - m_first[0], 2);
+  if (sweep.parity != Parity::both) {
+    m_parity_shift = origin_parity + static_cast<int>(sweep.parity);
+    m_parity_mask = 1;
+    count[0] = m_half_row;
+  }
+
+  // Kernels over slices read neighbours within a slice, so slices go one after the other.
+  const int tile_y = slices.axis == 1  ? 1
+                     : slices.axis > 1 ? count[1]
+                                       : largest_divisor(count[1], tile_rows);
+  const int tile_z = slices.axis == 2 ? 1 : count[2];
+  m_row = Divisor(count[0]);
+  m_tile_y = Divisor(tile_y);
+  m_tile_z = Divisor(tile_z);
+  m_times = Divisor(count[3]);
+  m_tiles_z = Divisor(count[2] / tile_z);
+  m_size = static_cast<int>(count.product());
+}
+
+Work total_work(const KernelInfo& info, const Sweep& sweep, const Fold& fold) {
+  auto sites = static_cast<double>(sweep.box.volume());
+  if (sweep.parity != Parity::both) sites /= 2;
+  if (sweep.slices.axis >= 0 && sites > 0) {
+    sites *= sweep.slices.count;
+    sites /= fold.positions(sweep.box).extents()[sweep.slices.axis];
+  }
+  return {sites * info.per_site.flops, sites * info.per_site.bytes};
+}
+
+}  // namespace quarkos::detail
