@@ -1,0 +1,76 @@
+#pragma once
+
+#include <type_traits>
+
+#include <quarkos/field/format.hpp>
+#include <quarkos/lattice/fold.hpp>
+
+namespace quarkos {
+
+/// What a kernel captures to read and write a field, whatever its layout and format:
+///
+///     const ColorMatrix<double> u = links(hop(x, nu), mu);
+///     staples.store(x, mu, u * adjoint(v));
+///
+/// Sites are local coordinates. They reach into the border, and wrap around axes that have none.
+template <class Kind, class Storage, class Codec>
+struct Accessor {
+  using Real = typename Codec::Real;
+  using Value = typename Kind::template Value<Real>;
+
+  Storage storage;
+  Codec codec;
+
+  KOKKOS_FORCEINLINE_FUNCTION Value operator()(const Coords& x, int component = 0) const {
+    return codec.decode(storage.load(x, component), x, component);
+  }
+
+  /// Converts a value of another precision.
+  template <class T, int Rows, int Columns>
+  KOKKOS_FORCEINLINE_FUNCTION void store(const Coords& x, int component,
+                                         const Tensor<T, Rows, Columns>& value) const {
+    storage.store(x, component, codec.encode(convert<Real>(value), x, component));
+  }
+
+  // The library's host kernels pass packs of sites. Storage that does not hold such packs is
+  // read and written one lane at a time.
+
+  template <class T>
+  using Values = typename Kind::template Value<detail::Pack<T>>;
+
+  template <class T>
+  static constexpr bool holds_packs_of =
+      Storage::has_packs&& Codec::plain&& std::is_same_v<T, Real>;
+
+  template <class T>
+  QUARKOS_CALL_ON_HOST Values<T> operator()(const detail::SitePack<T>& x, int component = 0) const {
+    if constexpr (holds_packs_of<T>) {
+      if (x.aligned()) return Kind::from_reals(storage.packs(x.position, component));
+      return Kind::from_reals(storage.gather(x.position, component));
+    } else {
+      Values<T> values{};
+      for_each_lane(x, [&](int lane, const Coords& y) {
+        detail::set_lane(values, lane, (*this)(y, component));
+      });
+      return values;
+    }
+  }
+
+  template <class T>
+  QUARKOS_CALL_ON_HOST void store(const detail::SitePack<T>& x, int component,
+                                  const Values<T>& values) const {
+    if constexpr (holds_packs_of<T>) {
+      if (x.active == x.all_lanes && x.aligned()) {
+        storage.packs(x.position, component) = Kind::to_reals(values);
+      } else {
+        storage.scatter(x.position, x.active, component, Kind::to_reals(values));
+      }
+    } else {
+      for_each_lane(x, [&](int lane, const Coords& y) {
+        store(y, component, detail::get_lane(values, lane));
+      });
+    }
+  }
+};
+
+}  // namespace quarkos

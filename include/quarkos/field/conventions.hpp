@@ -1,0 +1,64 @@
+#pragma once
+
+#include <quarkos/lattice/geometry.hpp>
+
+namespace quarkos {
+
+enum class TimeBoundary { periodic, antiperiodic };
+
+/// The real factor by which a field's links differ from unitary ones. A compressed field divides
+/// it out to store a link and multiplies it back to read one. It describes the values and never
+/// changes them: apply_conventions() does that.
+struct LinkConventions {
+  /// η_x = (−1)^t, η_y = (−1)^(t+x), η_z = (−1)^(t+x+y), η_t = 1.
+  bool staggered_phases = false;
+  /// Antiperiodic: time links that cross from the last time slice to the first are negated.
+  TimeBoundary time_boundary = TimeBoundary::periodic;
+  /// ξ: spatial links are divided by it.
+  double anisotropy = 1;
+  /// All links are multiplied by it, as long links are by their path weight.
+  double scale = 1;
+  /// The lattice spacings that a link spans: 1, or 3 for long links.
+  int hops = 1;
+
+  friend bool operator==(const LinkConventions&, const LinkConventions&) = default;
+};
+
+namespace detail {
+
+void check(const LinkConventions& conventions);
+
+/// The factor that conventions give to each link.
+class LinkFactor {
+ public:
+  LinkFactor(const Geometry& geometry, const LinkConventions& conventions)
+      : m_origin(geometry.origin),
+        m_times(geometry.extents[3]),
+        m_crossing_hops(conventions.time_boundary == TimeBoundary::antiperiodic ? conventions.hops
+                                                                                : 0),
+        m_staggered(conventions.staggered_phases),
+        m_spatial(conventions.scale / conventions.anisotropy),
+        m_temporal(conventions.scale) {}
+
+  KOKKOS_FORCEINLINE_FUNCTION double operator()(const Coords& site, int mu) const {
+    const Coords x = site + m_origin;
+    if (mu == 3) {
+      // With two time slices, a long link can cross the boundary twice.
+      const int end = wrap(x[3], m_times) + m_crossing_hops;
+      return (end >= m_times) != (end >= 2 * m_times) ? -m_temporal : m_temporal;
+    }
+    const int exponent = x[3] + (mu > 0 ? x[0] : 0) + (mu > 1 ? x[1] : 0);
+    return m_staggered && (exponent & 1) != 0 ? -m_spatial : m_spatial;
+  }
+
+ private:
+  Coords m_origin;
+  int m_times;
+  int m_crossing_hops;
+  bool m_staggered;
+  double m_spatial;
+  double m_temporal;
+};
+
+}  // namespace detail
+}  // namespace quarkos

@@ -1,0 +1,217 @@
+#pragma once
+
+/// \file
+/// The one kernel that moves values between layouts, formats, borders and memory spaces.
+
+#include <algorithm>
+#include <type_traits>
+
+#include <quarkos/field/field.hpp>
+
+namespace quarkos {
+
+/// The sites that a copy writes.
+enum class Region {
+  interior,
+  with_border,  ///< also the destination's border, from a source that has one as deep
+};
+
+namespace detail {
+
+struct KeepValue {
+  template <class Site, class Value>
+  KOKKOS_FORCEINLINE_FUNCTION const Value& operator()(const Site& /*x*/, int /*component*/,
+                                                      const Value& value) const {
+    return value;
+  }
+};
+
+/// Component c goes through `change` to component `first + c`.
+template <class To, class From, class Change = KeepValue>
+struct CopyValues {
+  To to;
+  From from;
+  Change change = {};
+  int first = 0;
+
+  template <class Site>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Site& x, int component) const {
+    to.store(x, first + component, change(x, component, from(x, component)));
+  }
+};
+
+/// Between equal lossy formats, where decoding and encoding again would round twice.
+template <class To, class From>
+struct CopyRecords {
+  To to;
+  From from;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Coords& x, int component) const {
+    to.store(x, component, from.load(x, component));
+  }
+};
+
+/// How far a link of a format may be from the group that its conventions declare.
+template <class Format>
+inline constexpr double group_tolerance = std::is_same_v<Format, double>  ? 1e-12
+                                          : std::is_same_v<Format, float> ? 2e-5
+                                                                          : 2e-3;
+template <class Precision, int Reals>
+inline constexpr double group_tolerance<Compressed<Precision, Reals>> = group_tolerance<Precision>;
+
+/// Counts the links that do not come back from a codec.
+template <class Codec, class From, class Change>
+struct CountMisfits {
+  Codec codec;
+  From from;
+  Change change;
+  double tolerance;
+
+  KOKKOS_FUNCTION Kokkos::Array<double, 1> operator()(const Coords& x) const {
+    double misfits = 0;
+    QUARKOS_KEEP_LOOP
+    for (int mu = 0; mu < 4; ++mu) {
+      const auto link = convert<typename Codec::Real>(change(x, mu, from(x, mu)));
+      const double allowed = tolerance * codec.factor(x, mu);
+      const double error = norm2(codec.decode(codec.encode(link, x, mu), x, mu) - link);
+      if (!(error <= allowed * allowed)) ++misfits;
+    }
+    return {misfits};
+  }
+};
+
+/// Checks that `from` has what `to` needs, and gives the sites to copy.
+Sweep copy_sweep(const char* call, const FieldBase& to, const FieldBase& from, Region region);
+
+/// Copies through accessors that `exec` can use. `to` and `from` are the fields or host arrays
+/// that they stand for.
+template <class Exec, class To, class From, class Change = KeepValue>
+void copy_sites(const char* call, const Exec& exec, const Sweep& sweep, const To& to,
+                const typename To::accessor_type& write, const From& from,
+                const typename From::accessor_type& read, const Change& change = {}) {
+  static_assert(std::is_same_v<typename To::kind_type, typename From::kind_type>,
+                "quarkos: a copy needs two fields of one kind");
+  using Codec = decltype(write.codec);
+  const KernelInfo info{"quarkos::copy",
+                        {0, sweep.tasks * (record_bytes<To> + record_bytes<From>)}};
+
+  if constexpr (!Codec::plain && std::is_same_v<Codec, decltype(read.codec)> &&
+                std::is_same_v<Change, KeepValue>) {
+    if (!Codec::restricted || to.conventions() == from.conventions()) {
+      using Kernel = CopyRecords<decltype(write.storage), decltype(read.storage)>;
+      for_each_site(exec, to.lattice(), info, sweep, Kernel{write.storage, read.storage});
+      return;
+    }
+  }
+
+  if constexpr (Codec::restricted) {
+    const double tolerance = std::max(group_tolerance<typename To::format_type>,
+                                      group_tolerance<typename From::format_type>);
+    const auto [misfits] = sum_over_sites<1>(
+        exec, to.lattice(),
+        {"quarkos::check_compression", {4 * 2 * product_flops, 4 * record_bytes<From>}}, sweep,
+        CountMisfits<Codec, typename From::accessor_type, Change>{write.codec, read, change,
+                                                                  tolerance});
+    require(misfits == 0, call, ": ", static_cast<std::int64_t>(misfits), " links do not fit in ",
+            Codec::size, " reals, as they are not within ", tolerance, " of ", Codec::group,
+            " times the factor of the field's conventions; correct the conventions, reunitarise, "
+            "or keep more reals");
+  }
+
+  const CopyValues<typename To::accessor_type, typename From::accessor_type, Change> kernel{
+      write, read, change};
+  if constexpr (decltype(write.storage)::has_packs) {
+    for_each(exec, to, info, sweep, kernel);
+  } else {
+    for_each(exec, from, info, sweep, kernel);
+  }
+}
+
+/// A field's bytes where `Exec` can reach them: its own, or a temporary copy.
+template <class Exec, class F>
+class Reachable {
+  using Here = typename Exec::memory_space;
+  using Home = typename F::memory_space;
+  static constexpr bool at_home = Kokkos::SpaceAccessibility<Exec, Home>::accessible;
+
+ public:
+  Reachable(const Exec& exec, const F& field) : m_exec(exec), m_field(field) {
+    if constexpr (!at_home) {
+      m_copy = allocate<typename F::stored_type, Here>("quarkos::mirror", field.view().size());
+      copy_bytes<Here, Home>(exec, m_copy.data(), field.view().data(), bytes());
+    }
+  }
+
+  auto accessor() const {
+    return FieldInternals::accessor_at(m_field, at_home ? m_field.view().data() : m_copy.data());
+  }
+
+  /// Waits for the kernels that use the copy, after sending it home if they wrote to it.
+  void release([[maybe_unused]] bool written) const {
+    if constexpr (!at_home) {
+      if (written) copy_bytes<Home, Here>(m_exec, m_field.view().data(), m_copy.data(), bytes());
+      fence(m_exec, "quarkos::copy");
+    }
+  }
+
+ private:
+  std::size_t bytes() const { return m_copy.size() * sizeof(typename F::stored_type); }
+
+  const Exec& m_exec;
+  const F& m_field;
+  Buffer<typename F::stored_type, Here> m_copy;
+};
+
+/// Multiplies links by the ratio of two conventions' factors.
+struct ChangeConventions {
+  LinkFactor to;
+  LinkFactor from;
+
+  template <class Site, class T>
+  KOKKOS_FORCEINLINE_FUNCTION ColorMatrix<T> operator()(const Site& x, int mu,
+                                                        const ColorMatrix<T>& link) const {
+    T ratio(0.0F);
+    for_each_lane(
+        x, [&](int lane, const Coords& y) { set_lane(ratio, lane, to(y, mu) / from(y, mu)); });
+    return ratio * link;
+  }
+};
+
+}  // namespace detail
+
+/// Copies the sites that both fields hold, converting precision, compression and layout.
+///
+/// One field may be on the host and the other on the device; `exec` is then the device's, and the
+/// call waits for it. A copy into compressed links is collective: it refuses links that they cannot
+/// hold, and then leaves them as they were.
+template <class Exec, class Kind, class ToFormat, class ToSpace, class FromFormat, class FromSpace>
+void copy(const Exec& exec, const Field<Kind, ToFormat, ToSpace>& to,
+          const Field<Kind, FromFormat, FromSpace>& from, Region region = Region::interior) {
+  static_assert(std::is_same_v<Exec, ExecutionSpace<ToSpace>> ||
+                    std::is_same_v<Exec, ExecutionSpace<FromSpace>>,
+                "quarkos::copy runs on the execution space of one of its fields");
+  static_assert(!detail::is_host<Exec> || (detail::is_host<ExecutionSpace<ToSpace>> &&
+                                           detail::is_host<ExecutionSpace<FromSpace>>),
+                "quarkos::copy between host and device runs on the device's execution space");
+  const auto sweep = detail::copy_sweep("copy", to, from, region);
+  const detail::Reachable target(exec, to);
+  const detail::Reachable source(exec, from);
+  detail::copy_sites("copy", exec, sweep, to, target.accessor(), from, source.accessor());
+  target.release(true);
+  source.release(false);
+}
+
+/// Copies links, taking off the phases, signs and scales of `from`'s conventions and putting on
+/// those of `to`.
+template <class ToFormat, class FromFormat, class Space>
+void apply_conventions(const ExecutionSpace<Space>& exec, const LinkField<ToFormat, Space>& to,
+                       const LinkField<FromFormat, Space>& from) {
+  const char* call = "apply_conventions";
+  const Geometry& geometry = to.lattice().geometry();
+  detail::copy_sites(
+      call, exec, detail::copy_sweep(call, to, from, Region::interior), to, to.accessor(), from,
+      from.accessor(),
+      detail::ChangeConventions{{geometry, to.conventions()}, {geometry, from.conventions()}});
+}
+
+}  // namespace quarkos

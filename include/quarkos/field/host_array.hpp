@@ -1,0 +1,241 @@
+#pragma once
+
+/// \file
+/// Fields in an application's own memory and order.
+
+#include <algorithm>
+#include <array>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <type_traits>
+
+#include <quarkos/field/field.hpp>
+
+namespace quarkos {
+
+enum class SiteOrder {
+  even_odd,       ///< even sites, then odd ones, each numbered as by Checkerboard
+  lexicographic,  ///< x fastest
+};
+
+struct ArrayOptions {
+  SiteOrder order = SiteOrder::even_odd;
+  /// Bytes from one site to the next, for arrays of site structs. 0 means no gaps.
+  std::size_t site_stride = 0;
+  /// The array covers the local sites and this border, corners included, as one larger box.
+  Coords border = {};
+  /// Whether the memory is page-locked, so that a GPU can read and write it directly. Views in
+  /// PinnedSpace need not say so.
+  bool pinned = false;
+  /// For links only.
+  LinkConventions conventions = {};
+};
+
+namespace detail {
+
+/// Reads and writes N reals for each of up to four components, each with its own first address.
+template <class T, int N>
+struct ArrayStorage {
+  static constexpr bool has_packs = false;
+
+  T* first[4];
+  std::int64_t site_stride;  ///< in reals
+  Checkerboard sites;
+  std::int64_t odd_offset;  ///< where odd sites start; negative for lexicographic order
+
+  KOKKOS_FORCEINLINE_FUNCTION Record<T, N> load(const Coords& x, int component) const {
+    Record<T, N> record;
+    ScalarLayout::load<1>(record, address(x, component), 0);
+    return record;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void store(const Coords& x, int component,
+                                         const Record<T, N>& record) const {
+    ScalarLayout::store<1>(record, address(x, component), 0);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION T* address(const Coords& x, int component) const {
+    const Coords extents = sites.box.extents();
+    Coords at = x - sites.box.lower;
+    QUARKOS_UNROLL
+    for (int axis = 0; axis < 4; ++axis) at[axis] = wrap(at[axis], extents[axis]);
+    std::int64_t site = Box{{}, extents}.index(at);
+    if (odd_offset >= 0) {
+      site = site / 2 + (sites.parity(at + sites.box.lower) == Parity::odd ? odd_offset : 0);
+    }
+    T* base = component < 2 ? (component == 0 ? first[0] : first[1])
+                            : (component == 2 ? first[2] : first[3]);
+    return base + site * site_stride;
+  }
+};
+
+/// The reals that an element of a View stands for.
+template <class T>
+struct RealsIn {
+  using type = T;
+};
+template <class T>
+struct RealsIn<Kokkos::complex<T>> {
+  using type = T;
+};
+
+template <class View, class Real>
+concept HostViewOf = Kokkos::is_view<View>::value &&
+    std::is_same_v<typename RealsIn<typename View::value_type>::type, Real> &&
+    Kokkos::SpaceAccessibility<Kokkos::HostSpace, typename View::memory_space>::accessible;
+
+}  // namespace detail
+
+/// Describes one value a site, or four for links and momenta, in host memory that the caller owns
+/// and keeps alive. Matrices are stored by rows and complex numbers with the real part first.
+template <class Kind, std::floating_point Real>
+class HostArray : public detail::FieldBase {
+ public:
+  using kind_type = Kind;
+  using format_type = Real;
+  using execution_space = Kokkos::DefaultHostExecutionSpace;
+  using memory_space = Kokkos::HostSpace;
+  using real_type = Real;
+  using stored_type = Real;
+  static constexpr int record_size = Kind::reals;
+  using accessor_type =
+      Accessor<Kind, detail::ArrayStorage<Real, record_size>, detail::Codec<Kind, Real>>;
+
+  /// One array as [site][direction][value]. The default options make it MILC's order. For site
+  /// structs, pass the address of the first site's member and set `site_stride`.
+  HostArray(Real* data, const Lattice& lattice, const ArrayOptions& options = {})
+      : HostArray(lattice, options, true) {
+    detail::require(data != nullptr, "HostArray: the pointer is null");
+    for (int c = 0; c < components(); ++c) m_storage.first[c] = data + c * record_size;
+  }
+
+  /// One array for each direction, as [site][value]. The default options make it QDP's order.
+  HostArray(const std::array<Real*, 4>& data, const Lattice& lattice,
+            const ArrayOptions& options = {}) requires Kind::directed
+      : HostArray(lattice, options, false) {
+    for (int mu = 0; mu < 4; ++mu) {
+      detail::require(data[mu] != nullptr, "HostArray: the pointer of direction ", mu, " is null");
+      m_storage.first[mu] = data[mu];
+    }
+  }
+
+  /// The same for contiguous host Views, whose sizes are checked.
+  template <detail::HostViewOf<Real> View>
+  HostArray(const View& view, const Lattice& lattice, const ArrayOptions& options = {})
+      : HostArray(reals_of(view), lattice, options) {
+    adopt(view);
+  }
+
+  template <detail::HostViewOf<Real> View>
+  HostArray(const std::array<View, 4>& views, const Lattice& lattice,
+            const ArrayOptions& options = {})
+      : HostArray(std::array{reals_of(views[0]), reals_of(views[1]), reals_of(views[2]),
+                             reals_of(views[3])},
+                  lattice, options) {
+    for (const View& view : views) adopt(view);
+  }
+
+  /// For kernels on the host.
+  accessor_type accessor() const { return {m_storage, {}}; }
+
+  SiteOrder order() const {
+    return m_storage.odd_offset < 0 ? SiteOrder::lexicographic : SiteOrder::even_odd;
+  }
+  bool pinned() const { return m_pinned; }
+  /// Sites, with the border.
+  std::int64_t sites() const { return m_storage.sites.box.volume(); }
+  /// 1, or 4 if each direction has its own.
+  int arrays() const { return m_arrays; }
+  /// A site's reals in each of the arrays.
+  int reals_per_site() const { return record_size * components() / m_arrays; }
+  bool has_gaps() const { return m_storage.site_stride != reals_per_site(); }
+
+ private:
+  HostArray(const Lattice& lattice, const ArrayOptions& options, bool one_array)
+      : FieldBase(lattice, {.border = options.border, .conventions = options.conventions},
+                  Kind::directed, std::is_same_v<Kind, kind::Links>),
+        m_arrays(one_array ? 1 : 4),
+        m_pinned(options.pinned) {
+    const std::size_t site_bytes = reals_per_site() * sizeof(Real);
+    const std::size_t stride = options.site_stride == 0 ? site_bytes : options.site_stride;
+    detail::require(stride >= site_bytes && stride % sizeof(Real) == 0, "HostArray: site_stride ",
+                    stride, " must be a multiple of ", sizeof(Real), " and at least ", site_bytes,
+                    " bytes");
+    const Geometry& geometry = lattice.geometry();
+    m_storage.site_stride = static_cast<std::int64_t>(stride / sizeof(Real));
+    m_storage.sites = geometry.sites(geometry.local_box().grown(border()));
+    m_storage.odd_offset =
+        options.order == SiteOrder::even_odd ? m_storage.sites.count(Parity::even) : -1;
+  }
+
+  template <class View>
+  static Real* reals_of(const View& view) {
+    return reinterpret_cast<Real*>(view.data());
+  }
+
+  template <class View>
+  void adopt(const View& view) {
+    const std::size_t given = view.size() * (sizeof(typename View::value_type) / sizeof(Real));
+    const std::size_t needed = sites() * m_storage.site_stride;
+    detail::require(given == needed, "HostArray: the View holds ", given, " reals but ", sites(),
+                    " sites need ", needed);
+    detail::require(view.span_is_contiguous() &&
+                        (view.extent(0) == view.size() ||
+                         std::is_same_v<typename View::array_layout, Kokkos::LayoutRight>),
+                    "HostArray: the View must be contiguous, and LayoutRight or one-dimensional");
+    m_pinned = m_pinned || std::is_same_v<typename View::memory_space, PinnedSpace>;
+  }
+
+  detail::ArrayStorage<Real, record_size> m_storage{};
+  int m_arrays;
+  bool m_pinned;
+};
+
+template <class Real>
+using HostLinks = HostArray<kind::Links, Real>;
+template <class Real>
+using HostMatrices = HostArray<kind::Matrices, Real>;
+template <class Real>
+using HostVectors = HostArray<kind::Vectors, Real>;
+template <class Real>
+using HostMomenta = HostArray<kind::Momenta, Real>;
+
+namespace detail {
+
+/// Kernels read host arrays site by site, and GhostedStorage wraps those sites itself.
+template <class Kind, class Real>
+auto wrapping_accessor(const HostArray<Kind, Real>& array, const Coords& /*axes*/) {
+  return array.accessor();
+}
+
+template <class Kind, class Real>
+bool has_contiguous_time_slices(const HostArray<Kind, Real>& array, Parity parity) {
+  const bool whole_slices = array.order() == SiteOrder::lexicographic
+                                ? parity == Parity::both
+                                : Box{{}, array.lattice().local_extents()}.volume() /
+                                          array.lattice().local_extents()[3] % 2 ==
+                                      0;
+  return whole_slices && !array.has_gaps() && array.border() == Coords{0, 0, 0, array.border()[3]};
+}
+
+template <class Kind, class Real>
+void append_time_slices(ByteRuns& runs, const HostArray<Kind, Real>& array, Parity parity,
+                        int first, int last) {
+  const auto storage = array.accessor().storage;
+  const int halves = array.order() == SiteOrder::even_odd ? 2 : 1;
+  const std::int64_t slice = array.sites() / storage.sites.box.extents()[3] / halves;
+  for (int which = 0; which < array.arrays(); ++which) {
+    for (int half = 0; half < halves; ++half) {
+      if (!covers(parity, static_cast<Parity>(half))) continue;
+      const std::int64_t site = half * storage.odd_offset + (first + array.border()[3]) * slice;
+      runs.push_back(
+          std::as_writable_bytes(std::span(storage.first[which] + site * storage.site_stride,
+                                           (last - first) * slice * storage.site_stride)));
+    }
+  }
+}
+
+}  // namespace detail
+}  // namespace quarkos

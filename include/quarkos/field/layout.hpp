@@ -1,0 +1,118 @@
+#pragma once
+
+/// \file
+/// How the numbers of neighbouring sites share a block of memory.
+///
+/// A record is the N stored numbers of one component at one site. A block holds one record for
+/// each of its lanes, and a layout says where in the block each number of each record lies.
+
+#include <cstddef>
+#include <type_traits>
+
+#include <quarkos/core/launch.hpp>
+#include <quarkos/core/pack.hpp>
+
+namespace quarkos::detail {
+
+template <class T, int N>
+struct Record {
+  T values[N];
+
+  KOKKOS_FORCEINLINE_FUNCTION T& operator[](int i) { return values[i]; }
+  KOKKOS_FORCEINLINE_FUNCTION const T& operator[](int i) const { return values[i]; }
+};
+
+/// Number i of all lanes lies together, which makes it a SIMD pack.
+struct PlanarBlocks {
+  template <int Lanes, class T, int N>
+  KOKKOS_FORCEINLINE_FUNCTION static void load(Record<T, N>& record, const T* block, int lane) {
+    QUARKOS_UNROLL
+    for (int i = 0; i < N; ++i) record[i] = block[i * Lanes + lane];
+  }
+
+  template <int Lanes, class T, int N>
+  KOKKOS_FORCEINLINE_FUNCTION static void store(const Record<T, N>& record, T* block, int lane) {
+    QUARKOS_UNROLL
+    for (int i = 0; i < N; ++i) block[i * Lanes + lane] = record[i];
+  }
+};
+
+/// For host threads: a block is a pack of sites, one from each part of the folded box.
+struct SimdLayout : PlanarBlocks {
+  static constexpr bool folded = true;
+  template <class Real>
+  static constexpr int lanes = Pack<Real>::lanes;
+};
+
+/// One site after the other, as in applications' arrays.
+struct ScalarLayout : PlanarBlocks {
+  static constexpr bool folded = false;
+  template <class Real>
+  static constexpr int lanes = 1;
+};
+
+/// For GPUs: a record is cut into 16-byte words, and smaller ones for what is left, and the same
+/// word of 32 consecutive sites lies together.
+struct WarpLayout {
+  static constexpr bool folded = false;
+  template <class Real>
+  static constexpr int lanes = warp_size;
+
+  template <int Lanes, int First = 0, class T, int N>
+  KOKKOS_FORCEINLINE_FUNCTION static void load(Record<T, N>& record, const T* block, int lane) {
+    if constexpr (First < N) {
+      using Next = Word<T, N - First>;
+      const Next word = reinterpret_cast<const Next*>(block + First * Lanes)[lane];
+      QUARKOS_UNROLL
+      for (int i = 0; i < Next::size; ++i) record[First + i] = word.values[i];
+      load<Lanes, First + Next::size>(record, block, lane);
+    }
+  }
+
+  template <int Lanes, int First = 0, class T, int N>
+  KOKKOS_FORCEINLINE_FUNCTION static void store(const Record<T, N>& record, T* block, int lane) {
+    if constexpr (First < N) {
+      using Next = Word<T, N - First>;
+      Next word;
+      QUARKOS_UNROLL
+      for (int i = 0; i < Next::size; ++i) word.values[i] = record[First + i];
+      reinterpret_cast<Next*>(block + First * Lanes)[lane] = word;
+      store<Lanes, First + Next::size>(record, block, lane);
+    }
+  }
+
+ private:
+  template <class T, std::size_t Bytes>
+  struct alignas(Bytes) WordOfBytes {
+    static constexpr int size = Bytes / sizeof(T);
+    T values[size];
+  };
+
+  template <std::size_t Bytes>
+  static constexpr std::size_t widest_word = Bytes >= 16  ? 16
+                                             : Bytes >= 8 ? 8
+                                             : Bytes >= 4 ? 4
+                                                          : 2;
+
+  template <class T, int Left>
+  using Word = WordOfBytes<T, widest_word<Left * sizeof(T)>>;
+};
+
+/// Stands for an execution space in a field's type to give the field another layout. Tests use it
+/// to run the GPU layout on a host, and benchmarks to time the scalar path.
+template <class Exec, class Layout>
+struct WithLayout {
+  using execution_space = Exec;
+  using layout = Layout;
+};
+
+template <class Space>
+struct LayoutOf {
+  using type = std::conditional_t<is_host<typename Space::execution_space>, SimdLayout, WarpLayout>;
+};
+template <class Exec, class Layout>
+struct LayoutOf<WithLayout<Exec, Layout>> {
+  using type = Layout;
+};
+
+}  // namespace quarkos::detail

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+
+#include <quarkos/field/conventions.hpp>
+#include <quarkos/lattice/lattice.hpp>
+
+namespace quarkos {
+
+struct FieldOptions {
+  /// Layers of ghost sites on both sides of each axis, corners included.
+  Coords border = {};
+  /// The sites that the field holds.
+  Parity parity = Parity::both;
+  /// Vectors or matrices at each site. Links and momenta always have one for each direction.
+  int components = 1;
+  /// Unused sites after each parity, to move the two off a common power-of-two stride.
+  int padding = 0;
+  /// For links only.
+  LinkConventions conventions = {};
+};
+
+/// The most sites that one rank's field can store, border and padding included.
+inline constexpr std::int64_t max_field_sites = std::int64_t{1} << 30;
+inline constexpr int max_border = 64;
+inline constexpr int max_components = 1 << 12;
+
+namespace detail {
+
+/// The part of a field or a host array that does not depend on its type.
+class FieldBase {
+ public:
+  const Lattice& lattice() const { return m_lattice; }
+  const FieldOptions& options() const { return m_options; }
+  const Coords& border() const { return m_options.border; }
+  Parity parity() const { return m_options.parity; }
+  int components() const { return m_components; }
+  const LinkConventions& conventions() const { return m_options.conventions; }
+
+ protected:
+  /// Checks the options.
+  FieldBase(Lattice lattice, const FieldOptions& options, bool directed, bool links);
+
+ private:
+  Lattice m_lattice;
+  FieldOptions m_options;
+  int m_components;
+};
+
+void require_lattice(const char* call, const Lattice& lattice, const FieldBase& field);
+
+/// Requires a field that lives on `lattice` and holds the sites of `parity`.
+void require_sites(const char* call, const Lattice& lattice, const FieldBase& field,
+                   Parity parity = Parity::both);
+
+}  // namespace detail
+}  // namespace quarkos

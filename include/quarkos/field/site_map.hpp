@@ -1,0 +1,120 @@
+#pragma once
+
+#include <cstdint>
+
+#include <quarkos/core/divisor.hpp>
+#include <quarkos/lattice/fold.hpp>
+
+namespace quarkos::detail {
+
+struct Slot {
+  int block;
+  int lane;
+};
+
+/// The box that a field stores, and how.
+struct StorageShape {
+  Coords extents;  ///< without the border
+  Coords border;
+  Fold fold;
+  int block_sites;  ///< consecutive sites in a block: 1 if the lanes come from the fold
+  int origin_parity;
+  Parity parity = Parity::both;
+  int padding = 0;           ///< unused sites after each parity
+  bool checkerboard = true;  ///< false stores all sites together, in lexicographic order
+
+  /// Extents of one part with its border.
+  Coords stored_extents() const { return fold.span + border + border; }
+  int halves() const { return checkerboard && parity == Parity::both ? 2 : 1; }
+  std::int64_t blocks_per_half() const;
+  std::int64_t blocks() const { return halves() * blocks_per_half(); }
+};
+
+/// Finds a site's block and lane. Coordinates wrap around the stored box, so an axis without a
+/// border is periodic, and no coordinates lead outside the storage.
+class SiteMap {
+ public:
+  SiteMap() = default;
+
+  /// Along axes where `ignore_border` is not 0, coordinates wrap around the interior instead.
+  explicit SiteMap(const StorageShape& shape, const Coords& ignore_border = {});
+
+  /// For layouts whose blocks are `Lanes` consecutive sites.
+  template <int Lanes>
+  KOKKOS_FORCEINLINE_FUNCTION Slot locate(const Coords& x) const {
+    const auto at = static_cast<unsigned>(place(x));
+    return {static_cast<int>(at / Lanes), static_cast<int>(at % Lanes)};
+  }
+
+  /// For folded layouts.
+  KOKKOS_FORCEINLINE_FUNCTION Slot locate_folded(const Coords& x) const {
+    int index = m_base;
+    int lane = 0;
+    int parity = x.sum();
+    QUARKOS_UNROLL
+    for (int axis = 3; axis >= 0; --axis) {
+      const int at = wrapped(axis, x[axis]);
+      const int part = m_fold.part_of(axis, at - m_inset[axis]);
+      index += (at - part * m_fold.span[axis]) * m_stride[axis];
+      parity += part * m_fold.span[axis];
+      lane = lane * m_fold.parts[axis] + part;
+    }
+    return {place(parity, index), lane};
+  }
+
+  /// The block of a pack whose lanes are aligned.
+  KOKKOS_FORCEINLINE_FUNCTION int place(const Coords& x) const {
+    int index = m_base;
+    QUARKOS_UNROLL
+    for (int axis = 0; axis < 4; ++axis) index += wrapped(axis, x[axis]) * m_stride[axis];
+    return place(x.sum(), index);
+  }
+
+  /// The block and lane of each site of any pack. Returns whether all lie in one block.
+  KOKKOS_INLINE_FUNCTION bool locate_lanes(const Coords& position, int* blocks, int* lanes) const {
+    // Axes contribute independently, so each doubles the lanes known so far as often as it is cut.
+    int known = 1;
+    blocks[0] = m_base;
+    lanes[0] = 0;
+    for (int axis = 0; axis < 4; ++axis) {
+      const int span = m_fold.span[axis];
+      for (int from = m_fold.parts[axis] - 1; from >= 0; --from) {
+        const int at = wrapped(axis, position[axis] + from * span);
+        const int part = m_fold.part_of(axis, at - m_inset[axis]);
+        for (int lane = 0; lane < known; ++lane) {
+          blocks[from * known + lane] = blocks[lane] + (at - part * span) * m_stride[axis];
+          lanes[from * known + lane] = lanes[lane] + part * known;
+        }
+      }
+      known *= m_fold.parts[axis];
+    }
+    bool one_block = true;
+    for (int lane = 0; lane < known; ++lane) {
+      blocks[lane] = place(position.sum(), blocks[lane]);
+      one_block &= blocks[lane] == blocks[0];
+    }
+    return one_block;
+  }
+
+ private:
+  KOKKOS_FORCEINLINE_FUNCTION int wrapped(int axis, int x) const {
+    return m_period[axis].remainder(x + m_bias[axis]);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION int place(int coordinate_sum, int index) const {
+    return ((coordinate_sum + m_origin_parity) & 1) * m_odd_offset + (index >> m_halving);
+  }
+
+  Divisor m_period[4];
+  Coords
+      m_bias{};  // makes coordinates positive, and the lowest stored one a multiple of the period
+  Coords m_stride{};
+  int m_base = 0;
+  int m_origin_parity = 0;
+  int m_odd_offset = 0;
+  int m_halving = 0;
+  Coords m_inset{};  // the border inside the period
+  Fold m_fold{};
+};
+
+}  // namespace quarkos::detail

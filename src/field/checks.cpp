@@ -1,0 +1,74 @@
+// The argument checks that all field types share.
+
+#include <cmath>
+#include <utility>
+
+#include <quarkos/field/copy.hpp>
+#include <quarkos/field/options.hpp>
+#include <quarkos/field/reduce.hpp>
+
+namespace quarkos::detail {
+
+void check(const LinkConventions& conventions) {
+  require(std::isfinite(conventions.anisotropy) && conventions.anisotropy > 0,
+          "LinkConventions: the anisotropy is ", conventions.anisotropy, " but must be positive");
+  require(std::isfinite(conventions.scale) && conventions.scale != 0,
+          "LinkConventions: the scale is ", conventions.scale, " but must be finite and not zero");
+  require(conventions.hops == 1 || conventions.hops == 3, "LinkConventions: hops is ",
+          conventions.hops, " but must be 1 or 3");
+}
+
+FieldBase::FieldBase(Lattice lattice, const FieldOptions& options, bool directed, bool links)
+    : m_lattice(std::move(lattice)),
+      m_options(options),
+      m_components(directed ? 4 : options.components) {
+  require(at_least(options.border, {}) && at_least(on_all_axes(max_border), options.border),
+          "Field: the border ", options.border, " must be from 0 to ", max_border, " on each axis");
+  require(!directed || options.components == 1, "Field: components is ", options.components,
+          ", but links and momenta always have one for each direction; leave it unset");
+  require(1 <= m_components && m_components <= max_components, "Field: components is ",
+          options.components, " but must be from 1 to ", max_components);
+  require(options.padding >= 0, "Field: the padding is ", options.padding,
+          " but cannot be negative");
+  require(links || options.conventions == LinkConventions{},
+          "Field: only links have conventions; leave them unset");
+  check(options.conventions);
+
+  const std::int64_t sites = m_lattice.geometry().local_box().grown(options.border).volume();
+  require(sites <= max_field_sites, "Field: local extents ", m_lattice.local_extents(),
+          " with border ", options.border, " have ", sites, " sites, and the limit on a rank is ",
+          max_field_sites, "; use more ranks");
+}
+
+void require_lattice(const char* call, const Lattice& lattice, const FieldBase& field) {
+  require(field.lattice() == lattice, call, ": a field lives on another Lattice (extents ",
+          field.lattice().extents(), " beside ", lattice.extents(),
+          "); make all fields from copies of one Lattice");
+}
+
+void require_sites(const char* call, const Lattice& lattice, const FieldBase& field,
+                   Parity parity) {
+  require_lattice(call, lattice, field);
+  require(covers(field.parity(), parity), call, ": a field holds only the ", field.parity(),
+          " sites, but the ", parity, " ones are needed");
+}
+
+Sweep common_sites(const char* call, const FieldBase& a, const FieldBase& b) {
+  const Parity parity = a.parity() == Parity::both ? b.parity() : a.parity();
+  require_sites(call, a.lattice(), b, parity);
+  require(a.components() == b.components(), call, ": the fields have ", a.components(), " and ",
+          b.components(), " components; give them the same number");
+  return {a.lattice().geometry().local_box(), parity, a.components()};
+}
+
+Sweep copy_sweep(const char* call, const FieldBase& to, const FieldBase& from, Region region) {
+  Sweep sweep = common_sites(call, to, from);
+  if (region == Region::with_border) {
+    require(at_least(from.border(), to.border()), call, ": the source's border ", from.border(),
+            " cannot fill the border ", to.border(), "; copy the interior and use a Halo");
+    sweep.box = sweep.box.grown(to.border());
+  }
+  return sweep;
+}
+
+}  // namespace quarkos::detail

@@ -1,0 +1,55 @@
+#include <quarkos/field/site_map.hpp>
+
+#include <quarkos/field/field.hpp>
+
+namespace quarkos::detail {
+
+std::int64_t StorageShape::blocks_per_half() const {
+  const auto places = divide_up<std::int64_t>(stored_extents().product(), checkerboard ? 2 : 1);
+  const std::int64_t lanes = fold.parts.product() * block_sites;
+  return divide_up<std::int64_t>(places, block_sites) + divide_up<std::int64_t>(padding, lanes);
+}
+
+SiteMap::SiteMap(const StorageShape& shape, const Coords& ignore_border)
+    : m_origin_parity(shape.origin_parity),
+      m_odd_offset(static_cast<int>((shape.halves() - 1) * shape.blocks_per_half()) *
+                   shape.block_sites),
+      m_halving(shape.checkerboard ? 1 : 0),
+      m_fold(shape.fold) {
+  constexpr int furthest_hop = 1 << 24;
+  int stride = 1;
+  for (int axis = 0; axis < 4; ++axis) {
+    m_inset[axis] = ignore_border[axis] != 0 ? 0 : shape.border[axis];
+    const int period = shape.extents[axis] + 2 * m_inset[axis];
+    m_period[axis] = Divisor(period);
+    m_bias[axis] = divide_up(furthest_hop, period) * period + m_inset[axis];
+    m_stride[axis] = stride;
+    m_base += (shape.border[axis] - m_inset[axis]) * stride;
+    stride *= shape.stored_extents()[axis];
+  }
+}
+
+StorageShape storage_shape(const Lattice& lattice, const FieldOptions& options, int parts,
+                           int block_sites) {
+  const StorageShape shape{.extents = lattice.local_extents(),
+                           .border = options.border,
+                           .fold = choose_fold(lattice, parts),
+                           .block_sites = block_sites,
+                           .origin_parity = lattice.geometry().sites().origin_parity,
+                           .parity = options.parity,
+                           .padding = options.padding};
+  const std::int64_t sites = 2 * shape.blocks_per_half() * parts * block_sites;
+  require(sites <= max_field_sites, "Field: local extents ", shape.extents, " with border ",
+          shape.border, " need room for ", sites, " sites, and the limit on a rank is ",
+          max_field_sites, "; use more ranks");
+  return shape;
+}
+
+std::int64_t blocks_in_time_slice(const StorageShape& shape) {
+  const std::int64_t places = shape.fold.span.product() / shape.fold.span[3];
+  const bool whole = shape.fold.parts[3] == 1 && places % (2 * shape.block_sites) == 0 &&
+                     shape.border == Coords{0, 0, 0, shape.border[3]};
+  return whole ? places / (2 * shape.block_sites) : 0;
+}
+
+}  // namespace quarkos::detail

@@ -1,0 +1,111 @@
+#include <quarkos/gauge/unitary.hpp>
+
+#include <cmath>
+
+#include <quarkos/core/su3.hpp>
+
+#include "core/targets.hpp"
+#include "field/gaussian.hpp"
+
+namespace quarkos {
+namespace detail {
+
+constexpr double reunitarize_flops = 140;
+
+template <class Links>
+struct CountBrokenLinks {
+  Links links;
+
+  KOKKOS_FUNCTION Kokkos::Array<double, 2> operator()(const Coords& x) const {
+    double not_finite = 0;
+    double degenerate = 0;
+    for (int mu = 0; mu < 4; ++mu) {
+      const auto link = convert<double>(links(x, mu));
+      const auto first = row(link, 0);
+      const auto second = row(link, 1);
+      // |a × b|² = |a|² |b|² sin²θ
+      const bool independent =
+          norm2(third_row(first, second)) > 1e-8 * norm2(first) * norm2(second);
+      if (!(norm2(link) <= DBL_MAX)) {
+        ++not_finite;
+      } else if (!independent) {
+        ++degenerate;
+      }
+    }
+    return {not_finite, degenerate};
+  }
+};
+
+template <class Links>
+struct Reunitarize {
+  Links links;
+
+  KOKKOS_FUNCTION void operator()(const Coords& x, int mu) const {
+    links.store(x, mu, reunitarized(convert<double>(links(x, mu))));
+  }
+};
+
+template <class Links>
+struct FillRandomLinks {
+  Links links;
+  Geometry geometry;
+  GaussianSource source;
+  double roughness;
+
+  KOKKOS_FUNCTION void operator()(const Coords& x, int mu) const {
+    const auto noise = source.draw<ColorMatrix<double>>(geometry.global_index(x), mu);
+    links.store(x, mu, reunitarized(identity<double>() + roughness * noise));
+  }
+};
+
+namespace {
+
+void require_plain_links(const char* call, const FieldBase& links) {
+  require(links.conventions() == LinkConventions{}, call,
+          ": the field's conventions declare phases, signs or scales, which SU(3) links do not "
+          "have; use a field without, and then apply_conventions");
+}
+
+}  // namespace
+}  // namespace detail
+
+template <class Real, class Space>
+void reunitarize(const ExecutionSpace<Space>& exec, const LinkField<Real, Space>& links) {
+  using Links = typename LinkField<Real, Space>::accessor_type;
+  detail::require_plain_links("reunitarize", links);
+  const Lattice& lattice = links.lattice();
+  const detail::Sweep sweep{lattice.geometry().local_box(), links.parity(), 4};
+  const Work reading{4 * detail::reunitarize_flops, 4 * 18 * sizeof(Real)};
+  const auto [not_finite, degenerate] =
+      detail::sum_over_sites<2>(exec, lattice, {"quarkos::reunitarize::check", reading}, sweep,
+                                detail::CountBrokenLinks<Links>{links.accessor()});
+  detail::require(not_finite == 0, "reunitarize: ", static_cast<std::int64_t>(not_finite),
+                  " links hold NaN or infinity; the gauge field is corrupt");
+  detail::require(degenerate == 0, "reunitarize: ", static_cast<std::int64_t>(degenerate),
+                  " links have zero or parallel rows; the field is not a gauge field");
+  detail::for_each_site(exec, lattice, {"quarkos::reunitarize", {reading.flops, 2 * reading.bytes}},
+                        sweep, detail::Reunitarize<Links>{links.accessor()});
+}
+
+template <class Real, class Space>
+void fill_random_links(const ExecutionSpace<Space>& exec, const LinkField<Real, Space>& links,
+                       std::uint64_t seed, double roughness) {
+  using Links = typename LinkField<Real, Space>::accessor_type;
+  detail::require_plain_links("fill_random_links", links);
+  detail::require(0 <= roughness && roughness <= 1e30, "fill_random_links: the roughness is ",
+                  roughness, " but must be from 0 to 1e30");
+  const Geometry& geometry = links.lattice().geometry();
+  const Work work{4 * (detail::reunitarize_flops + 108), 4 * 18 * sizeof(Real)};
+  detail::for_each_site(
+      exec, links.lattice(), {"quarkos::fill_random_links", work},
+      {geometry.local_box(), links.parity(), 4},
+      detail::FillRandomLinks<Links>{links.accessor(), geometry, {seed}, roughness});
+}
+
+#define INSTANTIATE(Real, Space)                                                              \
+  template void reunitarize(const Space&, const LinkField<Real, Space>&);                     \
+  template void fill_random_links(const Space&, const LinkField<Real, Space>&, std::uint64_t, \
+                                  double);
+QUARKOS_FOR_EACH_TARGET(INSTANTIATE)
+
+}  // namespace quarkos
