@@ -1,0 +1,106 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <type_traits>
+
+#include <quarkos/field/copy.hpp>
+#include <quarkos/halo/extension.hpp>
+#include <quarkos/hisq/weights.hpp>
+
+namespace quarkos {
+
+/// A plan for sums over link paths and for their derivatives: the fat and long links, and the
+/// three stages of the force. All hold for any weights and for links that are not unitary.
+///
+/// An input with a border of `reach` or more on every split axis is read as it is, so the caller
+/// must have filled that border, corners included. Any other input, or one in another format, is
+/// first copied to a field of the plan's and extended there, which is collective.
+///
+/// With σ(x) = (−1)^(x+y+z+t), the derivative ∂S of a real S defined by dS = Σ Re tr(∂S dA), and
+/// an outer-product field O, the stages are:
+///
+///     staples:    force += σ ∂ Σ σ Re tr(O Fat[A])
+///     long link:  force += σ ∂ Σ σ Re tr(O Long[A])
+///     completion: force  = σ TA(A force)
+///
+/// `Real` is double or float.
+template <class Real, class Space = Kokkos::DefaultExecutionSpace>
+class Smearing {
+ public:
+  using Links = LinkField<Real, Space>;
+
+  /// How far beyond the local sites the paths go.
+  static constexpr int reach = 2;
+
+  /// Collective.
+  Smearing(const ExecutionSpace<Space>& exec, const Lattice& lattice);
+
+  /// Sets `out` to the weighted sum of all paths but the Naik path.
+  template <class Format>
+  void fat_links(const Links& out, const LinkField<Format, Space>& links,
+                 const PathWeights& weights) {
+    check("Smearing::fat_links", out, weights, links);
+    run_fat_links(out, m_links.of(links), weights);
+  }
+
+  /// Sets `out` to the weighted Naik path.
+  template <class Format>
+  void long_links(const Links& out, const LinkField<Format, Space>& links,
+                  const PathWeights& weights) {
+    check("Smearing::long_links", out, weights, links);
+    run_long_links(out, m_links.of(links), weights);
+  }
+
+  template <class Format>
+  void add_staples_force(const Links& force, const LinkField<Format, Space>& links,
+                         const Links& outer, const PathWeights& weights) {
+    check("Smearing::add_staples_force", force, weights, links, outer);
+    const Links extended = m_links.of(links);
+    run_staples_force(force, extended, m_outer.of(outer), weights);
+  }
+
+  template <class Format>
+  void add_long_link_force(const Links& force, const LinkField<Format, Space>& links,
+                           const Links& outer, const PathWeights& weights) {
+    check("Smearing::add_long_link_force", force, weights, links, outer);
+    const Links extended = m_links.of(links);
+    run_long_link_force(force, extended, m_outer.of(outer), weights);
+  }
+
+  /// Reads no neighbours, so it needs no border.
+  template <class Format>
+  void complete_force(const Links& force, const LinkField<Format, Space>& links) {
+    check("Smearing::complete_force", force, {}, links);
+    run_complete_force(force, m_links.interior_of(links));
+  }
+
+  /// The memory that the plan holds for partial sums of paths.
+  std::size_t scratch_bytes() const { return m_scratch.size() * sizeof(Real); }
+
+ private:
+  template <class... Inputs>
+  void check(const char* call, const Links& out, const PathWeights& weights,
+             const Inputs&... inputs) const {
+    detail::check(call, weights);
+    detail::require_sites(call, m_lattice, out);
+    (detail::require_sites(call, m_lattice, inputs), ...);
+    (detail::require_distinct(call, out, inputs), ...);
+  }
+
+  void run_fat_links(const Links& out, const Links& links, const PathWeights& weights);
+  void run_long_links(const Links& out, const Links& links, const PathWeights& weights);
+  void run_staples_force(const Links& force, const Links& links, const Links& outer,
+                         const PathWeights& weights);
+  void run_long_link_force(const Links& force, const Links& links, const Links& outer,
+                           const PathWeights& weights);
+  void run_complete_force(const Links& force, const Links& links);
+
+  ExecutionSpace<Space> m_exec;
+  Lattice m_lattice;
+  typename Links::memory_type m_scratch;
+  detail::Extension<kind::Links, Real, Space> m_links;
+  detail::Extension<kind::Links, Real, Space> m_outer;
+};
+
+}  // namespace quarkos

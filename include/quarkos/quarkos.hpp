@@ -1,0 +1,17 @@
+#pragma once
+
+/// \file
+/// The whole public interface. Names in `quarkos::detail` are no part of it.
+
+#include <quarkos/core/su3.hpp>
+#include <quarkos/dirac/staggered.hpp>
+#include <quarkos/field/copy.hpp>
+#include <quarkos/field/random.hpp>
+#include <quarkos/field/reduce.hpp>
+#include <quarkos/field/transfer.hpp>
+#include <quarkos/gauge/observables.hpp>
+#include <quarkos/gauge/staple.hpp>
+#include <quarkos/gauge/unitary.hpp>
+#include <quarkos/halo/halo.hpp>
+#include <quarkos/hisq/hisq.hpp>
+#include <quarkos/lattice/lattice.hpp>

@@ -1,0 +1,44 @@
+configure_file("${PROJECT_SOURCE_DIR}/cmake/config.hpp.in"
+               "${PROJECT_BINARY_DIR}/include/quarkos/config.hpp")
+
+add_library(quarkos
+  core/communicator.cpp
+  lattice/fold.cpp
+  lattice/lattice.cpp
+  lattice/sweep.cpp
+  field/checks.cpp
+  field/random.cpp
+  field/site_map.cpp
+  field/transfer.cpp
+  halo/pattern.cpp
+  halo/transport.cpp
+  gauge/observables.cpp
+  gauge/unitary.cpp
+  hisq/fat_links.cpp
+  hisq/hisq.cpp
+  hisq/inner_paths.cpp
+  hisq/long_links.cpp
+  hisq/outer_product.cpp
+  hisq/projection.cpp
+  hisq/staples_force.cpp
+  hisq/weights.cpp
+  dirac/staggered.cpp)
+add_library(Quarkos::quarkos ALIAS quarkos)
+
+target_compile_features(quarkos PUBLIC cxx_std_20)
+target_compile_options(quarkos PUBLIC "$<$<COMPILE_LANGUAGE:CXX>:${QUARKOS_ARCH_FLAGS}>")
+target_include_directories(quarkos
+  PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+         "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>"
+         "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>"
+  PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
+target_include_directories(quarkos SYSTEM PRIVATE "${QUARKOS_RANDOM123_INCLUDE_DIR}")
+target_link_libraries(quarkos PUBLIC Kokkos::kokkos MPI::MPI_CXX PRIVATE ZLIB::ZLIB)
+quarkos_set_flags(quarkos)
+
+if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/io/CMakeLists.txt")
+  add_subdirectory(io)
+endif()
+if(QUARKOS_ENABLE_CLI AND EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/cli/CMakeLists.txt")
+  add_subdirectory(cli)
+endif()

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include <quarkos/hisq/smearing.hpp>
+
+#include "hisq/path_sums.hpp"
+
+namespace quarkos {
+namespace detail {
+
+template <class Links>
+struct OuterStaples {
+  using Bounds = Kokkos::LaunchBounds<128, 2>;
+  Paths<Links> paths;
+  typename Links::accessor_type out;
+
+  template <class Site>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Site& x, int /*task*/) const {
+    out.store(x, paths.mu, paths.template fat<of_links>(x));
+  }
+};
+
+template <class Links>
+auto allocate_path_scratch(const typename Links::execution_space& exec, const Lattice& lattice) {
+  std::size_t size = 0;
+  for (const bool for_force : {false, true}) {
+    for (int mu = 0; mu < 4; ++mu) {
+      size = std::max(size, SliceBatches<Links>(exec, lattice, {for_force}, mu).scratch_size());
+    }
+  }
+  return allocate_zeroed<typename Links::stored_type>(exec, "quarkos::hisq::scratch", size);
+}
+
+}  // namespace detail
+
+template <class Real, class Space>
+Smearing<Real, Space>::Smearing(const ExecutionSpace<Space>& exec, const Lattice& lattice)
+    : m_exec(exec),
+      m_lattice(lattice),
+      m_scratch(detail::collectively(
+          lattice, [&] { return detail::allocate_path_scratch<Links>(exec, lattice); })),
+      m_links(exec, lattice.border(reach)),
+      m_outer(exec, lattice.border(reach)) {}
+
+template <class Real, class Space>
+void Smearing<Real, Space>::run_fat_links(const Links& out, const Links& links,
+                                          const PathWeights& weights) {
+  detail::for_each_path_batch(m_exec, {.for_force = false}, m_scratch, links, links, weights,
+                              [&](const detail::Paths<Links>& paths, const detail::Sweep& sweep) {
+                                const Work work{paths.fat_flops(), 8 * detail::record_bytes<Links>};
+                                detail::for_each(
+                                    m_exec, links, {"quarkos::hisq::outer_staples", work}, sweep,
+                                    detail::OuterStaples<Links>{paths, out.accessor()});
+                              });
+}
+
+}  // namespace quarkos
+
+#define QUARKOS_INSTANTIATE_FAT_LINKS(Real, Space)                                        \
+  template Smearing<Real, Space>::Smearing(const ExecutionSpace<Space>&, const Lattice&); \
+  template void Smearing<Real, Space>::run_fat_links(const Links&, const Links&,          \
+                                                     const PathWeights&);

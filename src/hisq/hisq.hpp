@@ -1,0 +1,181 @@
+#pragma once
+
+#include <cmath>
+
+#include <quarkos/hisq/hisq.hpp>
+
+#include "hisq/completion.hpp"
+
+namespace quarkos {
+namespace detail {
+
+/// out = base + factor × change
+template <class Links>
+struct AddScaledLinks {
+  typename Links::accessor_type out, base, change;
+  typename Links::real_type factor;
+
+  template <class Site>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Site& x, int mu) const {
+    auto sum = base(x, mu);
+    add_scaled(sum, factor, change(x, mu));
+    out.store(x, mu, sum);
+  }
+};
+
+inline LinkConventions phased(const HisqOptions& options) {
+  return {.staggered_phases = true, .time_boundary = options.time_boundary};
+}
+
+inline void check_naik_epsilon(const char* call, double epsilon) {
+  require(std::isfinite(epsilon), call, ": a Naik epsilon is ", epsilon, " but must be finite");
+}
+
+}  // namespace detail
+
+template <class Real, class Space>
+Hisq<Real, Space>::Hisq(const ExecutionSpace<Space>& exec, const Lattice& lattice,
+                        const HisqOptions& options)
+    : m_exec(exec),
+      m_lattice(lattice),
+      m_options(detail::collectively(lattice,
+                                     [&] {
+                                       for (const double epsilon : options.naik_epsilons) {
+                                         detail::check_naik_epsilon("Hisq", epsilon);
+                                       }
+                                       return options;
+                                     })),
+      m_smearing(exec, lattice),
+      m_projection(exec, lattice, options.projection),
+      m_outer_products(exec, lattice),
+      m_u(new_links(lattice.border(m_smearing.reach), detail::phased(options))),
+      m_v(new_links({}, detail::phased(options))),
+      m_w(new_links(m_u.border(), detail::phased(options))),
+      m_halo(exec, m_u) {
+  for (const double epsilon : options.naik_epsilons) {
+    LinkConventions conventions = detail::phased(options);
+    m_fat.push_back(new_links({}, conventions));
+    conventions.hops = 3;
+    // With ε = −1 the long links vanish, and have no scale to divide out.
+    if (epsilon != -1) conventions.scale = PathWeights::hisq_level2(epsilon).naik;
+    m_long.push_back(new_links({}, conventions));
+  }
+}
+
+template <class Real, class Space>
+LinkField<Real, Space> Hisq<Real, Space>::new_links(const Coords& border,
+                                                    const LinkConventions& conventions) const {
+  return detail::make_collectively<Links>(m_exec, m_lattice,
+                                          {.border = border, .conventions = conventions});
+}
+
+template <class Real, class Space>
+void Hisq<Real, Space>::check_gauge_field(const detail::FieldBase& links) const {
+  detail::collectively(m_lattice, [&] {
+    detail::require_sites("Hisq::smear", m_lattice, links);
+    const LinkConventions& given = links.conventions();
+    detail::require(given.anisotropy == 1 && given.scale == 1 && given.hops == 1,
+                    "Hisq::smear: the links have anisotropy ", given.anisotropy, ", scale ",
+                    given.scale, " and hops ", given.hops,
+                    ", but HISQ needs 1 for each; take them off with apply_conventions");
+  });
+}
+
+template <class Real, class Space>
+const LinkField<Real, Space>& Hisq<Real, Space>::smeared(const char* call,
+                                                         const Links& field) const {
+  detail::require(m_smeared, call, ": there are no smeared links; call smear first");
+  return field;
+}
+
+template <class Real, class Space>
+const LinkField<Real, Space>& Hisq<Real, Space>::smeared(const char* call,
+                                                         const std::vector<Links>& fields,
+                                                         std::size_t which) const {
+  detail::require(which < fields.size(), call, ": index ", which, " is beyond the ", fields.size(),
+                  " entries of HisqOptions::naik_epsilons");
+  return smeared(call, fields[which]);
+}
+
+template <class Real, class Space>
+const LinkField<Real, Space>& Hisq<Real, Space>::fat_links(std::size_t which) const {
+  return smeared("Hisq::fat_links", m_fat, which);
+}
+
+template <class Real, class Space>
+const LinkField<Real, Space>& Hisq<Real, Space>::long_links(std::size_t which) const {
+  return smeared("Hisq::long_links", m_long, which);
+}
+
+template <class Real, class Space>
+ProjectionReport Hisq<Real, Space>::smear_phased_links() {
+  m_halo.exchange(m_u);
+  m_smearing.fat_links(m_v, m_u, PathWeights::hisq_level1());
+  const ProjectionReport report = m_projection.project(m_w, m_v);
+  m_halo.exchange(m_w);
+
+  const std::vector<double>& epsilons = m_options.naik_epsilons;
+  for (std::size_t i = 0; i < epsilons.size(); ++i) {
+    const auto weights = PathWeights::hisq_level2(epsilons[i]);
+    m_smearing.long_links(m_long[i], m_w, weights);
+    if (i == 0) {
+      m_smearing.fat_links(m_fat[0], m_w, weights);
+      continue;
+    }
+    // Of the fat link's paths, ε changes only the one-link term.
+    const Work work{4 * detail::scaled_sum_flops, 12 * detail::record_bytes<Links>};
+    detail::for_each(
+        m_exec, m_w, {"quarkos::hisq::change_epsilon", work},
+        {.box = m_lattice.geometry().local_box(), .tasks = 4},
+        detail::AddScaledLinks<Links>{m_fat[i].accessor(), m_fat[0].accessor(), m_w.accessor(),
+                                      static_cast<Real>((epsilons[i] - epsilons[0]) / 8)});
+  }
+  m_smeared = true;
+  return report;
+}
+
+template <class Real, class Space>
+ProjectionReport Hisq<Real, Space>::add_force(const MomentumField<Real, Space>& momentum,
+                                              const Terms& terms, double step) {
+  const char* call = "Hisq::add_force";
+  detail::collectively(m_lattice, [&] {
+    smeared(call, m_w);
+    detail::require_sites(call, m_lattice, momentum);
+    detail::require(std::isfinite(step), call, ": the step is ", step, " but must be finite");
+    detail::require(!terms.empty() && terms.size() <= max_components, call, ": there are ",
+                    terms.size(), " terms, but there must be from 1 to ", max_components);
+    for (const auto& term : terms) {
+      detail::require_sites(call, m_lattice, term.vector);
+      detail::require(term.vector.components() == 1, call, ": a term's field has ",
+                      term.vector.components(), " components; give each vector its own term");
+      detail::require(std::isfinite(term.residue), call, ": a residue is ", term.residue,
+                      " but must be finite");
+      detail::check_naik_epsilon(call, term.naik_epsilon);
+    }
+  });
+  if (!m_force) {
+    m_force = {new_links(m_u.border()), new_links(m_u.border()), new_links(m_u.border())};
+  }
+  const auto& [one_hop, three_hop, derivative] = *m_force;
+
+  m_outer_products.compute(one_hop, derivative, three_hop, terms);
+  m_halo.exchange(one_hop);
+  m_halo.exchange(three_hop);
+  m_smearing.add_staples_force(derivative, m_w, one_hop, PathWeights::hisq_level2());
+  m_smearing.add_long_link_force(derivative, m_w, three_hop, PathWeights::hisq_level2());
+
+  const ProjectionReport report = m_projection.pull_back_force(derivative, m_v);
+  m_halo.exchange(derivative);
+
+  const Links& force = one_hop;
+  Kokkos::deep_copy(m_exec, force.view(), 0);
+  m_smearing.add_staples_force(force, m_u, derivative, PathWeights::hisq_level1());
+  detail::complete_force<true>(m_exec, momentum, m_u, force, 2 * step);
+  return report;
+}
+
+}  // namespace quarkos
+
+#define QUARKOS_INSTANTIATE_HISQ(Real, Space) \
+  QUARKOS_INSTANTIATE_COMPLETION(Real, Space) \
+  template class Hisq<Real, Space>;

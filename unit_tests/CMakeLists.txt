@@ -1,0 +1,24 @@
+find_package(GTest REQUIRED CONFIG)
+
+add_library(quarkos_test_support OBJECT support/lattices.cpp support/main.cpp support/plain.cpp)
+target_include_directories(quarkos_test_support
+  PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/src")
+target_link_libraries(quarkos_test_support PUBLIC Quarkos::quarkos GTest::gmock)
+quarkos_set_flags(quarkos_test_support)
+
+# quarkos_add_unit_test(topic sources...) builds test_<topic> and runs it on 1 to 4 ranks. Three
+# ranks tell a rank's two neighbours apart.
+function(quarkos_add_unit_test topic)
+  add_executable(test_${topic} ${ARGN})
+  target_link_libraries(test_${topic} PRIVATE quarkos_test_support)
+  quarkos_set_flags(test_${topic})
+  # Tests spend their time in the library's kernels and in the compiler, not in their own code.
+  target_compile_options(test_${topic} PRIVATE $<$<CONFIG:Release>:-O1>)
+  quarkos_add_mpi_test(${topic} RANKS 1 2 3 4 COMMAND test_${topic})
+endfunction()
+
+foreach(topic core lattice field halo gauge hisq dirac io cli)
+  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${topic}/CMakeLists.txt")
+    add_subdirectory(${topic})
+  endif()
+endforeach()
