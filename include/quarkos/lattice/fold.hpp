@@ -95,14 +95,16 @@ struct SitePack {
     }
     return inside;
   }
-
-  KOKKOS_FORCEINLINE_FUNCTION friend SitePack hop(SitePack x, int axis, int steps = 1) {
-    x.position = quarkos::hop(x.position, axis, steps);
-    return x;
-  }
 };
 
 // The operations below take either kind of site, so that a kernel is written once.
+
+using quarkos::hop;
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION SitePack<Real> hop(SitePack<Real> x, int axis, int steps = 1) {
+  x.position = hop(x.position, axis, steps);
+  return x;
+}
 
 KOKKOS_FORCEINLINE_FUNCTION Coords position(const Coords& x) { return x; }
 template <class Real>

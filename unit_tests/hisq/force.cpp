@@ -1,0 +1,170 @@
+// The whole force.
+
+#include <quarkos/hisq/hisq.hpp>
+
+#include <array>
+#include <limits>
+
+#include "support/fields.hpp"
+#include "support/plain_hisq.hpp"
+
+namespace quarkos::test {
+namespace {
+
+constexpr std::array residues{0.7, -0.3, 1.1};
+constexpr std::array epsilons{0.0, 0.0, -0.2};
+
+struct Problem {
+  plain::Links gauge;
+  std::vector<plain::Vectors> vectors;
+
+  explicit Problem(const plain::Site& extents, double roughness = 1)
+      : gauge(plain::random_su3(extents, 4, 1, roughness)) {
+    for (unsigned k = 0; k < residues.size(); ++k) {
+      vectors.push_back(plain::random_vectors(extents, 1, 2 + k));
+    }
+  }
+
+  /// Φ = 2 Σ_k a_k Re Σ_even X_k† D_k X_k
+  double action(const plain::Links& links) const {
+    const auto light = plain::hisq_links(links, epsilons[0]);
+    const auto heavy = plain::hisq_links(links, epsilons[2]);
+    double sum = 0;
+    for (std::size_t k = 0; k < vectors.size(); ++k) {
+      const auto& smeared = epsilons[k] == 0 ? light : heavy;
+      const plain::Vectors hopped = dslash(smeared.fat, smeared.naik, vectors[k]);
+      for (const plain::Site& x : plain::all_sites(links.extents)) {
+        if (plain::parity_sign(x) > 0)
+          sum += 2 * residues[k] * dot(vectors[k](x), hopped(x)).real();
+      }
+    }
+    return sum;
+  }
+};
+
+template <class T>
+struct Solver {
+  using Plan = Hisq<typename T::Real, typename T::Space>;
+  using Momentum = MomentumField<typename T::Real, typename T::Space>;
+
+  Plan hisq;
+  typename Plan::Terms terms;
+  Momentum momentum;
+
+  Solver(const Problem& problem, const Lattice& lattice, const HisqOptions& options = {})
+      : hisq({}, lattice, options), momentum(typename T::Exec{}, lattice) {
+    using Vector = VectorField<typename T::Real, typename T::Space>;
+    hisq.smear(field_from<typename Plan::Links>(problem.gauge, lattice));
+    for (std::size_t k = 0; k < residues.size(); ++k) {
+      terms.push_back({field_from<Vector>(problem.vectors[k], lattice), residues[k], epsilons[k]});
+    }
+  }
+
+  plain::Links force() {
+    hisq.add_force(momentum, terms);
+    return array_from(momentum);
+  }
+};
+
+using DoubleSolver = Solver<Target<double, DefaultSpace>>;
+constexpr plain::Site extents{8, 6, 4, 2};
+
+template <class T>
+class HisqForce : public testing::Test {};
+TYPED_TEST_SUITE(HisqForce, Targets, );
+
+TYPED_TEST(HisqForce, IsTheDerivativeOfAPlainAction) {
+  const Problem problem(extents);
+  plain::Links direction = plain::random_matrices(extents, 4, 9);
+  for (plain::Matrix& a : direction.values) a = traceless_antihermitian(a);
+  const auto action = [&](double h) {
+    plain::Links moved = problem.gauge;
+    for (std::size_t i = 0; i < moved.values.size(); ++i) {
+      moved.values[i] = exponential(h * direction.values[i]) * moved.values[i];
+    }
+    return problem.action(moved);
+  };
+  static const double expected = plain::derivative(action, 1e-3);
+
+  for (const Lattice& lattice : every_decomposition(extents)) {
+    const plain::Links force = Solver<TypeParam>(problem, lattice).force();
+    double along_direction = 0;
+    for (std::size_t i = 0; i < force.values.size(); ++i) {
+      along_direction += trace(direction.values[i] * force.values[i]).real();
+    }
+    EXPECT_NEAR(along_direction, expected, TypeParam::tolerance(1e-9, 1e-5) * std::abs(expected))
+        << describe(lattice);
+  }
+}
+
+TYPED_TEST(HisqForce, HasTheSameBitsOnEveryGrid) {
+  constexpr plain::Site size{6, 6, 6, 6};
+  // Rough enough that the filter and the SVD act on some links of a pack and not on others.
+  const Problem problem(size, 2);
+  const HisqOptions options{.projection = {.filter = 0.01, .svd_threshold = 1e-4}};
+  Solver<TypeParam> alone(problem, Lattice(coords_of(size), MPI_COMM_SELF), options);
+  const ProjectionReport report = alone.hisq.add_force(alone.momentum, alone.terms);
+  EXPECT_GT(report.svd_links, 0);
+  EXPECT_GT(report.filtered_links, 0);
+  const plain::Links force = array_from(alone.momentum);
+  const plain::Links fat = array_from(alone.hisq.fat_links());
+
+  for (const Lattice& lattice : every_decomposition(size)) {
+    SCOPED_TRACE(describe(lattice));
+    Solver<TypeParam> shared(problem, lattice, options);
+    const ProjectionReport counted = shared.hisq.add_force(shared.momentum, shared.terms);
+    EXPECT_EQ(counted.svd_links, report.svd_links);
+    EXPECT_EQ(counted.filtered_links, report.filtered_links);
+    EXPECT_TRUE(array_from(shared.hisq.fat_links()).values == fat.values);
+    EXPECT_TRUE(array_from(shared.momentum).values == force.values);
+  }
+}
+
+TEST(HisqForce, IsGaugeCovariant) {
+  const Lattice lattice(coords_of(extents), MPI_COMM_WORLD);
+  Problem problem(extents);
+  const auto omega = plain::random_su3(extents, 1, 8, 3);
+  const auto expected = gauge_transformed(DoubleSolver(problem, lattice).force(), omega, 0);
+  problem.gauge = gauge_transformed(problem.gauge, omega);
+  for (plain::Vectors& vector : problem.vectors) vector = gauge_transformed(vector, omega);
+  EXPECT_LE(distance(DoubleSolver(problem, lattice).force(), expected), 1e-13);
+}
+
+TEST(HisqForce, AddsStepsOfAnyNumberOfTerms) {
+  const Lattice lattice = every_decomposition(extents).back();
+  const Problem problem(extents);
+  const plain::Links expected = DoubleSolver(problem, lattice).force();
+
+  DoubleSolver solver(problem, lattice, {.naik_epsilons = {}});
+  const auto& terms = solver.terms;
+  solver.hisq.add_force(solver.momentum, {terms[2]}, 0.75);
+  solver.hisq.add_force(solver.momentum, terms, 0.25);
+  solver.hisq.add_force(solver.momentum, {terms[1], terms[0]}, 0.75);
+  EXPECT_LE(distance(array_from(solver.momentum), expected), 1e-14);
+}
+
+TEST(HisqForce, LeavesTheMomentumAloneWhenItFails) {
+  const DefaultSpace exec;
+  const Lattice lattice(coords_of(extents), MPI_COMM_WORLD);
+  Problem problem(extents);
+  DoubleSolver solver(problem, lattice);
+  const plain::Links before = solver.force();
+  const auto adding = [&](const Hisq<double>::Terms& terms) {
+    return [&, terms] { solver.hisq.add_force(solver.momentum, terms); };
+  };
+
+  problem.vectors[0]({1, 1, 1, 1}).entries[0] = std::numeric_limits<double>::quiet_NaN();
+  EXPECT_THAT(adding({{field_from<VectorField<double>>(problem.vectors[0], lattice)}}),
+              refuses("NaN or infinity"));
+  EXPECT_THAT(adding({}), refuses("there are 0 terms"));
+  EXPECT_THAT(adding({{{exec, lattice, {.parity = Parity::even}}}}), refuses("only the even"));
+  EXPECT_THAT(adding({{solver.terms[0].vector, lattice.rank() == 0 ? HUGE_VAL : 1}}),
+              refuses("a residue is inf"));
+  EXPECT_TRUE(array_from(solver.momentum).values == before.values);
+
+  Hisq<double> fresh(exec, lattice);
+  EXPECT_THAT([&] { fresh.add_force(solver.momentum, solver.terms); }, refuses("call smear first"));
+}
+
+}  // namespace
+}  // namespace quarkos::test
