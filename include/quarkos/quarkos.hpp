@@ -14,4 +14,7 @@
 #include <quarkos/gauge/unitary.hpp>
 #include <quarkos/halo/halo.hpp>
 #include <quarkos/hisq/hisq.hpp>
+#include <quarkos/io/gauge_file.hpp>
+#include <quarkos/io/npy.hpp>
+#include <quarkos/io/writable.hpp>
 #include <quarkos/lattice/lattice.hpp>

@@ -1,0 +1,53 @@
+#pragma once
+
+/// \file
+/// What the formats' parsers and writers share for handling the bytes of a header.
+
+#include <bit>
+#include <concepts>
+#include <cstdint>
+#include <istream>
+#include <string>
+#include <string_view>
+
+namespace quarkos::detail {
+
+std::int64_t size_of(std::istream& file);
+
+/// `count` bytes of a header from `offset`, or an Error if the file ends before.
+std::string read_header_bytes(std::istream& file, std::int64_t offset, std::int64_t count);
+
+/// The unsigned integer of up to 8 bytes.
+std::uint64_t decode_unsigned(std::string_view bytes, std::endian order);
+std::string encode_unsigned(std::uint64_t value, int bytes, std::endian order);
+
+/// Without white space and NULs at both ends.
+std::string_view trimmed(std::string_view text);
+
+/// A file's text for a message: quoted, short, and without control characters.
+std::string excerpt(std::string_view text);
+
+/// The whole of `text` as a number, or an Error that names `key`.
+std::int64_t parse_integer(std::string_view key, std::string_view text);
+std::uint32_t parse_hex(std::string_view key, std::string_view text);
+double parse_real(std::string_view key, std::string_view text);
+
+/// Eight digits.
+std::string hex(std::uint32_t word);
+
+/// Joins strings and integers. A stream would follow the application's locale.
+template <class... Parts>
+std::string header_text(const Parts&... parts) {
+  std::string text;
+  const auto append = [&]<class Part>(const Part& part) {
+    if constexpr (std::integral<Part>) {
+      text += std::to_string(part);
+    } else {
+      text += part;
+    }
+  };
+  (append(parts), ...);
+  return text;
+}
+
+}  // namespace quarkos::detail
