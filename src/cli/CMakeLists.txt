@@ -1,0 +1,22 @@
+find_package(CLI11 2.1 REQUIRED CONFIG)
+find_package(nlohmann_json 3.9 REQUIRED CONFIG)
+
+# These two do not link Kokkos, so that a GPU build's compiler never sees CLI11 or JSON.
+add_library(quarkos_cli_text OBJECT command_line.cpp report.cpp)
+target_compile_features(quarkos_cli_text PRIVATE cxx_std_20)
+target_compile_definitions(quarkos_cli_text PRIVATE QUARKOS_CLI_VERSION="${PROJECT_VERSION}")
+target_compile_options(quarkos_cli_text PRIVATE -Wall -Wextra -Wpedantic
+                       $<$<BOOL:${QUARKOS_WARNINGS_AS_ERRORS}>:-Werror> $<$<CONFIG:Release>:-O1>)
+target_include_directories(quarkos_cli_text PRIVATE "${PROJECT_SOURCE_DIR}/include")
+target_link_libraries(quarkos_cli_text PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+
+add_executable(quarkos_cli convert.cpp force.cpp force_check.cpp info.cpp main.cpp smear.cpp)
+set_target_properties(quarkos_cli PROPERTIES OUTPUT_NAME quarkos)
+target_link_libraries(quarkos_cli PRIVATE quarkos_cli_text Quarkos::quarkos)
+quarkos_set_flags(quarkos_cli)
+
+if(BUILD_SHARED_LIBS)
+  file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+  set_target_properties(quarkos_cli PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
+endif()
+install(TARGETS quarkos_cli)

@@ -1,0 +1,185 @@
+#include "command_line.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <sstream>
+
+#include <CLI/CLI.hpp>
+
+#include <quarkos/core/error.hpp>
+
+namespace quarkos::cli {
+namespace {
+
+constexpr const char* gauge_file_help = "Gauge field: MILC v5, NERSC, ILDG, SciDAC or .npy";
+
+/// Finite numbers between any of `separators`, or none if one is malformed.
+template <class Number>
+std::vector<Number> split_numbers(const std::string& text, const char* separators) {
+  std::vector<Number> numbers;
+  for (std::size_t start = 0; start <= text.size();) {
+    const std::size_t end = std::min(text.find_first_of(separators, start), text.size());
+    std::string item = text.substr(start, end - start);
+    item.erase(0, item.find_first_not_of(' '));
+    item.erase(item.find_last_not_of(' ') + 1);
+    if (item.starts_with('+')) item.erase(0, 1);
+    Number number{};
+    const auto [stop, error] = std::from_chars(item.data(), item.data() + item.size(), number);
+    if (error != std::errc{} || *stop != '\0' || !std::isfinite(static_cast<double>(number)))
+      return {};
+    numbers.push_back(number);
+    start = end + 1;
+  }
+  return numbers;
+}
+
+/// An option whose one word `store` takes, or turns down as not being `expected`.
+template <class Store>
+CLI::Option* add(CLI::App& app, const std::string& name, const std::string& type,
+                 const std::string& expected, const std::string& help, Store store) {
+  const auto take = [=](const std::string& text) {
+    if (!store(text)) throw CLI::ValidationError(name, '"' + text + "\" is not " + expected);
+  };
+  return app.add_option_function<std::string>(name, take, help)->type_name(type);
+}
+
+CLI::Option* add_four(CLI::App& app, const std::string& name, Four& four, const std::string& help) {
+  return add(app, name, "X,Y,Z,T", "four whole numbers, as in 4,4,4,8 or 4x4x4x8", help,
+             [&four](const std::string& text) {
+               const auto numbers = split_numbers<int>(text, ",xX");
+               if (numbers.size() == 4) std::copy_n(numbers.begin(), 4, four.begin());
+               return numbers.size() == 4;
+             });
+}
+
+template <class Number, class Target>
+CLI::Option* add_number(CLI::App& app, const std::string& name, Target& target,
+                        const std::string& help) {
+  const char* expected = std::is_integral_v<Number> ? "a whole number from 0" : "a finite number";
+  return add(app, name, "NUMBER", expected, help, [&target](const std::string& text) {
+    const auto numbers = split_numbers<Number>(text, "");
+    if (!numbers.empty()) target = numbers[0];
+    return !numbers.empty();
+  });
+}
+
+CLI::Option* add_list(CLI::App& app, const std::string& name, std::vector<double>& list,
+                      const std::string& help) {
+  return add(app, name, "A,B,...", "a list of finite numbers, as in 0.7,-0.3", help,
+             [&list](const std::string& text) {
+               list = split_numbers<double>(text, ",");
+               return !list.empty();
+             });
+}
+
+template <class Path>
+CLI::Option* add_path(CLI::App& app, const std::string& name, Path& path, const std::string& help) {
+  return add(app, name, "PATH", "a path", help, [&path](const std::string& text) {
+    path = text;
+    return !text.empty();
+  });
+}
+
+CLI::App& add_command(CLI::App& program, const char* name, const char* help,
+                      CommonOptions& common) {
+  CLI::App& app = *program.add_subcommand(name, help);
+  add_four(app, "--grid", common.grid, "Ranks along each axis; 0 leaves an axis to Quarkos");
+  add(app, "--precision", "double|single", "double or single",
+      "Of the arithmetic (default: double), or for convert of the output",
+      [&common](const std::string& text) {
+        common.precision = text == "single" ? FilePrecision::float32 : FilePrecision::float64;
+        return text == "single" || text == "double";
+      });
+  app.add_flag("--json", common.json, "Print the report as one JSON object");
+  return app;
+}
+
+void define(CLI::App& app, Convert& convert) {
+  add_path(app, "IN", convert.in, gauge_file_help)->required();
+  add_path(app, "OUT", convert.out, "File to write")->required();
+  add(app, "--format", "milc|nersc|ildg|scidac|npy", "milc, nersc, ildg, scidac or npy", "Of OUT",
+      [&convert](const std::string& text) {
+        for (const FileFormat format : file_formats) {
+          if (text == to_string(format)) convert.format = format;
+        }
+        return text == to_string(convert.format);
+      })
+      ->required();
+}
+
+void define(CLI::App& app, Smear& smear) {
+  add_path(app, "FILE", smear.file, gauge_file_help)->required();
+  add_number<double>(app, "--naik-epsilon", smear.naik_epsilon, "Of fat and long (default: 0)");
+  add_path(app, "--v", smear.v, "Write the links after the first smearing, as .npy");
+  add_path(app, "--w", smear.w, "Write their projection to U(3), as .npy");
+  add_path(app, "--fat", smear.fat, "Write the fat links, as .npy");
+  add_path(app, "--long", smear.long_links, "Write the long links, as .npy");
+}
+
+void define(CLI::App& app, Force& force) {
+  auto* file = add_path(app, "FILE", force.file, gauge_file_help);
+  add_four(app, "--lattice", force.lattice,
+           "Of the field generated without FILE (default: 12,12,12,12)")
+      ->excludes(file);
+  auto* residues =
+      add_list(app, "--residues", force.residues, "One for each vector (default: 0.7,-0.3,1.1)");
+  auto* epsilons = add_list(app, "--naik-epsilons", force.naik_epsilons,
+                            "One for each vector (default: 0,0,-0.2, or zeros with --residues)");
+  add_path(app, "--vectors", force.vectors, "Vectors as .npy (default: generated)")
+      ->needs(residues);
+  add_number<double>(app, "--filter", force.filter, "Eigenvalue filter; 0 is off (default: 5e-5)");
+  add_number<std::uint64_t>(app, "--seed", force.seed, "Of what is generated (default: 1)");
+  add_path(app, "--out", force.out, "Write the force, as .npy");
+  app.add_flag("--check", force.check, "Compare the unfiltered force with a finite difference");
+
+  app.callback([&force, residues, epsilons] {
+    if (!residues->empty() && epsilons->empty())
+      force.naik_epsilons.assign(force.residues.size(), 0);
+    if (force.naik_epsilons.size() == force.residues.size()) return;
+    throw CLI::ValidationError(
+        "--naik-epsilons", std::to_string(force.naik_epsilons.size()) + " numbers do not match " +
+                               std::to_string(force.residues.size()) + " residues");
+  });
+}
+
+}  // namespace
+
+CommandLine parse_command_line(std::vector<std::string> arguments) {
+  CLI::App program("Lattice QCD on Kokkos and MPI. Options that start with --kokkos- go to Kokkos.",
+                   "quarkos");
+  program.set_version_flag("--version", "quarkos " QUARKOS_CLI_VERSION);
+  program.require_subcommand(0, 1);
+
+  CommonOptions common;
+  Info info;
+  Convert convert;
+  Smear smear;
+  Force force;
+  add_path(add_command(program, "info", "Verify a gauge file and measure its links", common),
+           "FILE", info.file, gauge_file_help)
+      ->required();
+  define(add_command(program, "convert", "Write a gauge file in another format", common), convert);
+  define(add_command(program, "smear", "Build the HISQ links", common), smear);
+  define(add_command(program, "force", "Compute the HISQ fermion force", common), force);
+
+  try {
+    std::reverse(arguments.begin(), arguments.end());  // CLI11 takes them from the back
+    program.parse(arguments);
+    if (program.get_subcommands().empty()) throw CLI::RequiredError("A command");
+  } catch (const CLI::Success& request) {
+    std::ostringstream text;
+    program.exit(request, text);
+    return {Help{text.str()}, common};
+  } catch (const CLI::ParseError& error) {
+    const auto commands = program.get_subcommands();
+    throw Error(std::string(error.what()) + "; see quarkos " +
+                (commands.empty() ? "" : commands[0]->get_name() + ' ') + "--help");
+  }
+  if (program.got_subcommand("info")) return {info, common};
+  if (program.got_subcommand("convert")) return {convert, common};
+  if (program.got_subcommand("smear")) return {smear, common};
+  return {force, common};
+}
+
+}  // namespace quarkos::cli

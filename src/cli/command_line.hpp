@@ -1,0 +1,70 @@
+#pragma once
+
+/// \file
+/// What the user asked for, checked as far as it can be without opening a file.
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include <quarkos/io/format.hpp>
+
+namespace quarkos::cli {
+
+using Four = std::array<int, 4>;
+using OptionalPath = std::optional<std::string>;
+
+struct CommonOptions {
+  Four grid = {};
+  std::optional<FilePrecision> precision;
+  bool json = false;
+
+  bool single() const { return precision == FilePrecision::float32; }
+};
+
+struct Info {
+  std::string file;
+};
+
+struct Convert {
+  std::string in;
+  std::string out;
+  FileFormat format = FileFormat::npy;
+};
+
+struct Smear {
+  std::string file;
+  double naik_epsilon = 0;
+  OptionalPath v, w, fat, long_links;
+};
+
+struct Force {
+  OptionalPath file;
+  Four lattice = {12, 12, 12, 12};
+  OptionalPath vectors;
+  /// These two have the same length.
+  std::vector<double> residues = {0.7, -0.3, 1.1};
+  std::vector<double> naik_epsilons = {0, 0, -0.2};
+  std::optional<double> filter;
+  std::uint64_t seed = 1;
+  OptionalPath out;
+  bool check = false;
+};
+
+/// The text of --help or --version.
+struct Help {
+  std::string text;
+};
+
+struct CommandLine {
+  std::variant<Help, Info, Convert, Smear, Force> command;
+  CommonOptions common;
+};
+
+/// `arguments` are those after the program's name. Throws an Error for bad ones.
+CommandLine parse_command_line(std::vector<std::string> arguments);
+
+}  // namespace quarkos::cli

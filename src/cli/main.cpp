@@ -1,0 +1,112 @@
+// Starts MPI and Kokkos, runs one command, and turns an exception into one message.
+
+#include <mpi.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdlib>
+#include <iostream>
+#include <thread>
+
+#include "commands.hpp"
+
+#ifdef KOKKOS_ENABLE_OPENMP
+#include <omp.h>
+#endif
+
+namespace quarkos::cli {
+namespace {
+
+/// Unless told otherwise, ranks on one node share its cores: each would take all that it can see.
+void share_cores() {
+  MPI_Comm node = MPI_COMM_NULL;
+  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
+  int ranks = 1;
+  MPI_Comm_size(node, &ranks);
+  MPI_Comm_free(&node);
+#ifdef KOKKOS_ENABLE_OPENMP
+  if (std::getenv("OMP_NUM_THREADS") != nullptr) return;
+  const int share = static_cast<int>(std::thread::hardware_concurrency()) / ranks;
+  omp_set_num_threads(std::clamp(share, 1, omp_get_max_threads()));
+#endif
+}
+
+/// Kokkos gives each rank on a node its own GPU. Its advice on thread binding, which every rank
+/// would print, is turned off.
+Kokkos::ScopeGuard start_kokkos(std::vector<std::string> arguments) {
+  share_cores();
+  arguments.insert(arguments.begin(), {"quarkos", "--kokkos-disable-warnings"});
+  std::vector<char*> pointers(arguments.size() + 1);
+  std::transform(arguments.begin(), arguments.end(), pointers.begin(),
+                 [](std::string& argument) { return argument.data(); });
+  auto count = static_cast<int>(arguments.size());
+  return {count, pointers.data()};
+}
+
+/// What to print on success.
+std::string execute(const std::vector<std::string>& arguments) {
+  std::vector<std::string> for_kokkos;
+  std::vector<std::string> own;
+  for (const std::string& argument : arguments) {
+    (argument.starts_with("--kokkos-") ? for_kokkos : own).push_back(argument);
+  }
+  const CommandLine line = parse_command_line(own);
+  return std::visit(
+      [&]<class Command>(const Command& command) {
+        if constexpr (std::is_same_v<Command, Help>) {
+          return command.text;
+        } else {
+          const Kokkos::ScopeGuard kokkos = start_kokkos(for_kokkos);
+          const Report report = run(command, line.common);
+          return line.common.json ? as_json(report) : as_table(report);
+        }
+      },
+      line.command);
+}
+
+/// The library's errors reach all ranks. Another, such as one rank's lack of memory, leaves the
+/// others waiting for this one, which shows as a barrier that they never enter.
+bool all_ranks_failed(MPI_Comm failures) {
+  constexpr double patience_seconds = 10;
+  MPI_Request request = MPI_REQUEST_NULL;
+  MPI_Ibarrier(failures, &request);
+  int done = 0;
+  for (const double start = MPI_Wtime(); done == 0 && MPI_Wtime() - start < patience_seconds;) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    MPI_Test(&request, &done, MPI_STATUS_IGNORE);
+  }
+  return done != 0;
+}
+
+}  // namespace
+}  // namespace quarkos::cli
+
+int main(int argc, char** argv) {
+  int provided = 0;
+  MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
+  int rank = 0;
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  MPI_Comm failures = MPI_COMM_NULL;
+  MPI_Comm_dup(MPI_COMM_WORLD, &failures);
+
+  int status = EXIT_SUCCESS;
+  try {
+    const std::string output = quarkos::cli::execute({argv + 1, argv + argc});
+    if (rank == 0 && !(std::cout << output << std::flush)) {
+      std::cerr << "quarkos: error: cannot write to the standard output\n";
+      status = EXIT_FAILURE;
+    }
+  } catch (const std::exception& error) {
+    const std::string message = std::string("quarkos: error: ") + error.what();
+    if (!quarkos::cli::all_ranks_failed(failures)) {
+      std::cerr << message + " (on rank " + std::to_string(rank) + ")\n";
+      MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE);
+    }
+    if (rank == 0) std::cerr << message + '\n';
+    MPI_Barrier(failures);  // mpirun kills all ranks when the first one exits
+    status = EXIT_FAILURE;
+  }
+  MPI_Comm_free(&failures);
+  MPI_Finalize();
+  return status;
+}

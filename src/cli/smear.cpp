@@ -1,0 +1,55 @@
+#include <filesystem>
+#include <set>
+
+#include <quarkos/gauge/unitary.hpp>
+#include <quarkos/hisq/hisq.hpp>
+#include <quarkos/io/npy.hpp>
+#include <quarkos/io/writable.hpp>
+
+#include "commands.hpp"
+
+namespace quarkos::cli {
+namespace {
+
+void check_outputs(const Smear& smear) {
+  std::set<std::filesystem::path> taken;
+  for (const OptionalPath& path : {smear.v, smear.w, smear.fat, smear.long_links}) {
+    if (!path) continue;
+    check_writable(MPI_COMM_WORLD, *path);
+    if (!taken.insert(std::filesystem::weakly_canonical(std::filesystem::absolute(*path))).second) {
+      throw Error("two outputs go to \"" + *path + "\"; give each its own file");
+    }
+  }
+}
+
+template <class Real>
+Report run_in(const Smear& smear, const CommonOptions& common) {
+  const Exec exec;
+  const Lattice lattice = make_lattice(inspect_gauge(MPI_COMM_WORLD, smear.file).extents, common);
+  check_outputs(smear);
+  const auto links = read_gauge<Real>(exec, lattice, smear.file);
+  reunitarize(exec, links);
+
+  Hisq<Real> hisq(exec, lattice, {.naik_epsilons = {smear.naik_epsilon}});
+  const ProjectionReport projection = hisq.smear(links);
+  const double seconds = seconds_of(exec, [&] { hisq.smear(links); });
+
+  if (smear.v) write_npy(exec, hisq.v(), *smear.v, array_options);
+  if (smear.w) write_npy(exec, hisq.w(), *smear.w, array_options);
+  if (smear.fat) write_npy(exec, hisq.fat_links(), *smear.fat, array_options);
+  if (smear.long_links) write_npy(exec, hisq.long_links(), *smear.long_links, array_options);
+
+  Report report = describe_run(lattice, common);
+  report.emplace_back("naik_epsilon", smear.naik_epsilon);
+  report.emplace_back("svd_links", projection.svd_links);
+  report.emplace_back("seconds_links", seconds);
+  return report;
+}
+
+}  // namespace
+
+Report run(const Smear& smear, const CommonOptions& common) {
+  return common.single() ? run_in<float>(smear, common) : run_in<double>(smear, common);
+}
+
+}  // namespace quarkos::cli
