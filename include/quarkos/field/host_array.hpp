@@ -29,8 +29,6 @@ struct ArrayOptions {
   /// Whether the memory is page-locked, so that a GPU can read and write it directly. Views in
   /// PinnedSpace need not say so.
   bool pinned = false;
-  /// For links only.
-  LinkConventions conventions = {};
 };
 
 namespace detail {
@@ -81,10 +79,15 @@ struct RealsIn<Kokkos::complex<T>> {
   using type = T;
 };
 
+/// Some versions of Kokkos answer with an enum, which a concept does not take for a bool.
+template <class Memory>
+inline constexpr bool host_can_reach =
+    Kokkos::SpaceAccessibility<Kokkos::HostSpace, Memory>::accessible;
+
 template <class View, class Real>
 concept HostViewOf = Kokkos::is_view<View>::value &&
     std::is_same_v<typename RealsIn<typename View::value_type>::type, Real> &&
-    Kokkos::SpaceAccessibility<Kokkos::HostSpace, typename View::memory_space>::accessible;
+    host_can_reach<typename View::memory_space>;
 
 }  // namespace detail
 
@@ -154,8 +157,8 @@ class HostArray : public detail::FieldBase {
 
  private:
   HostArray(const Lattice& lattice, const ArrayOptions& options, bool one_array)
-      : FieldBase(lattice, {.border = options.border, .conventions = options.conventions},
-                  Kind::directed, std::is_same_v<Kind, kind::Links>),
+      : FieldBase(lattice, {.border = options.border}, Kind::directed,
+                  std::is_same_v<Kind, kind::Links>),
         m_arrays(one_array ? 1 : 4),
         m_pinned(options.pinned) {
     const std::size_t site_bytes = reals_per_site() * sizeof(Real);
