@@ -87,4 +87,23 @@ HaloPattern::HaloPattern(const FieldBase& field, bool directed, const HaloOption
   add_segments(true);
 }
 
+void require_same_on_all_ranks(const Lattice& lattice, const HaloOptions& options,
+                               std::size_t slot_bytes) {
+  std::vector<int> mine{static_cast<int>(options.corners), static_cast<int>(options.parity),
+                        static_cast<int>(options.along_axis_only), static_cast<int>(slot_bytes)};
+  for (int axis = 0; axis < 4; ++axis) {
+    mine.push_back(options.below[axis]);
+    mine.push_back(options.above[axis]);
+  }
+  // The largest of −n is minus the least n, so one reduction gives every rank both.
+  const std::size_t count = mine.size();
+  for (std::size_t i = 0; i < count; ++i) mine.push_back(-mine[i]);
+  std::vector<int> largest(mine.size());
+  MPI_Allreduce(mine.data(), largest.data(), static_cast<int>(mine.size()), MPI_INT, MPI_MAX,
+                communicator_of(lattice).handle());
+  require(largest == mine,
+          "Halo: the options or the field's components differ between ranks; pass the same "
+          "arguments on all ranks");
+}
+
 }  // namespace quarkos::detail

@@ -63,7 +63,9 @@ class Halo {
 
   /// Serves every field on the lattice of `like` that has as many components.
   Halo(const Exec& exec, const F& like, const HaloOptions& options)
-      : Halo(detail::collectively(like.lattice(), [&] { return Halo(exec, like, options, {}); })) {}
+      : Halo(detail::collectively(like.lattice(), [&] { return Halo(exec, like, options, {}); })) {
+    detail::require_same_on_all_ranks(m_lattice, options, slot_bytes());
+  }
 
   /// For the whole border of `like`.
   Halo(const Exec& exec, const F& like)

@@ -7,6 +7,7 @@
 /// the rank that owns it, so corners and deep halos take one round of messages. All ranks have the
 /// same segments, and a rank sends segment i to the rank at the opposite offset.
 
+#include <cstddef>
 #include <cstdint>
 #include <vector>
 
@@ -64,5 +65,9 @@ struct HaloPattern {
   int slots = 0;
   int components = 0;  ///< in a slot
 };
+
+/// Collective. Ranks with different patterns would wait for messages that never come.
+void require_same_on_all_ranks(const Lattice& lattice, const HaloOptions& options,
+                               std::size_t slot_bytes);
 
 }  // namespace quarkos::detail
