@@ -3,6 +3,8 @@
 /// \file
 /// Staples, at one site for users' kernels and over a whole field.
 
+#include <concepts>
+
 #include <quarkos/field/field.hpp>
 #include <quarkos/halo/halo.hpp>
 
@@ -58,7 +60,7 @@ struct StapleSum {
 
 /// Sets each link of `out` to the sum of its six staples. Collective: it fetches the ghosts that
 /// it needs, and waits for the result.
-template <class Real, class Format, class Space>
+template <std::floating_point Real, class Format, class Space>
 void staple_sum(const ExecutionSpace<Space>& exec, const LinkField<Real, Space>& out,
                 const LinkField<Format, Space>& links) {
   using Links = LinkField<Format, Space>;
