@@ -73,8 +73,8 @@ struct CountMisfits {
     for (int mu = 0; mu < 4; ++mu) {
       const auto link = convert<typename Codec::Real>(change(x, mu, from(x, mu)));
       const double allowed = tolerance * codec.factor(x, mu);
-      const double error = norm2(codec.decode(codec.encode(link, x, mu), x, mu) - link);
-      if (!(error <= allowed * allowed)) ++misfits;
+      const auto error = codec.decode(codec.encode(link, x, mu), x, mu) - link;
+      if (!(norm2((1 / allowed) * convert<double>(error)) <= 1)) ++misfits;
     }
     return {misfits};
   }
