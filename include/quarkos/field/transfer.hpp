@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <optional>
+#include <memory>
 
 #include <quarkos/field/copy.hpp>
 #include <quarkos/field/host_array.hpp>
@@ -53,7 +53,8 @@ class Staging {
 
   /// Makes room for an image. The last store's bytes reach their array first.
   char* reserve(const HostBytes& host) {
-    if (m_pending || m_image.size() < host.total() || (!host.direct && m_pinned_busy)) wait();
+    if (m_pending.context || m_image.size() < host.total() || (!host.direct && m_pinned_busy))
+      wait();
     grow(m_image, "quarkos::transfer::image", host.total());
     if (!host.direct) grow(m_pinned, "quarkos::transfer::pinned", host.total());
     return m_image.data();
@@ -86,25 +87,26 @@ class Staging {
                                       host.direct ? host.first[i] : m_pinned.data() + offset,
                                       m_image.data() + offset, host.array_bytes());
     }
-    if (!host.direct) m_pending = Pending{host, context};
+    if (!host.direct) m_pending = {host, context};
   }
 
   void wait() {
     fence(m_exec, "quarkos::transfer::wait");
     m_pinned_busy = false;
-    if (!m_pending) return;
-    const HostBytes& host = m_pending->host;
+    if (!m_pending.context) return;
+    const HostBytes& host = m_pending.host;
     for (int i = 0; i < host.arrays; ++i) {
-      copy_strided(*m_pending->context, host.first[i], host.site_stride,
+      copy_strided(*m_pending.context, host.first[i], host.site_stride,
                    m_pinned.data() + i * host.array_bytes(), host.site_bytes, host.site_bytes,
                    host.sites);
     }
-    m_pending.reset();
+    m_pending = {};
   }
 
  private:
   static constexpr std::size_t piece_bytes = std::size_t{16} << 20;
 
+  /// A store whose bytes are still in the pinned buffer. There is none if `context` is null.
   struct Pending {
     HostBytes host;
     std::shared_ptr<Context> context;
@@ -121,7 +123,7 @@ class Staging {
   Buffer<char, Memory> m_image;
   Buffer<char, PinnedSpace> m_pinned;
   bool m_pinned_busy = false;
-  std::optional<Pending> m_pending;
+  Pending m_pending{};
 };
 
 }  // namespace detail
