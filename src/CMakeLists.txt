@@ -3,6 +3,7 @@ configure_file("${PROJECT_SOURCE_DIR}/cmake/config.hpp.in"
 
 add_library(quarkos
   core/communicator.cpp
+  core/memory.cpp
   lattice/fold.cpp
   lattice/lattice.cpp
   lattice/sweep.cpp

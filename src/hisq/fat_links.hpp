@@ -12,7 +12,7 @@ namespace detail {
 
 template <class Links>
 struct OuterStaples {
-  using Bounds = Kokkos::LaunchBounds<128, 2>;
+  using Bounds = BoundsFor<typename Links::real_type, 2, 4>;
   Paths<Links> paths;
   typename Links::accessor_type out;
 

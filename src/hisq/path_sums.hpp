@@ -60,21 +60,17 @@ struct Paths {
     const auto center = middle<X>(x);
     auto sum = c1 * center;
     QUARKOS_KEEP_LOOP
-    for (int i = 0; i < 3; ++i) {
-      const int nu = across(i);
-      {
-        const auto near = links(x, nu);
-        const auto far = links(hop(x, mu), nu);
-        auto y = scratch.matrices(hop(s, nu), y_of(X, i));
-        if (lepage != 0) add_scaled(y, -lepage, adjoint(near) * center * far);
-        add_product(sum, near * y, adjoint(far));
-      }
-      const Site below = hop(x, nu, -1);
-      const auto near = links(below, nu);
-      const auto far = links(hop(below, mu), nu);
-      auto y = scratch.matrices(hop(s, nu, -1), y_of(X, i));
-      if (lepage != 0) add_scaled(y, -lepage, near * center * adjoint(far));
-      add_product(sum, adjoint(near) * y, far);
+    for (int side = 0; side < 6; ++side) {
+      const int nu = across(side / 2);
+      const bool below = side % 2 == 1;
+      const Site foot = hop(x, nu, below ? -1 : 0);
+      auto near = links(foot, nu);
+      auto far = links(hop(foot, mu), nu);
+      auto y = scratch.matrices(hop(s, nu, below ? -1 : 1), y_of(X, side / 2));
+      adjoin_if(below, near);
+      adjoin_if(below, far);
+      if (lepage != 0) add_scaled(y, -lepage, adjoint(near) * center * far);
+      add_product(sum, near * y, adjoint(far));
     }
     return sum;
   }
@@ -85,7 +81,7 @@ struct Paths {
 /// A_ν. The task is 3 × source + axis.
 template <class Links>
 struct InnerStaples {
-  using Bounds = Kokkos::LaunchBounds<192, 2>;
+  using Bounds = BoundsFor<typename Links::real_type, 3, 4>;
   Paths<Links> paths;
 
   template <class Site>
@@ -109,7 +105,7 @@ struct InnerStaples {
 /// Y_ν. A force counts the three-link path once, so only the Y of `last` has the c3 term.
 template <class Links>
 struct MiddleStaples {
-  using Bounds = Kokkos::LaunchBounds<192, 2>;
+  using Bounds = BoundsFor<typename Links::real_type, 2, 4>;
   Paths<Links> paths;
   Source last;
 

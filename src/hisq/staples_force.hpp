@@ -16,19 +16,10 @@
 namespace quarkos {
 namespace detail {
 
-template <bool Take, class Matrix>
-KOKKOS_FORCEINLINE_FUNCTION decltype(auto) adjoint_if(const Matrix& m) {
-  if constexpr (Take) {
-    return adjoint(m);
-  } else {
-    return (m);
-  }
-}
-
 /// Tasks 0 to 2 do the legs L, 3 to 5 the legs R, and 6 the μ-link. They read the same matrices.
 template <class Links>
 struct StaplesForce {
-  using Bounds = Kokkos::LaunchBounds<224, 1>;
+  using Bounds = BoundsFor<typename Links::real_type, 2, 3>;
   static constexpr int tasks = 7;
 
   Paths<Links> paths;
@@ -40,76 +31,63 @@ struct StaplesForce {
     const bool far = 3 <= task && task < 6;
     Site target = far ? hop(x, paths.mu) : x;
     if (!keep_inside(target, owned)) return;
-    if (task == 6) {
-      add(target, paths.mu, paths.template fat<of_outer>(x));
-    } else if (far) {
-      add(target, paths.across(task - 3), side_derivative<true>(x, task - 3));
-    } else {
-      add(target, paths.across(task), side_derivative<false>(x, task));
-    }
-  }
+    const int i = task % 3;
+    const bool along = task == 6;
+    const auto gradient = along ? paths.template fat<of_outer>(x) : side_derivative(x, i, far);
 
-  /// Turns a derivative into an outer-product field, and adds it.
-  template <class Site, class Matrix>
-  KOKKOS_FORCEINLINE_FUNCTION void add(const Site& x, int direction, const Matrix& gradient) const {
-    auto sum = force(x, direction);
-    add_scaled(sum, parity_sign<typename Links::real_type>(x, paths.origin_parity),
+    // An outer-product field is σ times the adjoint of the gradient.
+    const int direction = along ? paths.mu : paths.across(i);
+    auto sum = force(target, direction);
+    add_scaled(sum, parity_sign<typename Links::real_type>(target, paths.origin_parity),
                adjoint(gradient));
-    force.store(x, direction, sum);
+    force.store(target, direction, sum);
   }
 
-  /// The formulas are those for L. For R, the legs swap and every P and X is its adjoint.
-  template <bool Far, class Site>
-  KOKKOS_FORCEINLINE_FUNCTION auto side_derivative(const Site& x, int i) const {
+  /// The formulas are those for L. For R, the legs swap and every P and X is its adjoint. The pairs
+  /// in their other order are the adjoint of the same formulas seen from x + ν, with L† and R†.
+  ///
+  /// Loops serve all four cases, because a GPU starves for instructions on the unrolled code.
+  template <class Site>
+  KOKKOS_FORCEINLINE_FUNCTION auto side_derivative(const Site& x, int i, bool far) const {
     const int nu = paths.across(i);
     const Site s = paths.scratch.site(x);
-    const Site s_above = hop(s, nu);
     const auto& scratch = paths.scratch.matrices;
-    const auto other_leg = paths.links(Far ? x : hop(x, paths.mu), nu);
-    using Matrix = std::remove_const_t<decltype(other_leg)>;
+    using Matrix = decltype(scratch(s));
 
-    // P R, R X†, and the sums that close them with X† and with P.
-    const auto from_below = [&](const Matrix& p) { return adjoint_if<Far>(p) * other_leg; };
-    const auto from_above = [&](const Matrix& top) { return other_leg * adjoint_if<!Far>(top); };
     Matrix sum{};
-    const auto close_above = [&](const Matrix& open, const Matrix& top) {
-      add_product(sum, open, adjoint_if<!Far>(top));
-    };
-    const auto close_below = [&](const Matrix& p, const Matrix& open) {
-      add_product(sum, adjoint_if<Far>(p), open);
-    };
-
     QUARKOS_KEEP_LOOP
-    for (int pair = 0; pair < 4; ++pair) {
-      const int source = pair / 2;
-      const int turn = 1 + pair % 2;
-      close_above(from_below(scratch(s, paths.a_of(source, (i + turn) % 3))),
-                  scratch(s_above, paths.a_of(1 - source, (i + 3 - turn) % 3)));
-    }
-    sum = paths.c7 * sum;
-
-    // The paths that step out and back are G† L L† U R R† at x, and G† L† L U R† R at x + ν.
-    const auto leg = [&] { return paths.links(Far ? hop(x, paths.mu) : x, nu); };
-    const auto backtrack = [&](const Matrix& half) {
-      return -paths.lepage * (half + adjoint(half));
-    };
-    {
-      const Matrix g = from_below(paths.template middle<of_outer>(x));
-      close_above(g, scratch(s_above, paths.y_of(of_links, i)));
-      const Matrix u = from_below(paths.template middle<of_links>(x));
-      close_above(u, scratch(s_above, paths.y_of(of_outer, i)));
-      if (paths.lepage != 0) {
-        const Matrix hermitian = backtrack(g * adjoint(u));
-        add_product(sum, hermitian, leg());
+    for (int from_above = 0; from_above < 2; ++from_above) {
+      const auto leg = [&](bool far_one) {
+        Matrix link = paths.links(hop(x, paths.mu, far_one ? 1 : 0), nu);
+        adjoin_if(from_above == 1, link);
+        return link;
+      };
+      const Matrix other_leg = leg(!far);
+      const auto open = [&](Matrix&& p) {
+        adjoin_if(far, p);
+        return p * other_leg;
+      };
+      const auto close = [&](const Matrix& opened, int component) {
+        Matrix top = scratch(hop(s, nu, 1 - from_above), component);
+        adjoin_if(far, top);
+        add_product(sum, opened, adjoint(top));
+      };
+      QUARKOS_KEEP_LOOP
+      for (int turn = 1; turn <= 2; ++turn) {
+        close(
+            paths.c7 * open(scratch(hop(s, nu, from_above), paths.a_of(of_outer, (i + turn) % 3))),
+            paths.a_of(of_links, (i + 3 - turn) % 3));
       }
-    }
-    const Matrix g = from_above(paths.template middle<of_outer>(hop(x, nu)));
-    close_below(scratch(s, paths.y_of(of_links, i)), g);
-    const Matrix u = from_above(paths.template middle<of_links>(hop(x, nu)));
-    close_below(scratch(s, paths.y_of(of_outer, i)), u);
-    if (paths.lepage != 0) {
-      const Matrix hermitian = backtrack(adjoint(g) * u);
-      add_product(sum, leg(), hermitian);
+      const Matrix g = open(paths.template middle<of_outer>(hop(x, nu, from_above)));
+      close(g, paths.y_of(of_links, i));
+      const Matrix u = open(paths.template middle<of_links>(hop(x, nu, from_above)));
+      close(u, paths.y_of(of_outer, i));
+      if (paths.lepage != 0) {
+        // The path that steps out and back is G† L L† U R R†.
+        const Matrix half = g * adjoint(u);
+        add_product(sum, -paths.lepage * (half + adjoint(half)), leg(far));
+      }
+      adjoin_if(true, sum);
     }
     return sum;
   }

@@ -63,7 +63,8 @@ Box Fold::positions(const Box& box) const {
   return within;
 }
 
-PackFrame::PackFrame(const Fold& fold, const Coords& local_extents) : fold(fold), ragged_end{} {
+PackFrame::PackFrame(const Fold& fold, const Coords& local_extents, int fastest_axis)
+    : fold(fold), fastest_axis(fastest_axis), ragged_end{} {
   const Box all_parts{{}, fold.parts};
   for (int axis = 0; axis < 4; ++axis) {
     ragged_end[axis] = local_extents[axis] % fold.span[axis];

@@ -74,6 +74,21 @@ KOKKOS_FORCEINLINE_FUNCTION Result tabulate(const Entry& entry) {
   return result;
 }
 
+template <class A>
+inline constexpr bool is_adjoint = false;
+template <class Of>
+inline constexpr bool is_adjoint<Adjoint<Of>> = !is_adjoint<Of>;
+
+/// An entry as it is stored, before an adjoint conjugates it.
+template <class T, int Rows, int Columns>
+KOKKOS_FORCEINLINE_FUNCTION const auto& stored(const Tensor<T, Rows, Columns>& a, int i, int j) {
+  return a(i, j);
+}
+template <class Of>
+KOKKOS_FORCEINLINE_FUNCTION const auto& stored(const Adjoint<Of>& a, int i, int j) {
+  return stored(a.of, j, i);
+}
+
 /// out = a b, or out += a b. A row at a time, which is what fits in a host's registers.
 template <bool Add, class A, class B>
 KOKKOS_FORCEINLINE_FUNCTION void multiply_rows(ProductOf<A, B>& out, const A& a, const B& b) {
@@ -82,16 +97,12 @@ KOKKOS_FORCEINLINE_FUNCTION void multiply_rows(ProductOf<A, B>& out, const A& a,
   for (int i = 0; i < A::rows; ++i) {
     Complex<typename A::Number> row[B::columns];
     QUARKOS_UNROLL
+    for (int j = 0; j < B::columns; ++j) row[j] = Add ? out(i, j) : Complex<typename A::Number>{};
+    QUARKOS_UNROLL
     for (int k = 0; k < A::columns; ++k) {
-      const auto left = a(i, k);
       QUARKOS_UNROLL
       for (int j = 0; j < B::columns; ++j) {
-        if (k == 0 && !Add) {
-          row[j] = left * b(k, j);
-        } else {
-          if (k == 0) row[j] = out(i, j);
-          add_product(row[j], left, b(k, j));
-        }
+        add_product<is_adjoint<A>, is_adjoint<B>>(row[j], stored(a, i, k), stored(b, k, j));
       }
     }
     QUARKOS_UNROLL
@@ -210,6 +221,22 @@ KOKKOS_FORCEINLINE_FUNCTION void set_lane(Tensor<T, Rows, Columns>& a, int lane,
   for (int i = 0; i < Rows * Columns; ++i) {
     set_lane(a[i].re, lane, value[i].re);
     set_lane(a[i].im, lane, value[i].im);
+  }
+}
+
+/// Replaces a square matrix by its adjoint. With this, one loop serves both senses of an axis.
+template <class T, int N>
+KOKKOS_FORCEINLINE_FUNCTION void adjoin_if(bool wanted, Tensor<T, N, N>& a) {
+  if (!wanted) return;
+  QUARKOS_UNROLL
+  for (int i = 0; i < N; ++i) {
+    a(i, i).im = -a(i, i).im;
+    QUARKOS_UNROLL
+    for (int j = 0; j < i; ++j) {
+      const Complex<T> lower = a(i, j);
+      a(i, j) = conj(a(j, i));
+      a(j, i) = conj(lower);
+    }
   }
 }
 

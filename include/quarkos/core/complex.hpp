@@ -22,7 +22,7 @@ struct Complex {
     return {a * b.re, a * b.im};
   }
   KOKKOS_FORCEINLINE_FUNCTION friend Complex operator*(const Complex& a, const Complex& b) {
-    return {detail::fused(-a.im, b.im, a.re * b.re), detail::fused(a.im, b.re, a.re * b.im)};
+    return {detail::fused<true>(a.im, b.im, a.re * b.re), detail::fused(a.im, b.re, a.re * b.im)};
   }
 };
 
@@ -37,12 +37,13 @@ KOKKOS_FORCEINLINE_FUNCTION T norm2(const Complex<T>& a) {
   return detail::fused(a.im, a.im, a.re * a.re);
 }
 
-/// sum += a b
-template <class T>
+/// sum += a b. Conjugating a factor here only changes which instructions add and which subtract.
+template <bool ConjugateA = false, bool ConjugateB = false, class T>
 KOKKOS_FORCEINLINE_FUNCTION void add_product(Complex<T>& sum, const Complex<T>& a,
                                              const Complex<T>& b) {
-  sum.re = detail::fused(-a.im, b.im, detail::fused(a.re, b.re, sum.re));
-  sum.im = detail::fused(a.im, b.re, detail::fused(a.re, b.im, sum.im));
+  using detail::fused;
+  sum.re = fused<ConjugateA == ConjugateB>(a.im, b.im, fused(a.re, b.re, sum.re));
+  sum.im = fused<ConjugateA>(a.im, b.re, fused<ConjugateB>(a.re, b.im, sum.im));
 }
 
 }  // namespace quarkos

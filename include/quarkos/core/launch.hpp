@@ -21,6 +21,10 @@ struct BoundsOf<Kernel> {
   using type = typename Kernel::Bounds;
 };
 
+/// Launch bounds that leave a thread the registers that it needs in each precision.
+template <class Real, int BlocksInDouble, int BlocksInSingle>
+using BoundsFor = Kokkos::LaunchBounds<128, sizeof(Real) == 8 ? BlocksInDouble : BlocksInSingle>;
+
 /// The one way into a kernel: runs `kernel(i)` for i < count, or reduces if given a result.
 template <class Exec, class Kernel, class... Result>
 void launch(const Exec& exec, Context& context, const char* name, const Work& work,

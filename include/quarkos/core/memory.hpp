@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 #include <quarkos/core/error.hpp>
@@ -15,11 +16,18 @@ using Buffer = Kokkos::View<T*, Memory>;
 template <class T, class Memory>
 using Borrowed = Kokkos::View<T*, Memory, Kokkos::MemoryUnmanaged>;
 
+/// Asks the system for huge pages: a stencil's streams overflow a host's TLB on small ones.
+void prefer_huge_pages(void* memory, std::size_t bytes);
+
 /// Uninitialised memory, or an Error that says how much was needed.
 template <class T, class Memory>
 Buffer<T, Memory> allocate(const std::string& label, std::size_t count) {
   try {
-    return Buffer<T, Memory>(Kokkos::view_alloc(Kokkos::WithoutInitializing, label), count);
+    Buffer<T, Memory> buffer(Kokkos::view_alloc(Kokkos::WithoutInitializing, label), count);
+    if constexpr (std::is_same_v<Memory, Kokkos::HostSpace>) {
+      prefer_huge_pages(buffer.data(), count * sizeof(T));
+    }
+    return buffer;
   } catch (const std::exception&) {
     fail(label, ": could not allocate ", count * sizeof(T), " bytes of ", Memory::name(),
          " memory; use more ranks or a smaller lattice");

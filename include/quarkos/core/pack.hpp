@@ -47,6 +47,15 @@ struct Pack {
   NativeVector<T> v;
 
   Pack() = default;
+  // With trivial copies, GCC moves matrices of packs in 16-byte pieces through the stack, and the
+  // wider loads that follow stall. That costs a factor of 5.
+  // NOLINTBEGIN(modernize-use-equals-default)
+  KOKKOS_FORCEINLINE_FUNCTION Pack(const Pack& other) : v(other.v) {}
+  KOKKOS_FORCEINLINE_FUNCTION Pack& operator=(const Pack& other) {
+    v = other.v;
+    return *this;
+  }
+  // NOLINTEND(modernize-use-equals-default)
   KOKKOS_FORCEINLINE_FUNCTION explicit Pack(const NativeVector<T>& vector) : v(vector) {}
   // Implicit, so that constants can stand in formulas.
   KOKKOS_FORCEINLINE_FUNCTION Pack([[maybe_unused]] T value) {
@@ -76,41 +85,47 @@ inline constexpr bool has_fma = true;
 inline constexpr bool has_fma = false;
 #endif
 
-/// a b + c, rounded once where the hardware can. The library is built with contraction off, so
-/// these are its only fused operations and every copy of a formula rounds alike.
-template <std::floating_point T>
+/// c + a b, or c − a b, rounded once where the hardware can. The library is built with contraction
+/// off, so these are its only fused operations and every copy of a formula rounds alike.
+template <bool Subtract = false, std::floating_point T>
 KOKKOS_FORCEINLINE_FUNCTION T fused(T a, T b, T c) {
   if constexpr (has_fma) {
-    return std::fma(a, b, c);
+    return std::fma(Subtract ? -a : a, b, c);
   } else {
-    return a * b + c;
+    return Subtract ? c - a * b : c + a * b;
   }
 }
 
-template <class T>
+#if defined(__FMA__) && !defined(__CUDA_ARCH__) && QUARKOS_SIMD_BYTES == 32
+#define QUARKOS_X86_SIMD(operation) _mm256_##operation
+#elif defined(__AVX512F__) && !defined(__CUDA_ARCH__) && QUARKOS_SIMD_BYTES == 64
+#define QUARKOS_X86_SIMD(operation) _mm512_##operation
+#endif
+
+template <bool Subtract = false, class T>
 KOKKOS_FORCEINLINE_FUNCTION Pack<T> fused(const Pack<T>& a, const Pack<T>& b, const Pack<T>& c) {
-#if defined(__FMA__) && !defined(__CUDA_ARCH__) && QUARKOS_SIMD_BYTES == 64 && defined(__AVX512F__)
-  if constexpr (sizeof(T) == 8) {
-    return Pack<T>(_mm512_fmadd_pd(a.v, b.v, c.v));
+#ifdef QUARKOS_X86_SIMD
+  if constexpr (std::is_same_v<T, double>) {
+    return Pack<T>(Subtract ? QUARKOS_X86_SIMD(fnmadd_pd)(a.v, b.v, c.v)
+                            : QUARKOS_X86_SIMD(fmadd_pd)(a.v, b.v, c.v));
   } else {
-    return Pack<T>(_mm512_fmadd_ps(a.v, b.v, c.v));
-  }
-#elif defined(__FMA__) && !defined(__CUDA_ARCH__) && QUARKOS_SIMD_BYTES == 32
-  if constexpr (sizeof(T) == 8) {
-    return Pack<T>(_mm256_fmadd_pd(a.v, b.v, c.v));
-  } else {
-    return Pack<T>(_mm256_fmadd_ps(a.v, b.v, c.v));
+    return Pack<T>(Subtract ? QUARKOS_X86_SIMD(fnmadd_ps)(a.v, b.v, c.v)
+                            : QUARKOS_X86_SIMD(fmadd_ps)(a.v, b.v, c.v));
   }
 #else
   if constexpr (has_fma) {
     Pack<T> result = c;
-    for (int i = 0; i < Pack<T>::lanes; ++i) result.v[i] = fused<T>(a.v[i], b.v[i], c.v[i]);
+    for (int i = 0; i < Pack<T>::lanes; ++i) {
+      result.v[i] = fused<Subtract, T>(a.v[i], b.v[i], c.v[i]);
+    }
     return result;
   } else {
-    return a * b + c;
+    return Subtract ? c - a * b : c + a * b;
   }
 #endif
 }
+
+#undef QUARKOS_X86_SIMD
 
 template <std::floating_point T>
 KOKKOS_FORCEINLINE_FUNCTION T square_root(T a) {

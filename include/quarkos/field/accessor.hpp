@@ -45,8 +45,10 @@ struct Accessor {
   template <class T>
   QUARKOS_CALL_ON_HOST Values<T> operator()(const detail::SitePack<T>& x, int component = 0) const {
     if constexpr (holds_packs_of<T>) {
-      if (x.aligned()) return Kind::from_reals(storage.packs(x.position, component));
-      return Kind::from_reals(storage.gather(x.position, component));
+      if (!x.aligned()) return Kind::from_reals(storage.gather(x.position, component));
+      const auto& record = storage.packs(x.position, component);
+      storage.prefetch(record, x.frame->fastest_axis);
+      return Kind::from_reals(record);
     } else {
       Values<T> values{};
       for_each_lane(x, [&](int lane, const Coords& y) {
@@ -61,7 +63,9 @@ struct Accessor {
                                   const Values<T>& values) const {
     if constexpr (holds_packs_of<T>) {
       if (x.active == x.all_lanes && x.aligned()) {
-        storage.packs(x.position, component) = Kind::to_reals(values);
+        auto& record = storage.packs(x.position, component);
+        storage.prefetch(record, x.frame->fastest_axis);
+        record = Kind::to_reals(values);
       } else {
         storage.scatter(x.position, x.active, component, Kind::to_reals(values));
       }

@@ -96,6 +96,11 @@ class SiteMap {
     return one_block;
   }
 
+  /// How many blocks lie between two packs that are two steps apart along an axis.
+  KOKKOS_FORCEINLINE_FUNCTION int blocks_in_two_steps(int axis) const {
+    return 2 * m_stride[axis] >> m_halving;
+  }
+
  private:
   KOKKOS_FORCEINLINE_FUNCTION int wrapped(int axis, int x) const {
     return m_period[axis].remainder(x + m_bias[axis]);

@@ -36,6 +36,21 @@ struct BlockStorage {
     return packs(map.place(position), component);
   }
 
+  /// Starts to fetch what the same access will need two sites further along an axis. A kernel
+  /// reads more streams, in shorter runs, than a host's own prefetcher follows.
+  KOKKOS_FORCEINLINE_FUNCTION void prefetch([[maybe_unused]] const Record<Pack<T>, N>& current,
+                                            [[maybe_unused]] int axis) const {
+#ifndef __CUDA_ARCH__
+    constexpr int cache_line = 64;
+    constexpr int second_level = 2;
+    const auto* next = &current + std::int64_t{map.blocks_in_two_steps(axis)} * components;
+    QUARKOS_UNROLL
+    for (std::size_t byte = 0; byte < sizeof current; byte += cache_line) {
+      __builtin_prefetch(reinterpret_cast<const char*>(next) + byte, 0, second_level);
+    }
+#endif
+  }
+
   /// The records of any pack.
   QUARKOS_RARE_FUNCTION Record<Pack<T>, N> gather(const Coords& position, int component) const {
     int blocks[Lanes];

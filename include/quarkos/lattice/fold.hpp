@@ -40,7 +40,7 @@ Fold choose_fold(const Lattice& lattice, int lanes);
 struct PackFrame {
   static constexpr int max_lanes = Pack<float>::lanes;
 
-  PackFrame(const Fold& fold, const Coords& local_extents);
+  PackFrame(const Fold& fold, const Coords& local_extents, int fastest_axis);
 
   /// The lanes whose site at `position` lies in `box` and is stored in that lane.
   KOKKOS_INLINE_FUNCTION LaneMask lanes_in(const Box& box, const Coords& position) const {
@@ -59,6 +59,7 @@ struct PackFrame {
   }
 
   Fold fold;
+  int fastest_axis;   ///< along which the launch moves from pack to pack
   Coords ragged_end;  ///< the position at which the box ends inside a part, or 0
   Coords lane_origin[max_lanes] = {};
   LaneMask lanes_of_part[4][max_lanes] = {};

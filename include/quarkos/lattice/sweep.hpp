@@ -92,9 +92,10 @@ void for_each_pack(const Exec& exec, const Lattice& lattice, const Fold& fold,
   Sweep positions = sweep;
   positions.box = fold.positions(sweep.box);
   const Traversal traversal(positions, lattice.geometry().sites().origin_parity);
-  launch(exec, *lattice.context(), info.name, total_work(info, sweep, fold), traversal.size(),
-         PackSweep<Real, Kernel>{kernel, traversal, sweep.tasks, sweep.box,
-                                 PackFrame(fold, lattice.local_extents())});
+  launch(
+      exec, *lattice.context(), info.name, total_work(info, sweep, fold), traversal.size(),
+      PackSweep<Real, Kernel>{kernel, traversal, sweep.tasks, sweep.box,
+                              PackFrame(fold, lattice.local_extents(), traversal.fastest_axis())});
 }
 
 template <int N>

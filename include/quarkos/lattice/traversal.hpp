@@ -29,6 +29,8 @@ class Traversal {
 
   KOKKOS_FORCEINLINE_FUNCTION int size() const { return m_size; }
 
+  int fastest_axis() const { return m_row.value() > 1 ? 0 : 1; }
+
   /// Sets x to the n-th site. False if that place is empty, as at the end of an odd row.
   KOKKOS_FORCEINLINE_FUNCTION bool site(int n, Coords& x) const {
     const int along_row = m_row.pop_digit(n);
