@@ -1,6 +1,7 @@
 #include <quarkos/halo/pattern.hpp>
 
 #include <algorithm>
+#include <utility>
 
 namespace quarkos::detail {
 namespace {
@@ -78,13 +79,24 @@ HaloPattern::HaloPattern(const FieldBase& field, bool directed, const HaloOption
       segment.first_slot = slots;
       slots += segment.slots;
       segment_of_offset[i] = static_cast<int>(segments.size());
-      segment_of_chunk.resize(slots / chunk_slots, segment_of_offset[i]);
+      for (int slot = segment.first_slot; slot < slots; slot += chunk_slots) {
+        chunks.push_back({segment_of_offset[i], slot});
+      }
       segments.push_back(segment);
     }
   };
   add_segments(false);
   slots_before_time_faces = slots;
   add_segments(true);
+
+  const auto place_in_field = [&](const Chunk& chunk) {
+    const Segment& segment = segments[chunk.segment];
+    const int index =
+        (chunk.first_slot - segment.first_slot) % (segment.slots - segment.odd_offset);
+    return std::pair(chunk.first_slot >= slots_before_time_faces,
+                     reach.index(segment.ghosts.site(std::int64_t{2} * index)));
+  };
+  std::ranges::stable_sort(chunks, {}, place_in_field);
 }
 
 void require_same_on_all_ranks(const Lattice& lattice, const HaloOptions& options,

@@ -37,15 +37,18 @@ struct SlotBuffer {
 /// A HaloPattern as kernels see it.
 struct SlotMap {
   const Segment* segments;
-  const int* segment_of_chunk;
+  const Chunk* chunks;
   const int* segment_of_offset;
   Box offsets;
   Geometry geometry;
   Parity parity;
   bool along_axis_only;
 
-  KOKKOS_FORCEINLINE_FUNCTION const Segment& segment_of_slot(int slot) const {
-    return segments[segment_of_chunk[slot / chunk_slots]];
+  /// The segment of a kernel's n-th call, whose slot it sets.
+  KOKKOS_FORCEINLINE_FUNCTION const Segment& segment_of_call(std::int64_t n, int& slot) const {
+    const Chunk chunk = chunks[n / chunk_slots];
+    slot = chunk.first_slot + static_cast<int>(n % chunk_slots);
+    return segments[chunk.segment];
   }
 
   KOKKOS_FORCEINLINE_FUNCTION const Segment& segment_of_ghost(const Coords& x) const {
@@ -73,8 +76,8 @@ struct PackHalo {
   SlotMap map;
 
   KOKKOS_FUNCTION void operator()(std::int64_t index) const {
-    const auto slot = static_cast<int>(index);
-    const Segment& segment = map.segment_of_slot(slot);
+    int slot = 0;
+    const Segment segment = map.segment_of_call(index, slot);
     const Box face{segment.ghosts.lower - segment.shift, segment.ghosts.upper - segment.shift};
     Coords x;
     if (!segment.site(slot, map.geometry.sites(face), map.parity, x)) return;
@@ -92,8 +95,8 @@ struct UnpackHalo {
   SlotMap map;
 
   KOKKOS_FUNCTION void operator()(std::int64_t index) const {
-    const auto slot = static_cast<int>(index);
-    const Segment& segment = map.segment_of_slot(slot);
+    int slot = 0;
+    const Segment segment = map.segment_of_call(index, slot);
     Coords x;
     if (!segment.site(slot, map.geometry.sites(segment.ghosts), map.parity, x)) return;
     for (int c = 0; c < incoming.components; ++c) {

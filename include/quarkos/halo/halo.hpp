@@ -123,7 +123,7 @@ class Halo {
         m_field_components(like.components()),
         m_pattern(like, F::kind_type::directed, options),
         m_segments(detail::upload(exec, "quarkos::halo::map", m_pattern.segments)),
-        m_segment_of_chunk(detail::upload(exec, "quarkos::halo::map", m_pattern.segment_of_chunk)),
+        m_chunks(detail::upload(exec, "quarkos::halo::map", m_pattern.chunks)),
         m_segment_of_offset(
             detail::upload(exec, "quarkos::halo::map", m_pattern.segment_of_offset)),
         m_outgoing(new_buffer(remote_bytes() > 0 ? bytes() : 0)),
@@ -149,9 +149,8 @@ class Halo {
   }
 
   detail::SlotMap map() const {
-    return {m_segments.data(),        m_segment_of_chunk.data(), m_segment_of_offset.data(),
-            m_pattern.offsets,        m_lattice.geometry(),      m_options.parity,
-            m_options.along_axis_only};
+    return {m_segments.data(),    m_chunks.data(),  m_segment_of_offset.data(), m_pattern.offsets,
+            m_lattice.geometry(), m_options.parity, m_options.along_axis_only};
   }
 
   void require_match(const char* call, const F& field) const {
@@ -225,7 +224,7 @@ class Halo {
   int m_field_components;
   detail::HaloPattern m_pattern;
   detail::Buffer<detail::Segment, Memory> m_segments;
-  detail::Buffer<int, Memory> m_segment_of_chunk;
+  detail::Buffer<detail::Chunk, Memory> m_chunks;
   detail::Buffer<int, Memory> m_segment_of_offset;
   detail::Buffer<Stored, Memory> m_outgoing;
   detail::Buffer<Stored, Memory> m_incoming;

@@ -53,12 +53,19 @@ struct Segment {
   }
 };
 
+struct Chunk {
+  int segment;
+  int first_slot;
+};
+
 struct HaloPattern {
   /// Checks the options against the field.
   HaloPattern(const FieldBase& field, bool directed, const HaloOptions& options);
 
   std::vector<Segment> segments;  ///< those beyond a time face alone come last
-  std::vector<int> segment_of_chunk;
+  /// In the order that kernels take them: that of their sites in a field, with the time faces'
+  /// last. Segments share cache lines of the field, and so fill them together.
+  std::vector<Chunk> chunks;
   Box offsets;                         ///< on the rank grid, that the ghosts reach
   std::vector<int> segment_of_offset;  ///< −1 where there is none
   int slots_before_time_faces = 0;
