@@ -6,6 +6,13 @@ target_include_directories(quarkos_test_support
 target_link_libraries(quarkos_test_support PUBLIC Quarkos::quarkos GTest::gmock)
 quarkos_set_flags(quarkos_test_support)
 
+add_library(quarkos_test_hisq_support OBJECT support/plain_hisq.cpp)
+if(NOT Kokkos_ENABLE_CUDA)
+  target_sources(quarkos_test_hisq_support PRIVATE support/gpu_layout_on_host.cpp)
+endif()
+target_link_libraries(quarkos_test_hisq_support PRIVATE quarkos_test_support)
+quarkos_set_flags(quarkos_test_hisq_support)
+
 # quarkos_add_unit_test(topic sources...) builds test_<topic> and runs it on 1 to 4 ranks. Three
 # ranks tell a rank's two neighbours apart.
 function(quarkos_add_unit_test topic)
@@ -17,7 +24,7 @@ function(quarkos_add_unit_test topic)
   quarkos_add_mpi_test(${topic} RANKS 1 2 3 4 COMMAND test_${topic})
 endfunction()
 
-foreach(topic core lattice field halo gauge hisq dirac io cli)
+foreach(topic core lattice field halo gauge hisq dirac io cli install)
   if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${topic}/CMakeLists.txt")
     add_subdirectory(${topic})
   endif()
