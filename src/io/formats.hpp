@@ -11,8 +11,8 @@
 
 namespace quarkos::detail {
 
-/// The bytes around a payload. Their number depends on neither its checksum nor its observables,
-/// so the payload can be written first.
+/// The bytes around a payload. The size of `before` does not depend on the checksum, so the payload
+/// can be written first.
 struct Frame {
   std::string before;
   std::string after = {};

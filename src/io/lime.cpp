@@ -121,10 +121,10 @@ void describe_from_scidac(Payload& payload, const FirstField& field) {
   require(letter == "F" || letter == "D", "the SciDAC precision is ", excerpt(letter),
           "; only F and D are read");
   payload.precision = letter == "F" ? FilePrecision::float32 : FilePrecision::float64;
-  // Four Dirac spinors of three colours have the size of four links, and are not links.
+  // Three spinors or twelve colour vectors have the size of four links.
   const std::string type = field.find(field_record, "datatype").value_or("");
-  require(type.find("Fermion") == std::string::npos && type.find("Vector") == std::string::npos,
-          "the SciDAC datatype is ", excerpt(type), "; the file holds no gauge field");
+  require(!type.ends_with("Fermion") && !type.ends_with("ColorVector"), "the SciDAC datatype is ",
+          excerpt(type), "; the file holds no gauge field");
 }
 
 /// LIME groups records into messages.
@@ -152,6 +152,12 @@ std::string element(const char* tag, const Parts&... parts) {
 
 std::string xml_record(const char* type, const std::string& root, Place place) {
   return text_record(type, R"(<?xml version="1.0" encoding="UTF-8"?>)" + root, place);
+}
+
+/// SIMULATeQCD compares checksums as text, without leading zeros.
+std::string shortest_hex(std::uint32_t word) {
+  const std::string digits = hex(word);
+  return digits.substr(std::min(digits.find_first_not_of('0'), digits.size() - 1));
 }
 
 }  // namespace
@@ -217,8 +223,8 @@ Frame lime_frame(const Payload& payload, const std::string& logical_name) {
   // A site's bytes are a multiple of 8, so the payload needs no padding.
   return {before, xml_record(checksum_record,
                              element("scidacChecksum", element("version", "1.0"),
-                                     element("suma", hex(payload.checksum[0])),
-                                     element("sumb", hex(payload.checksum[1]))),
+                                     element("suma", shortest_hex(payload.checksum[0])),
+                                     element("sumb", shortest_hex(payload.checksum[1]))),
                              last)};
 }
 

@@ -72,14 +72,10 @@ void set_number_format(Payload& payload, std::string_view name) {
   payload.byte_order_is_guess = order.empty();
 }
 
-/// In a fixed number of characters, whatever the sign and size.
-std::string fixed_width(double value) {
-  require(std::isfinite(value), "the plaquette is not finite; the field is not a gauge field");
-  std::string text(23, ' ');
-  std::to_chars(text.data(), text.data() + text.size(), value, std::chars_format::scientific, 15);
-  // Some readers take no trailing blanks, so the fraction is padded with zeros instead.
-  text.resize(trimmed(text).size());
-  return text.insert(text.find('e'), 23 - text.size(), '0');
+std::string decimal(double value) {
+  require(std::isfinite(value), "the field holds NaN or infinity, or overflows; it is corrupt");
+  char digits[32];
+  return {digits, std::to_chars(std::begin(digits), std::end(digits), value).ptr};
 }
 
 }  // namespace
@@ -129,8 +125,8 @@ Frame nersc_frame(const Payload& payload) {
   }
   for (int axis = 0; axis < 4; ++axis) line(header_text("BOUNDARY_", axis + 1), "PERIODIC");
   line("CHECKSUM", hex(payload.checksum[0]));
-  line("LINK_TRACE", fixed_width(payload.link_trace.value()));
-  line("PLAQUETTE", fixed_width(payload.plaquette.value()));
+  line("LINK_TRACE", decimal(payload.link_trace.value()));
+  line("PLAQUETTE", decimal(payload.plaquette.value()));
   line("SEQUENCE_NUMBER", 0);
   line("CREATOR", "Quarkos");
   line("FLOATING_POINT", header_text("IEEE", 8 * payload.real_bytes(), "BIG"));
