@@ -1,6 +1,8 @@
 #include "io/mpi_file.hpp"
 
 #include <algorithm>
+#include <cstdio>
+#include <memory>
 #include <string>
 
 #include <quarkos/core/error.hpp>
@@ -42,9 +44,21 @@ void move_all(Call call, MPI_File file, std::int64_t offset, std::span<Byte> byt
 MpiFile::MpiFile(const std::filesystem::path& path, Access access, std::size_t call_bytes)
     : m_call_bytes(call_bytes) {
   const bool reading = access == Access::read;
-  check(MPI_File_open(MPI_COMM_SELF, path.c_str(), reading ? MPI_MODE_RDONLY : MPI_MODE_WRONLY,
+  const char* remedy = reading ? read_remedy : write_remedy;
+
+  // Open MPI 4 cannot open a name of one letter and aborts on one of nearly 256 bytes, and ROMIO
+  // takes what precedes a colon for a file system. The name of a descriptor has none of these.
+  constexpr std::size_t longest_name = 200;
+  std::string name = std::filesystem::absolute(path);
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> alias(nullptr, std::fclose);
+  if (name.size() > longest_name || name.find(':') != std::string::npos) {
+    alias.reset(std::fopen(path.c_str(), reading ? "r" : "r+"));
+    require(alias != nullptr, "cannot open the file; ", remedy);
+    name = "/dev/fd/" + std::to_string(fileno(alias.get()));
+  }
+  check(MPI_File_open(MPI_COMM_SELF, name.c_str(), reading ? MPI_MODE_RDONLY : MPI_MODE_WRONLY,
                       MPI_INFO_NULL, &m_handle),
-        "open", reading ? read_remedy : write_remedy);
+        "open", remedy);
   MPI_File_set_errhandler(m_handle, MPI_ERRORS_RETURN);
 }
 
