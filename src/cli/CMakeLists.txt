@@ -5,7 +5,7 @@ find_package(nlohmann_json 3.9 REQUIRED CONFIG)
 add_library(quarkos_cli_text OBJECT command_line.cpp report.cpp)
 target_compile_features(quarkos_cli_text PRIVATE cxx_std_20)
 target_compile_definitions(quarkos_cli_text PRIVATE QUARKOS_CLI_VERSION="${PROJECT_VERSION}")
-target_compile_options(quarkos_cli_text PRIVATE -Wall -Wextra -Wpedantic
+target_compile_options(quarkos_cli_text PRIVATE -Wall -Wextra $<$<NOT:$<BOOL:${Kokkos_ENABLE_CUDA}>>:-Wpedantic>
                        $<$<BOOL:${QUARKOS_WARNINGS_AS_ERRORS}>:-Werror> $<$<CONFIG:Release>:-O1>)
 target_include_directories(quarkos_cli_text PRIVATE "${PROJECT_SOURCE_DIR}/include")
 target_link_libraries(quarkos_cli_text PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)

@@ -1,0 +1,21 @@
+if(NOT TARGET quarkos_cli)
+  return()
+endif()
+
+# The tests start the program under mpirun, so they are no MPI program themselves.
+add_executable(test_cli bad_input.cpp commands.cpp program.cpp ../io/files.cpp ../support/plain.cpp)
+add_dependencies(test_cli quarkos_cli)
+target_compile_features(test_cli PRIVATE cxx_std_20)
+target_compile_options(test_cli PRIVATE -Wall -Wextra $<$<NOT:$<BOOL:${Kokkos_ENABLE_CUDA}>>:-Wpedantic>
+                       $<$<BOOL:${QUARKOS_WARNINGS_AS_ERRORS}>:-Werror> $<$<CONFIG:Release>:-O0>)
+target_include_directories(test_cli PRIVATE ..)
+find_package(nlohmann_json REQUIRED CONFIG)
+target_link_libraries(test_cli PRIVATE GTest::gmock_main nlohmann_json::nlohmann_json ZLIB::ZLIB)
+
+list(JOIN MPIEXEC_PREFLAGS " " preflags)
+set_source_files_properties(program.cpp PROPERTIES COMPILE_DEFINITIONS
+  "DEFAULT_MPIEXEC=\"${MPIEXEC_EXECUTABLE} ${preflags}\";RANKS_FLAG=\"${MPIEXEC_NUMPROC_FLAG}\"")
+
+add_test(NAME cli COMMAND test_cli)
+set_tests_properties(cli PROPERTIES PROCESSORS 4 TIMEOUT 600 ENVIRONMENT
+                     "${QUARKOS_TEST_ENVIRONMENT};QUARKOS_PROGRAM=$<TARGET_FILE:quarkos_cli>")

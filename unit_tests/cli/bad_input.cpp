@@ -1,0 +1,77 @@
+#include <cmath>
+
+#include "cli/program.hpp"
+
+namespace quarkos::test {
+namespace {
+
+using BadInput = Program;
+
+TEST_F(BadInput, Files) {
+  expect_refusal("info missing", "No such file", 3);
+  std::string milc = milc_file(links, std::endian::little);
+  save(folder / "cut", milc.substr(0, milc.size() - 1));
+  expect_refusal("smear cut --v v", "has 373343 bytes", 2);
+  milc.back() ^= 1;
+  save(folder / "corrupt", milc);
+  expect_refusal("force corrupt --out force", "checksum", 4);
+  save(folder / "text", "hello");
+  expect_refusal("convert text out --format npy", "unknown format");
+}
+
+TEST_F(BadInput, Links) {
+  links.values.back()(2, 2) = NAN;
+  save(folder / "nan.npy", npy_file(links));
+  expect_refusal("info nan.npy", "NaN", 2);
+  expect_refusal("force nan.npy --out force", "NaN", 3);
+  links.values.back() = {};
+  save(folder / "zero.npy", npy_file(links));
+  expect_refusal("smear zero.npy --w w", "not a gauge field", 2);
+}
+
+TEST_F(BadInput, Vectors) {
+  save(folder / "one.npy", npy_file(">c16", "1, 2, 2, 2, 2, 3",
+                                    payload_of(plain::random_vectors({2, 2, 2, 2}, 1, 1), {})));
+  expect_refusal("force links.npy --vectors links.npy --residues 1", "shape", 2);
+  expect_refusal("force links.npy --vectors one.npy --residues 1", "extents 2,2,2,2", 2);
+  expect_refusal("force --lattice 2,2,2,2 --vectors one.npy --residues 1,2", "2 residues");
+}
+
+TEST_F(BadInput, Grids) {
+  expect_refusal("info links.npy --grid 1,1,1,4", "does not divide", 4);
+  expect_refusal("info links.npy --grid 2,1,1,1", "needs 2 ranks");
+  expect_refusal("force --lattice 4,4,4,4", "no grid of 3 ranks", 3);
+  expect_refusal("force --lattice 4,4,4,5", "even");
+}
+
+TEST_F(BadInput, Options) {
+  expect_refusal("", "command is required", 2);
+  expect_refusal("force --lattice 4x4x4", "four whole numbers");
+  expect_refusal("force links.npy --lattice 4,4,4,4", "excludes");
+  expect_refusal("force --residues 1,nan", "finite numbers");
+  expect_refusal("force --residues 1,2 --naik-epsilons 0", "2 residues");
+  expect_refusal("force --lattice 2,2,2,2 --filter -1", "filter");
+  expect_refusal("info links.npy --precision half", "double or single");
+  expect_refusal("convert links.npy out --format milc --precision double", "single precision only",
+                 2);
+}
+
+TEST_F(BadInput, NoOutputIsWrittenUnlessAllCanBe) {
+  expect_refusal("smear links.npy --v v --long missing/long", "missing/long", 2);
+  expect_refusal("smear links.npy --v out --w ./out", "two outputs");
+}
+
+TEST_F(BadInput, AKilledWriterLeavesTheOldFile) {
+  // The kernel ends a process that writes beyond this limit: 16 MiB, or twice that in some shells.
+  save(folder / "out", "old");
+  const plain::Links large({16, 16, 16, 16}, 4, plain::unit_matrix());
+  save(folder / "large", milc_file(large, std::endian::little));
+  const Outcome outcome =
+      run("convert large out --format npy", {.prelude = "ulimit -c 0; ulimit -f 32768"});
+  EXPECT_THAT(outcome.statuses, testing::Each(testing::Ne(0)));
+  EXPECT_THAT(names_in(folder), testing::Contains(testing::EndsWith(".tmp")));
+  EXPECT_EQ(contents_of(folder / "out"), "old");
+}
+
+}  // namespace
+}  // namespace quarkos::test
