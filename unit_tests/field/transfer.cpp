@@ -35,13 +35,11 @@ struct Trip {
   using Space = SpaceType;
   static constexpr bool holds_u3 = Reals != 12 && Reals != 8;
 
-  /// On any entry of a unitary link: the table in docs/fields.md, for the coarser of the two sides.
-  static constexpr double bound = std::is_same_v<Format, Real>
-                                      ? 0
-                                      : (Reals == 18   ? 1
-                                         : Reals >= 12 ? 4
-                                                       : 12) *
-                                            std::max(step<Precision>(), step<Real>());
+  /// On any entry of a unitary link, in steps of the coarser side: the table in docs/fields.md.
+  /// A rebuilt row adds the errors of two rows, and an angle is four times its stored coordinate.
+  static constexpr int steps = Reals == 18 ? 1 : Reals == 13 ? 8 : Reals == 12 ? 4 : 16;
+  static constexpr double bound =
+      std::is_same_v<Format, Real> ? 0 : steps * std::max(step<Precision>(), step<Real>());
 };
 
 template <class T>
