@@ -162,6 +162,14 @@ TEST_F(Compression, ChecksLinksWhoseConventionsChange) {
               refuses("correct the conventions"));
 }
 
+TEST_F(Compression, TakesOnConventions) {
+  const auto links = unitary_links(extents);
+  const LinkField<Compressed<float, 12>> phased(exec, lattice, {.conventions = staggered});
+  apply_conventions(exec, phased, field_from<LinkField<double>>(links, lattice));
+  EXPECT_LE(plain::distance(array_from(phased), plain::with_phases(links)),
+            4 * std::numeric_limits<float>::epsilon());
+}
+
 TEST(HalfPrecision, ScalesEachValueByItself) {
   const Lattice lattice(coords_of(extents), MPI_COMM_WORLD);
   const DefaultSpace exec;

@@ -219,6 +219,31 @@ TEST(Transfer, MovesMomentaInTenReals) {
   EXPECT_TRUE(in == out);
 }
 
+TEST(Transfer, MovesOneMemberOfASiteStruct) {
+  struct Site {
+    char flag;
+    double in[6];
+    double out[6];
+  };
+  const Lattice lattice(coords_of(extents), MPI_COMM_WORLD);
+  std::vector<Site> sites(lattice.local_volume(), Site{'a', {}, {}});
+  Site& first_odd = sites[sites.size() / 2];
+  first_odd.in[3] = 5;
+  const DefaultSpace exec;
+  const VectorField<double> field(exec, lattice);
+  const ArrayOptions options{.site_stride = sizeof(Site)};
+  Transfer transfer(exec);
+  transfer.load(field, HostVectors<double>(sites[0].in, lattice, options));
+  transfer.store(HostVectors<double>(sites[0].out, lattice, options), field);
+  transfer.wait();
+
+  const Coords x = lattice.geometry().sites().site(Parity::odd, 0);
+  EXPECT_EQ(Mirror(field).get(x).entries[1], plain::Number(0, 5));
+  EXPECT_TRUE(std::all_of(sites.begin(), sites.end(), [](const Site& site) {
+    return site.flag == 'a' && std::equal(site.in, site.in + 6, site.out);
+  }));
+}
+
 TEST(HostArray, DescribesViews) {
   const Lattice lattice(coords_of(extents), MPI_COMM_WORLD);
   const std::size_t sites = lattice.local_volume();
