@@ -105,7 +105,7 @@ struct Codec<Kind, Half> {
     float largest = 0;  // NaN if any real is, so that it is not lost
     QUARKOS_UNROLL
     for (int i = 0; i < Kind::reals; ++i) {
-      if (std::fabs(reals[i]) > largest || reals[i] != reals[i]) largest = std::fabs(reals[i]);
+      if (std::fabs(reals[i]) > largest || std::isnan(reals[i])) largest = std::fabs(reals[i]);
     }
     const float divisor = largest > 0 ? largest : 1;
     Record<Stored, size> record;
