@@ -73,7 +73,7 @@ TYPED_TEST(StapleSum, EqualsThePlainSumWithTheSameBitsOnEveryGrid) {
     EXPECT_LE(plain::distance(alone, plain_staples(links)), TypeParam::tolerance(4e-15, 2e-6));
     for (const Lattice& lattice : every_decomposition(size)) {
       // A border that holds the wrong links must not be read.
-      const Links field =
+      const auto field =
           field_from<Links>(plain::random_matrices(size, 4, 2), lattice, {.border = {0, 1, 0, 1}});
       Mirror mirror(field);
       for_each_value(field, {}, [&](const Coords& x, const plain::Site& global, int mu) {
