@@ -37,6 +37,13 @@ using PinnedSpace = Kokkos::HostSpace;
 
 namespace detail {
 
+/// Whether this pass of the compiler makes device code.
+#ifdef __CUDA_ARCH__
+inline constexpr bool on_device = true;
+#else
+inline constexpr bool on_device = false;
+#endif
+
 template <class Exec>
 inline constexpr bool is_host = Kokkos::SpaceAccessibility<Exec, Kokkos::HostSpace>::accessible;
 

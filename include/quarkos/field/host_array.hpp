@@ -38,6 +38,11 @@ template <class T, int N>
 struct ArrayStorage {
   static constexpr bool has_packs = false;
 
+  /// A GPU sees only gapless copies of arrays, where pairs of reals are aligned and move as one.
+  struct alignas(on_device ? 2 * sizeof(T) : sizeof(T)) Word {
+    T first, second;
+  };
+
   T* first[4];
   std::int64_t site_stride;  ///< in reals
   Checkerboard sites;
@@ -45,13 +50,21 @@ struct ArrayStorage {
 
   KOKKOS_FORCEINLINE_FUNCTION Record<T, N> load(const Coords& x, int component) const {
     Record<T, N> record;
-    ScalarLayout::load<1>(record, address(x, component), 0);
+    const auto* words = reinterpret_cast<const Word*>(address(x, component));
+    QUARKOS_UNROLL
+    for (int i = 0; i < N; i += 2) {
+      const Word word = words[i / 2];
+      record[i] = word.first;
+      record[i + 1] = word.second;
+    }
     return record;
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void store(const Coords& x, int component,
                                          const Record<T, N>& record) const {
-    ScalarLayout::store<1>(record, address(x, component), 0);
+    auto* words = reinterpret_cast<Word*>(address(x, component));
+    QUARKOS_UNROLL
+    for (int i = 0; i < N; i += 2) words[i / 2] = {record[i], record[i + 1]};
   }
 
   KOKKOS_FORCEINLINE_FUNCTION T* address(const Coords& x, int component) const {
