@@ -193,7 +193,8 @@ class HostArray : public detail::FieldBase {
 
   template <class View>
   void adopt(const View& view) {
-    const std::size_t given = view.size() * (sizeof(typename View::value_type) / sizeof(Real));
+    const std::size_t given =
+        view.size() * (std::is_same_v<typename View::value_type, Real> ? 1 : 2);
     const std::size_t needed = sites() * m_storage.site_stride;
     detail::require(given == needed, "HostArray: the View holds ", given, " reals but ", sites(),
                     " sites need ", needed);
