@@ -3,11 +3,23 @@
 #include <quarkos/field/field.hpp>
 
 namespace quarkos::detail {
+namespace {
+
+/// Room for `width` sites of every row in x, in whole blocks of either parity.
+std::int64_t slab(const StorageShape& shape, int width) {
+  const Coords extents = shape.stored_extents();
+  const std::int64_t unit = 2 * shape.block_sites;
+  return divide_up(extents.product() / extents[0] * width, unit) * unit;
+}
+
+}  // namespace
 
 std::int64_t StorageShape::blocks_per_half() const {
-  const auto places = divide_up<std::int64_t>(stored_extents().product(), checkerboard ? 2 : 1);
+  const std::int64_t sites = folded() ? slab(*this, stored_extents()[0])
+                                      : slab(*this, extents[0]) + 2 * slab(*this, border[0]);
+  const std::int64_t places = checkerboard ? sites / 2 : sites;
   const std::int64_t lanes = fold.parts.product() * block_sites;
-  return divide_up<std::int64_t>(places, block_sites) + divide_up<std::int64_t>(padding, lanes);
+  return places / block_sites + divide_up<std::int64_t>(padding, lanes);
 }
 
 SiteMap::SiteMap(const StorageShape& shape, const Coords& ignore_border)
@@ -23,10 +35,14 @@ SiteMap::SiteMap(const StorageShape& shape, const Coords& ignore_border)
     const int period = shape.extents[axis] + 2 * m_inset[axis];
     m_period[axis] = Divisor(period);
     m_bias[axis] = divide_up(furthest_hop, period) * period + m_inset[axis];
+    if (axis == 0 && !shape.folded()) continue;  // the strides then count rows
     m_stride[axis] = stride;
     m_base += (shape.border[axis] - m_inset[axis]) * stride;
     stride *= shape.stored_extents()[axis];
   }
+  const auto rows = static_cast<int>(slab(shape, shape.extents[0]));
+  m_below_x = rows + shape.border[0];
+  m_above_x = rows + static_cast<int>(slab(shape, shape.border[0])) - shape.extents[0];
 }
 
 StorageShape storage_shape(const Lattice& lattice, const FieldOptions& options, int parts,

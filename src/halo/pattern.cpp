@@ -89,14 +89,14 @@ HaloPattern::HaloPattern(const FieldBase& field, bool directed, const HaloOption
   slots_before_time_faces = slots;
   add_segments(true);
 
-  const auto place_in_field = [&](const Chunk& chunk) {
+  const auto place_of_source = [&](const Chunk& chunk) {
     const Segment& segment = segments[chunk.segment];
     const int index =
         (chunk.first_slot - segment.first_slot) % (segment.slots - segment.odd_offset);
     return std::pair(chunk.first_slot >= slots_before_time_faces,
-                     reach.index(segment.ghosts.site(std::int64_t{2} * index)));
+                     reach.index(segment.ghosts.site(std::int64_t{2} * index) - segment.shift));
   };
-  std::ranges::stable_sort(chunks, {}, place_in_field);
+  std::ranges::stable_sort(chunks, {}, place_of_source);
 }
 
 void require_same_on_all_ranks(const Lattice& lattice, const HaloOptions& options,

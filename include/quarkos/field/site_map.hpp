@@ -25,6 +25,7 @@ struct StorageShape {
 
   /// Extents of one part with its border.
   Coords stored_extents() const { return fold.span + border + border; }
+  bool folded() const { return fold.parts.product() > 1; }
   int halves() const { return checkerboard && parity == Parity::both ? 2 : 1; }
   std::int64_t blocks_per_half() const;
   std::int64_t blocks() const { return halves() * blocks_per_half(); }
@@ -40,9 +41,19 @@ class SiteMap {
   explicit SiteMap(const StorageShape& shape, const Coords& ignore_border = {});
 
   /// For layouts whose blocks are `Lanes` consecutive sites.
+  ///
+  /// The borders below and above x are boxes of their own, after the rest. Within the rows, they
+  /// would misalign them and lie scattered in slivers that take a GPU twice as long to fill.
   template <int Lanes>
   KOKKOS_FORCEINLINE_FUNCTION Slot locate(const Coords& x) const {
-    const auto at = static_cast<unsigned>(place(x));
+    int row = m_base;
+    QUARKOS_UNROLL
+    for (int axis = 1; axis < 4; ++axis) row += wrapped(axis, x[axis]) * m_stride[axis];
+    const int along = wrapped(0, x[0]) - m_inset[0];
+    const int index = static_cast<unsigned>(along) < static_cast<unsigned>(m_fold.span[0])
+                          ? row * m_fold.span[0] + along
+                          : row * m_inset[0] + along + (along < 0 ? m_below_x : m_above_x);
+    const auto at = static_cast<unsigned>(place(x.sum(), index));
     return {static_cast<int>(at / Lanes), static_cast<int>(at % Lanes)};
   }
 
@@ -103,6 +114,10 @@ class SiteMap {
 
  private:
   KOKKOS_FORCEINLINE_FUNCTION int wrapped(int axis, int x) const {
+    // A host predicts this branch, and a GPU would diverge on it.
+    const auto at = static_cast<unsigned>(x + m_inset[axis]);
+    if (!on_device && at < static_cast<unsigned>(m_period[axis].value()))
+      return static_cast<int>(at);
     return m_period[axis].remainder(x + m_bias[axis]);
   }
 
@@ -120,6 +135,8 @@ class SiteMap {
   int m_halving = 0;
   Coords m_inset{};  // the border inside the period
   Fold m_fold{};
+  int m_below_x = 0;
+  int m_above_x = 0;
 };
 
 }  // namespace quarkos::detail

@@ -63,8 +63,8 @@ struct HaloPattern {
   HaloPattern(const FieldBase& field, bool directed, const HaloOptions& options);
 
   std::vector<Segment> segments;  ///< those beyond a time face alone come last
-  /// In the order that kernels take them: that of their sites in a field, with the time faces'
-  /// last. Segments share cache lines of the field, and so fill them together.
+  /// In the order that kernels take them: that of their sites in the sender's field, with the time
+  /// faces' last. Faces and corners overlap there, and so share what the cache has fetched.
   std::vector<Chunk> chunks;
   Box offsets;                         ///< on the rank grid, that the ghosts reach
   std::vector<int> segment_of_offset;  ///< −1 where there is none
