@@ -2,6 +2,8 @@
 
 #include <quarkos/dirac/staggered.hpp>
 
+#include "field/in_place.hpp"
+
 namespace quarkos {
 namespace detail {
 
@@ -19,10 +21,9 @@ struct StaggeredHops {
     decltype(out(x)) forward{};
     decltype(out(x)) backward{};
     const auto add_hops = [&](const auto& links, int mu, int steps) {
-      add_product(forward, links(x, mu), in(hop(x, mu, steps)));
+      add_product(forward, operand(links, x, mu), in(hop(x, mu, steps)));
       const Site behind = hop(x, mu, -steps);
-      const auto link = links(behind, mu);
-      add_product(backward, adjoint(link), in(behind));
+      add_product(backward, operand(links, behind, mu, Known<true>{}), in(behind));
     };
     QUARKOS_UNROLL
     for (int mu = 0; mu < 4; ++mu) {

@@ -9,12 +9,14 @@
 ///     Y_ν    = c3 X + c5 (A_ρ + A_σ) + c7 (S_ρ A_σ + S_σ A_ρ) + cL A_ν
 ///     Fat[X] = c1 X + Σ_ν S_ν Y_ν − cL (paths of S_ν S_ν X that step out and straight back)
 ///
-/// The smearing takes X = U_μ. Each S_ν is its own adjoint, so the force needs the same sums of the
-/// outer product too.
+/// The smearing takes X = U_μ. Each S_ν is its own adjoint, so the force needs the same sums of
+/// G = σ O† too. Every staple changes the parity, so those are ±σ times the sums of X = O† with c3
+/// and c7 negated, and σ cancels against the one in the result.
 
 #include <quarkos/gauge/staple.hpp>
 #include <quarkos/hisq/weights.hpp>
 
+#include "field/in_place.hpp"
 #include "hisq/slice_batch.hpp"
 
 namespace quarkos::detail {
@@ -32,21 +34,25 @@ struct Paths {
   Accessor outer;
   BatchScratch<Accessor> scratch;
   int mu;
-  int origin_parity;
   Real c1, c3, c5, c7, lepage;
 
   /// Axis number i of the three across μ.
   KOKKOS_FORCEINLINE_FUNCTION int across(int i) const { return i < mu ? i : i + 1; }
 
-  /// U_μ, or the G = σ O† for which the action is Σ Re tr(G† Fat).
-  template <Source X, class Site>
-  KOKKOS_FORCEINLINE_FUNCTION auto middle(const Site& x) const {
+  /// U_μ or O†, or the adjoint of that.
+  template <Source X, class Site, class Flag = Known<false>>
+  KOKKOS_FORCEINLINE_FUNCTION auto middle(const Site& x, Flag adjoined = {}) const {
     if constexpr (X == of_links) {
-      return links(x, mu);
+      return operand(links, x, mu, adjoined);
     } else {
-      const auto o = outer(x, mu);
-      return parity_sign<Real>(x, origin_parity) * adjoint(o);
+      return operand(outer, x, mu, !adjoined);
     }
+  }
+
+  /// The links, as add_staples() takes them.
+  template <class Site>
+  KOKKOS_FORCEINLINE_FUNCTION auto operator()(const Site& x, int nu) const {
+    return operand(links, x, nu);
   }
 
   // Components of the scratch.
@@ -62,15 +68,14 @@ struct Paths {
     QUARKOS_KEEP_LOOP
     for (int side = 0; side < 6; ++side) {
       const int nu = across(side / 2);
-      const bool below = side % 2 == 1;
-      const Site foot = hop(x, nu, below ? -1 : 0);
-      auto near = links(foot, nu);
-      auto far = links(hop(foot, mu), nu);
-      auto y = scratch.matrices(hop(s, nu, below ? -1 : 1), y_of(X, side / 2));
-      adjoin_if(below, near);
-      adjoin_if(below, far);
-      if (lepage != 0) add_scaled(y, -lepage, adjoint(near) * center * far);
-      add_product(sum, near * y, adjoint(far));
+      branch(x, side % 2 == 1, [&](auto below) {
+        const Site foot = hop(x, nu, below ? -1 : 0);
+        const auto near = operand(links, foot, nu, below);
+        const auto far = operand(links, hop(foot, mu), nu, below);
+        auto y = scratch.matrices(hop(s, nu, below ? -1 : 1), y_of(X, side / 2));
+        if (lepage != 0) add_scaled(y, -lepage, adjoint(near) * center * far);
+        add_product(sum, near * y, adjoint(far));
+      });
     }
     return sum;
   }
@@ -96,8 +101,8 @@ struct InnerStaples {
   template <Source X, class Site>
   KOKKOS_FORCEINLINE_FUNCTION void run(const Site& x, int i) const {
     const auto middle = [&](const Site& y) { return paths.template middle<X>(y); };
-    decltype(middle(x)) sum{};
-    add_staples(sum, paths.links, middle, x, paths.mu, paths.across(i));
+    decltype(paths.links(x)) sum{};
+    add_staples(sum, paths, middle, x, paths.mu, paths.across(i));
     paths.scratch.matrices.store(paths.scratch.site(x), paths.a_of(X, i), sum);
   }
 };
@@ -114,25 +119,25 @@ struct MiddleStaples {
     const int source = task / 3;
     const int i = task % 3;
     const auto a = [&](const Site& y, int j) {
-      return paths.scratch.matrices(paths.scratch.site(y), paths.a_of(source, j));
+      return operand(paths.scratch.matrices, paths.scratch.site(y), paths.a_of(source, j));
     };
 
-    decltype(a(x, i)) sum{};
+    decltype(paths.links(x)) sum{};
     QUARKOS_KEEP_LOOP
     for (int turn = 1; turn <= 2; ++turn) {
       const int inner = (i + 3 - turn) % 3;
       add_staples(
-          sum, paths.links, [&](const Site& y) { return a(y, inner); }, x, paths.mu,
+          sum, paths, [&](const Site& y) { return a(y, inner); }, x, paths.mu,
           paths.across((i + turn) % 3));
     }
-    sum = paths.c7 * sum;
+    sum = (source == of_links ? paths.c7 : -paths.c7) * sum;
     add_scaled(sum, paths.c5, a(x, (i + 1) % 3));
     add_scaled(sum, paths.c5, a(x, (i + 2) % 3));
     if (paths.lepage != 0) add_scaled(sum, paths.lepage, a(x, i));
-    if (source == last) {
-      add_scaled(sum, paths.c3,
-                 last == of_links ? paths.template middle<of_links>(x)
-                                  : paths.template middle<of_outer>(x));
+    if (last == of_links) {
+      add_scaled(sum, paths.c3, paths.template middle<of_links>(x));
+    } else if (source == of_outer) {
+      add_scaled(sum, -paths.c3, paths.template middle<of_outer>(x));
     }
     paths.scratch.matrices.store(paths.scratch.site(x), paths.y_of(source, i), sum);
   }
@@ -158,7 +163,6 @@ void for_each_path_batch(const typename Links::execution_space& exec, SlicePlan 
                                stencil_accessor(outer),
                                scratch,
                                mu,
-                               lattice.geometry().sites().origin_parity,
                                static_cast<Real>(weights.one_link),
                                static_cast<Real>(weights.three_link),
                                static_cast<Real>(weights.five_link),

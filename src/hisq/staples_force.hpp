@@ -8,6 +8,9 @@
 /// of G, the pairs (P, X) are, in both orders,
 ///
 ///     (G, Y_ν),  (U, Y′_ν),  c7 (B_ρ, A_σ),  c7 (B_σ, A_ρ).
+///
+/// In terms of the sums that the scratch holds, which have no σ, a sign comes with c7, with the
+/// pairs' other order, and with the leg R.
 
 #include <quarkos/hisq/smearing.hpp>
 
@@ -19,7 +22,8 @@ namespace detail {
 /// Tasks 0 to 2 do the legs L, 3 to 5 the legs R, and 6 the μ-link. They read the same matrices.
 template <class Links>
 struct StaplesForce {
-  using Bounds = BoundsFor<typename Links::real_type, 2, 3>;
+  using Real = typename Links::real_type;
+  using Bounds = BoundsFor<Real, 2, 3>;
   static constexpr int tasks = 7;
 
   Paths<Links> paths;
@@ -31,65 +35,58 @@ struct StaplesForce {
     const bool far = 3 <= task && task < 6;
     Site target = far ? hop(x, paths.mu) : x;
     if (!keep_inside(target, owned)) return;
-    const int i = task % 3;
-    const bool along = task == 6;
-    const auto gradient = along ? paths.template fat<of_outer>(x) : side_derivative(x, i, far);
+    decltype(force(x)) gradient{};
+    if (task == 6) {
+      gradient = paths.template fat<of_outer>(x);
+    } else {
+      // Loops serve both legs and both orders: a GPU starves for instructions on the unrolled code.
+      QUARKOS_KEEP_LOOP
+      for (int order = 0; order < 2; ++order) {
+        branch(x, far, [&](auto far_leg) {
+          branch(x, order == 1,
+                 [&](auto from_above) { add_pairs(gradient, x, task % 3, far_leg, from_above); });
+        });
+        gradient = Real{-1} * adjoint(gradient);
+      }
+    }
 
-    // An outer-product field is σ times the adjoint of the gradient.
-    const int direction = along ? paths.mu : paths.across(i);
+    const int direction = task == 6 ? paths.mu : paths.across(task % 3);
     auto sum = force(target, direction);
-    add_scaled(sum, parity_sign<typename Links::real_type>(target, paths.origin_parity),
-               adjoint(gradient));
+    add_scaled(sum, Real(far ? -1 : 1), adjoint(gradient));
     force.store(target, direction, sum);
   }
 
-  /// The formulas are those for L. For R, the legs swap and every P and X is its adjoint. The pairs
-  /// in their other order are the adjoint of the same formulas seen from x + ν, with L† and R†.
-  ///
-  /// Loops serve all four cases, because a GPU starves for instructions on the unrolled code.
-  template <class Site>
-  KOKKOS_FORCEINLINE_FUNCTION auto side_derivative(const Site& x, int i, bool far) const {
+  /// Adds P R X† for the pairs in one order. For the leg R, the legs swap and every P and X is its
+  /// adjoint. The other order is the adjoint of the same sum seen from x + ν, with L† and R†.
+  template <class Matrix, class Site, class FarLeg, class FromAbove>
+  KOKKOS_FORCEINLINE_FUNCTION void add_pairs(Matrix& sum, const Site& x, int i, FarLeg far,
+                                             FromAbove from_above) const {
     const int nu = paths.across(i);
     const Site s = paths.scratch.site(x);
+    const int to_p = from_above ? 1 : 0;
     const auto& scratch = paths.scratch.matrices;
-    using Matrix = decltype(scratch(s));
+    const auto leg = [&](bool at_next_slice) {
+      return operand(paths.links, hop(x, paths.mu, at_next_slice ? 1 : 0), nu, from_above);
+    };
+    const auto close = [&](const Matrix& opened, int component) {
+      add_product(sum, opened, operand(scratch, hop(s, nu, 1 - to_p), component, !far));
+    };
 
-    Matrix sum{};
+    const auto other_leg = leg(!far);
     QUARKOS_KEEP_LOOP
-    for (int from_above = 0; from_above < 2; ++from_above) {
-      const auto leg = [&](bool far_one) {
-        Matrix link = paths.links(hop(x, paths.mu, far_one ? 1 : 0), nu);
-        adjoin_if(from_above == 1, link);
-        return link;
-      };
-      const Matrix other_leg = leg(!far);
-      const auto open = [&](Matrix&& p) {
-        adjoin_if(far, p);
-        return p * other_leg;
-      };
-      const auto close = [&](const Matrix& opened, int component) {
-        Matrix top = scratch(hop(s, nu, 1 - from_above), component);
-        adjoin_if(far, top);
-        add_product(sum, opened, adjoint(top));
-      };
-      QUARKOS_KEEP_LOOP
-      for (int turn = 1; turn <= 2; ++turn) {
-        close(
-            paths.c7 * open(scratch(hop(s, nu, from_above), paths.a_of(of_outer, (i + turn) % 3))),
-            paths.a_of(of_links, (i + 3 - turn) % 3));
-      }
-      const Matrix g = open(paths.template middle<of_outer>(hop(x, nu, from_above)));
-      close(g, paths.y_of(of_links, i));
-      const Matrix u = open(paths.template middle<of_links>(hop(x, nu, from_above)));
-      close(u, paths.y_of(of_outer, i));
-      if (paths.lepage != 0) {
-        // The path that steps out and back is G† L L† U R R†.
-        const Matrix half = g * adjoint(u);
-        add_product(sum, -paths.lepage * (half + adjoint(half)), leg(far));
-      }
-      adjoin_if(true, sum);
+    for (int turn = 1; turn <= 2; ++turn) {
+      const auto b = operand(scratch, hop(s, nu, to_p), paths.a_of(of_outer, (i + turn) % 3), far);
+      close(-paths.c7 * (b * other_leg), paths.a_of(of_links, (i + 3 - turn) % 3));
     }
-    return sum;
+    const Matrix g = paths.template middle<of_outer>(hop(x, nu, to_p), far) * other_leg;
+    close(g, paths.y_of(of_links, i));
+    const Matrix u = paths.template middle<of_links>(hop(x, nu, to_p), far) * other_leg;
+    close(u, paths.y_of(of_outer, i));
+    if (paths.lepage != 0) {
+      // The path that steps out and back is G† L L† U R R†.
+      const Matrix half = g * adjoint(u);
+      add_product(sum, -paths.lepage * (half + adjoint(half)), leg(far));
+    }
   }
 };
 

@@ -16,8 +16,12 @@ struct Tensor {
   static constexpr int rows = Rows;
   static constexpr int columns = Columns;
   static constexpr int size = Rows * Columns;
+  static constexpr bool adjoined = false;
 
   Complex<T> entries[size];
+
+  /// Products take any type that reads a `stored()` tensor as it is or `adjoined`.
+  KOKKOS_FORCEINLINE_FUNCTION const Tensor& stored() const { return *this; }
 
   KOKKOS_FORCEINLINE_FUNCTION Complex<T>& operator[](int i) { return entries[i]; }
   KOKKOS_FORCEINLINE_FUNCTION const Complex<T>& operator[](int i) const { return entries[i]; }
@@ -43,9 +47,11 @@ struct Adjoint {
   using Number = typename Of::Number;
   static constexpr int rows = Of::columns;
   static constexpr int columns = Of::rows;
+  static constexpr bool adjoined = !Of::adjoined;
 
   const Of& of;
 
+  KOKKOS_FORCEINLINE_FUNCTION const auto& stored() const { return of.stored(); }
   KOKKOS_FORCEINLINE_FUNCTION Complex<Number> operator()(int row, int column) const {
     return conj(of(column, row));
   }
@@ -74,39 +80,28 @@ KOKKOS_FORCEINLINE_FUNCTION Result tabulate(const Entry& entry) {
   return result;
 }
 
-template <class A>
-inline constexpr bool is_adjoint = false;
-template <class Of>
-inline constexpr bool is_adjoint<Adjoint<Of>> = !is_adjoint<Of>;
-
-/// An entry as it is stored, before an adjoint conjugates it.
-template <class T, int Rows, int Columns>
-KOKKOS_FORCEINLINE_FUNCTION const auto& stored(const Tensor<T, Rows, Columns>& a, int i, int j) {
-  return a(i, j);
-}
-template <class Of>
-KOKKOS_FORCEINLINE_FUNCTION const auto& stored(const Adjoint<Of>& a, int i, int j) {
-  return stored(a.of, j, i);
-}
-
-/// out = a b, or out += a b. A row at a time, which is what fits in a host's registers.
-template <bool Add, class A, class B>
-KOKKOS_FORCEINLINE_FUNCTION void multiply_rows(ProductOf<A, B>& out, const A& a, const B& b) {
-  static_assert(A::columns == B::rows);
+/// out = a b, or out += a b, with each factor as it is or as its adjoint. A row at a time, which is
+/// what fits in a host's registers.
+template <bool Add, bool AdjoinA, bool AdjoinB, class Out, class A, class B>
+QUARKOS_CALL_ON_HOST void multiply(Out& out, const A& a, const B& b) {
+  using Entry = Complex<typename Out::Number>;
+  constexpr int inner = AdjoinA ? A::rows : A::columns;
+  static_assert(inner == (AdjoinB ? B::columns : B::rows));
   QUARKOS_UNROLL
-  for (int i = 0; i < A::rows; ++i) {
-    Complex<typename A::Number> row[B::columns];
+  for (int i = 0; i < Out::rows; ++i) {
+    Entry row[Out::columns];
     QUARKOS_UNROLL
-    for (int j = 0; j < B::columns; ++j) row[j] = Add ? out(i, j) : Complex<typename A::Number>{};
+    for (int j = 0; j < Out::columns; ++j) row[j] = Add ? out(i, j) : Entry{};
     QUARKOS_UNROLL
-    for (int k = 0; k < A::columns; ++k) {
+    for (int k = 0; k < inner; ++k) {
       QUARKOS_UNROLL
-      for (int j = 0; j < B::columns; ++j) {
-        add_product<is_adjoint<A>, is_adjoint<B>>(row[j], stored(a, i, k), stored(b, k, j));
+      for (int j = 0; j < Out::columns; ++j) {
+        add_product<AdjoinA, AdjoinB>(row[j], AdjoinA ? a(k, i) : a(i, k),
+                                      AdjoinB ? b(j, k) : b(k, j));
       }
     }
     QUARKOS_UNROLL
-    for (int j = 0; j < B::columns; ++j) out(i, j) = row[j];
+    for (int j = 0; j < Out::columns; ++j) out(i, j) = row[j];
   }
 }
 
@@ -129,16 +124,16 @@ KOKKOS_FORCEINLINE_FUNCTION auto adjoint(const A&& a) {
 }
 
 template <detail::TensorLike A, detail::TensorLike B>
-QUARKOS_CALL_ON_HOST detail::ProductOf<A, B> operator*(const A& a, const B& b) {
+KOKKOS_FORCEINLINE_FUNCTION detail::ProductOf<A, B> operator*(const A& a, const B& b) {
   detail::ProductOf<A, B> product;
-  detail::multiply_rows<false>(product, a, b);
+  detail::multiply<false, A::adjoined, B::adjoined>(product, a.stored(), b.stored());
   return product;
 }
 
 /// sum += a b, where `sum` is neither operand.
 template <detail::TensorLike A, detail::TensorLike B>
-QUARKOS_CALL_ON_HOST void add_product(detail::ProductOf<A, B>& sum, const A& a, const B& b) {
-  detail::multiply_rows<true>(sum, a, b);
+KOKKOS_FORCEINLINE_FUNCTION void add_product(detail::ProductOf<A, B>& sum, const A& a, const B& b) {
+  detail::multiply<true, A::adjoined, B::adjoined>(sum, a.stored(), b.stored());
 }
 
 template <detail::TensorLike A, detail::TensorLike B>
@@ -221,22 +216,6 @@ KOKKOS_FORCEINLINE_FUNCTION void set_lane(Tensor<T, Rows, Columns>& a, int lane,
   for (int i = 0; i < Rows * Columns; ++i) {
     set_lane(a[i].re, lane, value[i].re);
     set_lane(a[i].im, lane, value[i].im);
-  }
-}
-
-/// Replaces a square matrix by its adjoint. With this, one loop serves both senses of an axis.
-template <class T, int N>
-KOKKOS_FORCEINLINE_FUNCTION void adjoin_if(bool wanted, Tensor<T, N, N>& a) {
-  if (!wanted) return;
-  QUARKOS_UNROLL
-  for (int i = 0; i < N; ++i) {
-    a(i, i).im = -a(i, i).im;
-    QUARKOS_UNROLL
-    for (int j = 0; j < i; ++j) {
-      const Complex<T> lower = a(i, j);
-      a(i, j) = conj(a(j, i));
-      a(j, i) = conj(lower);
-    }
   }
 }
 

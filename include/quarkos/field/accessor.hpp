@@ -45,10 +45,9 @@ struct Accessor {
   template <class T>
   QUARKOS_CALL_ON_HOST Values<T> operator()(const detail::SitePack<T>& x, int component = 0) const {
     if constexpr (holds_packs_of<T>) {
-      if (!x.aligned()) return Kind::from_reals(storage.gather(x.position, component));
-      const auto& record = storage.packs(x.position, component);
-      storage.prefetch(record, x.frame->fastest_axis);
-      return Kind::from_reals(record);
+      detail::Record<detail::Pack<T>, Kind::reals> spare;
+      return Kind::from_reals(
+          *reinterpret_cast<const decltype(spare)*>(storage.find(x, component, spare.values)));
     } else {
       Values<T> values{};
       for_each_lane(x, [&](int lane, const Coords& y) {
@@ -62,13 +61,7 @@ struct Accessor {
   QUARKOS_CALL_ON_HOST void store(const detail::SitePack<T>& x, int component,
                                   const Values<T>& values) const {
     if constexpr (holds_packs_of<T>) {
-      if (x.active == x.all_lanes && x.aligned()) {
-        auto& record = storage.packs(x.position, component);
-        storage.prefetch(record, x.frame->fastest_axis);
-        record = Kind::to_reals(values);
-      } else {
-        storage.scatter(x.position, x.active, component, Kind::to_reals(values));
-      }
+      storage.store(x, component, Kind::to_reals(values));
     } else {
       for_each_lane(x, [&](int lane, const Coords& y) {
         store(y, component, detail::get_lane(values, lane));

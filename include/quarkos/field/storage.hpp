@@ -8,6 +8,20 @@
 
 namespace quarkos::detail {
 
+/// Fetches to a host's second-level cache the block of `Bytes` that is `ahead` blocks further on.
+template <std::int64_t Bytes>
+KOKKOS_FORCEINLINE_FUNCTION void prefetch([[maybe_unused]] const void* block,
+                                          [[maybe_unused]] std::int64_t ahead) {
+#ifndef __CUDA_ARCH__
+  constexpr int cache_line = 64;
+  constexpr int second_level = 2;
+  QUARKOS_UNROLL
+  for (int byte = 0; byte < Bytes; byte += cache_line) {
+    __builtin_prefetch(static_cast<const char*>(block) + ahead * Bytes + byte, 0, second_level);
+  }
+#endif
+}
+
 /// Reads and writes a field's records as they are stored: N numbers of type T.
 template <class T, int N, class Layout, int Lanes>
 struct BlockStorage {
@@ -30,57 +44,25 @@ struct BlockStorage {
     Layout::template store<Lanes>(record, block(slot.block, component), slot.lane);
   }
 
-  /// The records of a pack whose lanes are aligned.
-  KOKKOS_FORCEINLINE_FUNCTION Record<Pack<T>, N>& packs(const Coords& position,
-                                                        int component) const {
-    return packs(map.place(position), component);
+  // Only folded storage of double or float has packs.
+
+  /// The N packs at x: in the field if their lanes are aligned, and otherwise gathered in `spare`.
+  QUARKOS_CALL_ON_HOST const Pack<T>* find(const SitePack<T>& x, int component,
+                                           Pack<T>* spare) const {
+    if (x.aligned()) return aligned_packs(x, component);
+    gather(x.position, component, spare);
+    return spare;
   }
 
-  /// Starts to fetch what the same access will need two sites further along an axis. A kernel
-  /// reads more streams, in shorter runs, than a host's own prefetcher follows.
-  KOKKOS_FORCEINLINE_FUNCTION void prefetch([[maybe_unused]] const Record<Pack<T>, N>& current,
-                                            [[maybe_unused]] int axis) const {
-#ifndef __CUDA_ARCH__
-    constexpr int cache_line = 64;
-    constexpr int second_level = 2;
-    const auto* next = &current + std::int64_t{map.blocks_in_two_steps(axis)} * components;
-    QUARKOS_UNROLL
-    for (std::size_t byte = 0; byte < sizeof current; byte += cache_line) {
-      __builtin_prefetch(reinterpret_cast<const char*>(next) + byte, 0, second_level);
-    }
-#endif
-  }
-
-  /// The records of any pack.
-  QUARKOS_RARE_FUNCTION Record<Pack<T>, N> gather(const Coords& position, int component) const {
-    int blocks[Lanes];
-    int lanes[Lanes];
-    Record<Pack<T>, N> record;
-    if (map.locate_lanes(position, blocks, lanes)) {
-      const Permutation<T> permute(lanes);
-      const auto& source = packs(blocks[0], component);
-      for (int i = 0; i < N; ++i) record[i] = permute(source[i]);
+  /// Stores the active lanes.
+  KOKKOS_FORCEINLINE_FUNCTION void store(const SitePack<T>& x, int component,
+                                         const Record<Pack<T>, N>& record) const {
+    if (x.active == x.all_lanes && x.aligned()) {
+      Pack<T>* target = aligned_packs(x, component);
+      QUARKOS_UNROLL
+      for (int i = 0; i < N; ++i) target[i] = record[i];
     } else {
-      for (int lane = 0; lane < Lanes; ++lane) {
-        const T* source = block(blocks[lane], component) + lanes[lane];
-        T* target = reinterpret_cast<T*>(&record) + lane;
-        for (int i = 0; i < N * Lanes; i += Lanes) target[i] = source[i];
-      }
-    }
-    return record;
-  }
-
-  /// Stores the active lanes of any pack.
-  QUARKOS_RARE_FUNCTION void scatter(const Coords& position, LaneMask active, int component,
-                                     const Record<Pack<T>, N>& record) const {
-    int blocks[Lanes];
-    int lanes[Lanes];
-    map.locate_lanes(position, blocks, lanes);
-    for (int lane = 0; lane < Lanes; ++lane) {
-      if ((active >> lane & 1U) == 0) continue;
-      const T* source = reinterpret_cast<const T*>(&record) + lane;
-      T* target = block(blocks[lane], component) + lanes[lane];
-      for (int i = 0; i < N * Lanes; i += Lanes) target[i] = source[i];
+      scatter(x, component, record);
     }
   }
 
@@ -97,8 +79,42 @@ struct BlockStorage {
     return data + (std::int64_t{number} * components + component) * (N * Lanes);
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION Record<Pack<T>, N>& packs(int number, int component) const {
-    return *reinterpret_cast<Record<Pack<T>, N>*>(block(number, component));
+  /// Also starts to fetch what the same access will need two packs later: a kernel reads more
+  /// streams, in shorter runs, than a host's own prefetcher follows.
+  KOKKOS_FORCEINLINE_FUNCTION Pack<T>* aligned_packs(const SitePack<T>& x, int component) const {
+    T* found = block(map.place(x.position), component);
+    prefetch<N * sizeof(Pack<T>)>(
+        found, std::int64_t{map.blocks_in_two_steps(x.frame->fastest_axis)} * components);
+    return reinterpret_cast<Pack<T>*>(found);
+  }
+
+  QUARKOS_RARE_FUNCTION void gather(const Coords& position, int component, Pack<T>* packs) const {
+    int blocks[Lanes];
+    int lanes[Lanes];
+    if (map.locate_lanes(position, blocks, lanes)) {
+      const Permutation<T> permute(lanes);
+      const auto* source = reinterpret_cast<const Pack<T>*>(block(blocks[0], component));
+      for (int i = 0; i < N; ++i) packs[i] = permute(source[i]);
+      return;
+    }
+    for (int lane = 0; lane < Lanes; ++lane) {
+      copy_lane(reinterpret_cast<T*>(packs) + lane, block(blocks[lane], component) + lanes[lane]);
+    }
+  }
+
+  // The record is a copy, so that the aligned store need not keep it in memory.
+  QUARKOS_RARE_FUNCTION void scatter(const SitePack<T>& x, int component,
+                                     Record<Pack<T>, N> record) const {
+    int blocks[Lanes];
+    int lanes[Lanes];
+    map.locate_lanes(x.position, blocks, lanes);
+    for_each_lane(x, [&](int lane, const Coords&) {
+      copy_lane(block(blocks[lane], component) + lanes[lane], reinterpret_cast<T*>(&record) + lane);
+    });
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION static void copy_lane(T* to, const T* from) {
+    for (int i = 0; i < N * Lanes; i += Lanes) to[i] = from[i];
   }
 };
 
