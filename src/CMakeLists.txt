@@ -37,9 +37,7 @@ target_include_directories(quarkos SYSTEM PRIVATE "${QUARKOS_RANDOM123_INCLUDE_D
 target_link_libraries(quarkos PUBLIC Kokkos::kokkos MPI::MPI_CXX PRIVATE ZLIB::ZLIB)
 quarkos_set_flags(quarkos)
 
-if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/io/CMakeLists.txt")
-  add_subdirectory(io)
-endif()
-if(QUARKOS_ENABLE_CLI AND EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/cli/CMakeLists.txt")
+add_subdirectory(io)
+if(QUARKOS_ENABLE_CLI)
   add_subdirectory(cli)
 endif()

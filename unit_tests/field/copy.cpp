@@ -134,7 +134,7 @@ TEST_F(Compression, RefusesOneBadLinkOnAllRanksAndKeepsTheField) {
   const auto field = copied<Compressed<double, 8>>(links);
   const auto before = array_from(field);
   for (const plain::Matrix& misfit :
-       {plain::diagonal(1, 1, std::polar(1.0, 1e-9)), (1 + 1e-9) * plain::unit_matrix(),
+       {plain::diagonal(1, 1, std::polar(1.0, 1e-9)), 1.000000001 * plain::unit_matrix(),
         plain::diagonal(1, 1, std::nan("")), plain::Matrix{}}) {
     plain::Links spoilt(extents, 4, plain::unit_matrix());
     spoilt({5, 3, 1, 11}, 2) = misfit;
