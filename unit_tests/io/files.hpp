@@ -34,7 +34,7 @@ std::string bytes_of(std::uint64_t value, int size, std::endian order);
 std::string payload_of(const plain::Links& links, const Encoding& encoding);
 std::string payload_of(const plain::Vectors& vectors, const Encoding& encoding);
 plain::Links rounded_to_float(plain::Links links);
-double plaquette_of(const plain::Links& links);
+double plaquette_of(const plain::Links& u);
 
 std::string milc_file(const plain::Links& links, std::endian order);
 

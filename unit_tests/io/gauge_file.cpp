@@ -175,6 +175,14 @@ TEST_F(GaugeFile, IldgLoadsUnverifiedWithoutAChecksumAndWithBrokenXml) {
   EXPECT_FALSE(inspect_gauge(MPI_COMM_WORLD, path).has_checksum);
 }
 
+TEST_F(GaugeFile, IldgLoadsFromTwoRows) {
+  const std::string format =
+      "<precision>64</precision><rows>2</rows><lx>4</lx><ly>6</ly><lz>2</lz><lt>10</lt>";
+  const std::string file = lime_record("ildg-format", format) +
+                           lime_record("ildg-binary-data", payload_of(su3, {.rows = 2}));
+  EXPECT_LT(distance(links_in(file), su3), 1e-14);
+}
+
 TEST_F(GaugeFile, LimeGivesItsFirstFieldWithThatFieldsChecksum) {
   const auto message = [](const plain::Links& links, int bytes) {
     const std::string payload = payload_of(links, {bytes});
