@@ -50,6 +50,7 @@ install_packages() {
 }
 
 # Distributions package Kokkos without threads, if at all, so an installed one must have OpenMP.
+# One for a GPU is used only if Kokkos_ROOT asks for it: this machine may have no card.
 has_threaded_kokkos() {
   local probe=$build/kokkos-probe
   rm -rf "$probe" && mkdir -p "$probe"
@@ -57,7 +58,8 @@ has_threaded_kokkos() {
 cmake_minimum_required(VERSION 3.22)
 project(probe CXX)
 find_package(Kokkos REQUIRED)
-if(Kokkos_VERSION VERSION_LESS 3.4 OR NOT Kokkos_ENABLE_OPENMP)
+if(Kokkos_VERSION VERSION_LESS 3.4 OR NOT Kokkos_ENABLE_OPENMP
+   OR Kokkos_DEVICES MATCHES "CUDA|HIP|SYCL")
   message(FATAL_ERROR "not usable")
 endif()
 CMAKE
@@ -109,7 +111,8 @@ build() {
     if [[ -e $own_kokkos/complete ]]; then export Kokkos_ROOT=$own_kokkos; fi
   fi
   command -v cmake >/dev/null || fail "install $needs"
-  cmake -S "$root" -B "$build" --log-level=WARNING "$@" || fail "Quarkos needs $needs"
+  cmake -S "$root" -B "$build" --log-level=WARNING -UKokkos_DIR "$@" || fail "Quarkos needs $needs"
+  sed -n 's/^Kokkos_DIR:[A-Z]*=/quickstart: using the Kokkos in /p' "$build/CMakeCache.txt"
   cmake --build "$build" --parallel "$cores" --target "$target"
 }
 
