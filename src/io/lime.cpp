@@ -27,10 +27,14 @@ constexpr const char* scidac_data = "scidac-binary-data";
 
 std::int64_t padded(std::int64_t bytes) { return (bytes + 7) / 8 * 8; }
 
+/// LIME groups records into messages.
+enum Place { inside = 0, first = 0x8000, last = 0x4000 };
+
 struct Record {
   std::string type;
   std::int64_t offset;
   std::int64_t bytes;
+  bool ends_message;
 };
 
 Record read_record(std::istream& file, std::int64_t offset) {
@@ -40,7 +44,8 @@ Record read_record(std::istream& file, std::int64_t offset) {
   const std::uint64_t bytes = decode_unsigned(header.substr(8, 8), std::endian::big);
   require(bytes < std::uint64_t{1} << 62, "the LIME record ", excerpt(type), " claims ", bytes,
           " bytes, which is absurd; the file is corrupt");
-  Record record{type, offset + record_header_bytes, static_cast<std::int64_t>(bytes)};
+  Record record{type, offset + record_header_bytes, static_cast<std::int64_t>(bytes),
+                (decode_unsigned(header.substr(6, 2), std::endian::big) & last) != 0};
   const std::int64_t end = record.offset + padded(record.bytes);
   require(end <= size_of(file), "the file has ", size_of(file), " bytes, but its LIME record ",
           excerpt(type), " runs to ", end, "; it is cut short or corrupt, so copy it again");
@@ -89,6 +94,11 @@ FirstField read_records(std::istream& file) {
   }
   require(field.data.has_value(), "this LIME file has no record ", ildg_data, " or ", scidac_data,
           "; it is cut short or holds no gauge field");
+  // SciDAC's writers always put more after the data. Plain ILDG files need not, and many have no
+  // flags.
+  const bool ends_after_data = field.data->offset + padded(field.data->bytes) == size_of(file);
+  require(!ends_after_data || field.data->ends_message || !field.xml.contains(field_record),
+          "the file ends before its checksum record; it is cut short, so copy it again");
   return field;
 }
 
@@ -126,9 +136,6 @@ void describe_from_scidac(Payload& payload, const FirstField& field) {
   require(!type.ends_with("Fermion") && !type.ends_with("ColorVector"), "the SciDAC datatype is ",
           excerpt(type), "; the file holds no gauge field");
 }
-
-/// LIME groups records into messages.
-enum Place { inside = 0, first = 0x8000, last = 0x4000 };
 
 std::string record_header(const char* type, std::int64_t bytes, Place place) {
   const auto number = [](std::uint64_t value, int size) {

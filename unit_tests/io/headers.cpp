@@ -129,16 +129,11 @@ TEST(Header, ScidacChecksumsHaveNoLeadingZeros) {
   EXPECT_THAT(frame_for(payload, {}).after, HasSubstr("<suma>0</suma><sumb>abc</sumb>"));
 }
 
-TEST(Header, EveryCutIsRefusedOrLeavesTheFileUnverified) {
+TEST(Header, EveryCutIsRefused) {
   for (const FileFormat format : file_formats) {
     const std::string whole = small_file(format);
-    const Payload payload = parse(whole);
     for (std::size_t size = 0; size < whole.size(); ++size) {
-      if (static_cast<std::int64_t>(size) == payload.offset + payload.bytes()) {
-        EXPECT_EQ(parse(whole.substr(0, size)).checksum_kind, detail::ChecksumKind::none);
-      } else {
-        EXPECT_NE(complaint(whole.substr(0, size)), "") << to_string(format) << ' ' << size;
-      }
+      EXPECT_NE(complaint(whole.substr(0, size)), "") << to_string(format) << ' ' << size;
     }
   }
 }
