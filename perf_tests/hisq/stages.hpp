@@ -23,7 +23,7 @@ struct StageInputs {
       : links(exec, lattice, {.border = lattice.border(2)}),
         outer(exec, lattice, links.options()),
         out(exec, lattice),
-        smearing(exec, lattice) {
+        smearing(exec, lattice, {.borders_are_filled = true}) {
     const LinkField<Real> random(exec, lattice);
     fill_random_links(exec, random, 1, 0.3);
     copy(exec, links, random);

@@ -48,11 +48,12 @@ void run(std::vector<char*> arguments, int rank) {
   app.parse(count, arguments.data());
 
   const Lattice lattice = make_lattice();
+  // NOLINTNEXTLINE(readability-static-accessed-through-instance): static only before Kokkos 4.
+  const int threads = Kokkos::DefaultHostExecutionSpace().concurrency();
   benchmark::AddCustomContext(
       "quarkos", detail::concatenate("extents ", lattice.extents(), ", grid ", lattice.grid(), ", ",
-                                     DefaultSpace::name(), ", ",
-                                     Kokkos::DefaultHostExecutionSpace().concurrency(),
-                                     " host threads, ", QUARKOS_SIMD_BYTES, "-byte SIMD"));
+                                     DefaultSpace::name(), ", ", threads, " host threads, ",
+                                     QUARKOS_SIMD_BYTES, "-byte SIMD"));
   SilentReporter silent;
   benchmark::RunSpecifiedBenchmarks(rank == 0 ? nullptr : &silent);
 }

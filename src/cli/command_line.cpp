@@ -77,7 +77,7 @@ template <class Path>
 CLI::Option* add_path(CLI::App& app, const std::string& name, Path& path, const std::string& help) {
   return add(app, name, "PATH", "a path", help, [&path](const std::string& text) {
     path = text;
-    return !text.empty();
+    return !text.empty() && !text.starts_with("--");  // that is the next option
   });
 }
 

@@ -6,7 +6,9 @@
 #include <mpi.h>
 
 #include <string>
+#include <vector>
 
+#include <quarkos/gauge/unitary.hpp>
 #include <quarkos/io/gauge_file.hpp>
 
 #include "command_line.hpp"
@@ -34,6 +36,19 @@ inline Lattice make_lattice(const Coords& extents, const CommonOptions& common) 
 inline std::string name_of(FilePrecision precision) {
   return precision == FilePrecision::float32 ? "single" : "double";
 }
+
+/// The links to compute with. Rounding explains a small distance from SU(3), and only a wrong file
+/// a large one.
+template <class Real>
+LinkField<Real> read_su3_links(const Exec& exec, const Lattice& lattice, const std::string& file) {
+  auto links = read_gauge<Real>(exec, lattice, file);
+  reunitarize(exec, links, /*tolerance=*/1e-3);
+  return links;
+}
+
+/// Refuses outputs that cannot be written, or that would replace an input or each other.
+void check_outputs(const std::vector<OptionalPath>& outputs,
+                   const std::vector<OptionalPath>& inputs);
 
 /// Where and how a command computed.
 inline Report describe_run(const Lattice& lattice, const CommonOptions& common) {

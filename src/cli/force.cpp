@@ -7,7 +7,6 @@
 #include <quarkos/gauge/unitary.hpp>
 #include <quarkos/hisq/hisq.hpp>
 #include <quarkos/io/npy.hpp>
-#include <quarkos/io/writable.hpp>
 
 #include "commands.hpp"
 #include "force_check.hpp"
@@ -25,11 +24,7 @@ enum SeedOffset { of_links, of_direction, of_first_vector };
 
 template <class Real>
 LinkField<Real> gauge_field(const Exec& exec, const Lattice& lattice, const Force& force) {
-  if (force.file) {
-    auto links = read_gauge<Real>(exec, lattice, *force.file);
-    reunitarize(exec, links);
-    return links;
-  }
+  if (force.file) return read_su3_links<Real>(exec, lattice, *force.file);
   LinkField<Real> links(exec, lattice);
   fill_random_links(exec, links, force.seed + of_links, smooth_field_roughness);
   return links;
@@ -112,7 +107,7 @@ Report run_in(const Force& force, const CommonOptions& common) {
   const Lattice lattice = make_lattice(
       force.file ? inspect_gauge(MPI_COMM_WORLD, *force.file).extents : coords_of(force.lattice),
       common);
-  if (force.out) check_writable(MPI_COMM_WORLD, *force.out);
+  check_outputs({force.out}, {force.file, force.vectors});
   const auto links = gauge_field<Real>(exec, lattice, force);
   const auto terms = force_terms<Real>(exec, lattice, force);
   ProjectionOptions projection;

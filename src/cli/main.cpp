@@ -6,6 +6,7 @@
 #include <chrono>
 #include <cstdlib>
 #include <iostream>
+#include <stdexcept>
 #include <thread>
 
 #include "commands.hpp"
@@ -40,7 +41,11 @@ Kokkos::ScopeGuard start_kokkos(std::vector<std::string> arguments) {
   std::transform(arguments.begin(), arguments.end(), pointers.begin(),
                  [](std::string& argument) { return argument.data(); });
   auto count = static_cast<int>(arguments.size());
-  return {count, pointers.data()};
+  try {
+    return {count, pointers.data()};
+  } catch (const std::logic_error&) {
+    throw Error("Kokkos cannot read the value of a --kokkos-... option");
+  }
 }
 
 /// What to print on success.
@@ -48,7 +53,11 @@ std::string execute(const std::vector<std::string>& arguments) {
   std::vector<std::string> for_kokkos;
   std::vector<std::string> own;
   for (const std::string& argument : arguments) {
-    (argument.starts_with("--kokkos-") ? for_kokkos : own).push_back(argument);
+    const bool is_for_kokkos = argument.starts_with("--kokkos-");
+    if (is_for_kokkos && argument.find('=') == std::string::npos) {
+      throw Error("write Kokkos' options with their value, as in " + argument + "=VALUE");
+    }
+    (is_for_kokkos ? for_kokkos : own).push_back(argument);
   }
   const CommandLine line = parse_command_line(own);
   return std::visit(

@@ -1,34 +1,17 @@
-#include <filesystem>
-#include <set>
-
-#include <quarkos/gauge/unitary.hpp>
 #include <quarkos/hisq/hisq.hpp>
 #include <quarkos/io/npy.hpp>
-#include <quarkos/io/writable.hpp>
 
 #include "commands.hpp"
 
 namespace quarkos::cli {
 namespace {
 
-void check_outputs(const Smear& smear) {
-  std::set<std::filesystem::path> taken;
-  for (const OptionalPath& path : {smear.v, smear.w, smear.fat, smear.long_links}) {
-    if (!path) continue;
-    check_writable(MPI_COMM_WORLD, *path);
-    if (!taken.insert(std::filesystem::weakly_canonical(std::filesystem::absolute(*path))).second) {
-      throw Error("two outputs go to \"" + *path + "\"; give each its own file");
-    }
-  }
-}
-
 template <class Real>
 Report run_in(const Smear& smear, const CommonOptions& common) {
   const Exec exec;
   const Lattice lattice = make_lattice(inspect_gauge(MPI_COMM_WORLD, smear.file).extents, common);
-  check_outputs(smear);
-  const auto links = read_gauge<Real>(exec, lattice, smear.file);
-  reunitarize(exec, links);
+  check_outputs({smear.v, smear.w, smear.fat, smear.long_links}, {smear.file});
+  const auto links = read_su3_links<Real>(exec, lattice, smear.file);
 
   Hisq<Real> hisq(exec, lattice, {.naik_epsilons = {smear.naik_epsilon}});
   const ProjectionReport projection = hisq.smear(links);

@@ -53,6 +53,17 @@ void Communicator::add_up(std::span<BinnedSum> sums) const {
                 m_handle);
 }
 
+void Communicator::require_same(const char* what, const std::vector<double>& values) const {
+  int count = static_cast<int>(values.size());
+  MPI_Bcast(&count, 1, MPI_INT, 0, m_handle);
+  std::vector<double> of_first_rank = values;
+  of_first_rank.resize(count);
+  MPI_Bcast(of_first_rank.data(), count, MPI_DOUBLE, 0, m_handle);
+  collectively([&] {
+    require(values == of_first_rank, what, " differ between ranks; pass the same arguments on all");
+  });
+}
+
 void Communicator::agree(const std::optional<std::string>& failure) const {
   int first_failed = failure ? m_rank : m_size;
   MPI_Allreduce(MPI_IN_PLACE, &first_failed, 1, MPI_INT, MPI_MIN, m_handle);

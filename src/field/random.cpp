@@ -20,7 +20,8 @@ struct FillGaussian {
 
 }  // namespace detail
 
-template <class Kind, class Real, class Space>
+template <detail::AnyOf<kind::Links, kind::Matrices, kind::Vectors> Kind, DoubleOrFloat Real,
+          class Space>
 void fill_gaussian(const ExecutionSpace<Space>& exec, const Field<Kind, Real, Space>& field,
                    std::uint64_t seed) {
   const Geometry& geometry = field.lattice().geometry();

@@ -37,7 +37,7 @@ struct PlaquetteTraces {
 
 }  // namespace detail
 
-template <class Real, class Space>
+template <DoubleOrFloat Real, class Space>
 GaugeObservables measure_gauge(const ExecutionSpace<Space>& exec,
                                const LinkField<Real, Space>& links) {
   using Links = LinkField<Real, Space>;

@@ -15,10 +15,12 @@ constexpr double reunitarize_flops = 140;
 template <class Links>
 struct CountBrokenLinks {
   Links links;
+  double tolerance;
 
-  KOKKOS_FUNCTION Kokkos::Array<double, 2> operator()(const Coords& x) const {
+  KOKKOS_FUNCTION Kokkos::Array<double, 3> operator()(const Coords& x) const {
     double not_finite = 0;
     double degenerate = 0;
+    double distant = 0;
     for (int mu = 0; mu < 4; ++mu) {
       const auto link = convert<double>(links(x, mu));
       const auto first = row(link, 0);
@@ -30,9 +32,11 @@ struct CountBrokenLinks {
         ++not_finite;
       } else if (!independent) {
         ++degenerate;
+      } else if (!(std::sqrt(norm2(reunitarized(link) - link)) <= tolerance)) {
+        ++distant;
       }
     }
-    return {not_finite, degenerate};
+    return {not_finite, degenerate, distant};
   }
 };
 
@@ -69,25 +73,29 @@ void require_plain_links(const char* call, const FieldBase& links) {
 }  // namespace
 }  // namespace detail
 
-template <class Real, class Space>
-void reunitarize(const ExecutionSpace<Space>& exec, const LinkField<Real, Space>& links) {
+template <DoubleOrFloat Real, class Space>
+void reunitarize(const ExecutionSpace<Space>& exec, const LinkField<Real, Space>& links,
+                 double tolerance) {
   using Links = typename LinkField<Real, Space>::accessor_type;
   detail::require_plain_links("reunitarize", links);
   const Lattice& lattice = links.lattice();
   const detail::Sweep sweep{lattice.geometry().local_box(), links.parity(), 4};
   const Work reading{4 * detail::reunitarize_flops, 4 * 18 * sizeof(Real)};
-  const auto [not_finite, degenerate] =
-      detail::sum_over_sites<2>(exec, lattice, {"quarkos::reunitarize::check", reading}, sweep,
-                                detail::CountBrokenLinks<Links>{links.accessor()});
+  const auto [not_finite, degenerate, distant] =
+      detail::sum_over_sites<3>(exec, lattice, {"quarkos::reunitarize::check", reading}, sweep,
+                                detail::CountBrokenLinks<Links>{links.accessor(), tolerance});
   detail::require(not_finite == 0, "reunitarize: ", static_cast<std::int64_t>(not_finite),
                   " links hold NaN or infinity; the gauge field is corrupt");
   detail::require(degenerate == 0, "reunitarize: ", static_cast<std::int64_t>(degenerate),
                   " links have zero or parallel rows; the field is not a gauge field");
+  detail::require(distant == 0, "reunitarize: ", static_cast<std::int64_t>(distant),
+                  " links are further than ", tolerance,
+                  " from SU(3); the field is not a gauge field, or it has phases or is smeared");
   detail::for_each_site(exec, lattice, {"quarkos::reunitarize", {reading.flops, 2 * reading.bytes}},
                         sweep, detail::Reunitarize<Links>{links.accessor()});
 }
 
-template <class Real, class Space>
+template <DoubleOrFloat Real, class Space>
 void fill_random_links(const ExecutionSpace<Space>& exec, const LinkField<Real, Space>& links,
                        std::uint64_t seed, double roughness) {
   using Links = typename LinkField<Real, Space>::accessor_type;
@@ -103,7 +111,7 @@ void fill_random_links(const ExecutionSpace<Space>& exec, const LinkField<Real, 
 }
 
 #define INSTANTIATE(Real, Space)                                                              \
-  template void reunitarize(const Space&, const LinkField<Real, Space>&);                     \
+  template void reunitarize(const Space&, const LinkField<Real, Space>&, double);             \
   template void fill_random_links(const Space&, const LinkField<Real, Space>&, std::uint64_t, \
                                   double);
 QUARKOS_FOR_EACH_TARGET(INSTANTIATE)

@@ -101,21 +101,13 @@ HaloPattern::HaloPattern(const FieldBase& field, bool directed, const HaloOption
 
 void require_same_on_all_ranks(const Lattice& lattice, const HaloOptions& options,
                                std::size_t slot_bytes) {
-  std::vector<int> mine{static_cast<int>(options.corners), static_cast<int>(options.parity),
-                        static_cast<int>(options.along_axis_only), static_cast<int>(slot_bytes)};
-  for (int axis = 0; axis < 4; ++axis) {
-    mine.push_back(options.below[axis]);
-    mine.push_back(options.above[axis]);
+  std::vector<double> arguments{
+      static_cast<double>(options.corners), static_cast<double>(options.parity),
+      static_cast<double>(options.along_axis_only), static_cast<double>(slot_bytes)};
+  for (const Coords& depth : {options.below, options.above}) {
+    arguments.insert(arguments.end(), depth.values, depth.values + 4);
   }
-  // The largest of −n is minus the least n, so one reduction gives every rank both.
-  const std::size_t count = mine.size();
-  for (std::size_t i = 0; i < count; ++i) mine.push_back(-mine[i]);
-  std::vector<int> largest(mine.size());
-  MPI_Allreduce(mine.data(), largest.data(), static_cast<int>(mine.size()), MPI_INT, MPI_MAX,
-                communicator_of(lattice).handle());
-  require(largest == mine,
-          "Halo: the options or the field's components differ between ranks; pass the same "
-          "arguments on all ranks");
+  communicator_of(lattice).require_same("Halo: the options or the field's components", arguments);
 }
 
 }  // namespace quarkos::detail

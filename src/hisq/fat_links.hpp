@@ -36,13 +36,14 @@ auto allocate_path_scratch(const typename Links::execution_space& exec, const La
 }  // namespace detail
 
 template <class Real, class Space>
-Smearing<Real, Space>::Smearing(const ExecutionSpace<Space>& exec, const Lattice& lattice)
+Smearing<Real, Space>::Smearing(const ExecutionSpace<Space>& exec, const Lattice& lattice,
+                                const SmearingOptions& options)
     : m_exec(exec),
       m_lattice(lattice),
       m_scratch(detail::collectively(
           lattice, [&] { return detail::allocate_path_scratch<Links>(exec, lattice); })),
-      m_links(exec, lattice.border(reach)),
-      m_outer(exec, lattice.border(reach)) {}
+      m_links(exec, lattice.border(reach), options.borders_are_filled),
+      m_outer(exec, lattice.border(reach), options.borders_are_filled) {}
 
 template <class Real, class Space>
 void Smearing<Real, Space>::run_fat_links(const Links& out, const Links& links,
@@ -58,7 +59,8 @@ void Smearing<Real, Space>::run_fat_links(const Links& out, const Links& links,
 
 }  // namespace quarkos
 
-#define QUARKOS_INSTANTIATE_FAT_LINKS(Real, Space)                                        \
-  template Smearing<Real, Space>::Smearing(const ExecutionSpace<Space>&, const Lattice&); \
-  template void Smearing<Real, Space>::run_fat_links(const Links&, const Links&,          \
+#define QUARKOS_INSTANTIATE_FAT_LINKS(Real, Space)                                       \
+  template Smearing<Real, Space>::Smearing(const ExecutionSpace<Space>&, const Lattice&, \
+                                           const SmearingOptions&);                      \
+  template void Smearing<Real, Space>::run_fat_links(const Links&, const Links&,         \
                                                      const PathWeights&);

@@ -31,6 +31,16 @@ inline void check_naik_epsilon(const char* call, double epsilon) {
   require(std::isfinite(epsilon), call, ": a Naik epsilon is ", epsilon, " but must be finite");
 }
 
+inline const HisqOptions& checked(const Lattice& lattice, const HisqOptions& options) {
+  collectively(lattice, [&] {
+    for (const double epsilon : options.naik_epsilons) check_naik_epsilon("Hisq", epsilon);
+  });
+  std::vector<double> arguments = options.naik_epsilons;
+  arguments.push_back(static_cast<double>(options.time_boundary));
+  communicator_of(lattice).require_same("Hisq: the Naik epsilons or the time boundary", arguments);
+  return options;
+}
+
 }  // namespace detail
 
 template <class Real, class Space>
@@ -38,14 +48,8 @@ Hisq<Real, Space>::Hisq(const ExecutionSpace<Space>& exec, const Lattice& lattic
                         const HisqOptions& options)
     : m_exec(exec),
       m_lattice(lattice),
-      m_options(detail::collectively(lattice,
-                                     [&] {
-                                       for (const double epsilon : options.naik_epsilons) {
-                                         detail::check_naik_epsilon("Hisq", epsilon);
-                                       }
-                                       return options;
-                                     })),
-      m_smearing(exec, lattice),
+      m_options(detail::checked(lattice, options)),
+      m_smearing(exec, lattice, {.borders_are_filled = true}),
       m_projection(exec, lattice, options.projection),
       m_outer_products(exec, lattice),
       m_u(new_links(lattice.border(m_smearing.reach), detail::phased(options))),
@@ -153,6 +157,11 @@ ProjectionReport Hisq<Real, Space>::add_force(const MomentumField<Real, Space>& 
       detail::check_naik_epsilon(call, term.naik_epsilon);
     }
   });
+  std::vector<double> arguments{step};
+  for (const auto& term : terms)
+    arguments.insert(arguments.end(), {term.residue, term.naik_epsilon});
+  communicator_of(m_lattice).require_same("Hisq::add_force: the terms or the step", arguments);
+
   if (!m_force) {
     m_force = {new_links(m_u.border()), new_links(m_u.border()), new_links(m_u.border())};
   }

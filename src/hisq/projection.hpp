@@ -133,6 +133,8 @@ Projection<Real, Space>::Projection(const ExecutionSpace<Space>& exec, const Lat
     m_counters = detail::allocate_zeroed<std::int64_t>(exec, "quarkos::projection::counters",
                                                        detail::counter_kinds);
   });
+  communicator_of(lattice).require_same("Projection: the options",
+                                        {options.filter, options.svd_threshold});
 }
 
 template <class Real, class Space>

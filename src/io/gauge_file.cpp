@@ -36,7 +36,7 @@ void require_as_stated(const char* key, const std::optional<double>& stated, dou
           key, " of ", measured, ", but the header states ", *stated, "; the file is corrupt");
 }
 
-template <class Real, class Space>
+template <DoubleOrFloat Real, class Space>
 void read_and_verify(const ExecutionSpace<Space>& exec, const LinkField<Real, Space>& links,
                      const std::filesystem::path& path, const Payload& payload,
                      const ReadOptions& options) {
@@ -48,7 +48,7 @@ void read_and_verify(const ExecutionSpace<Space>& exec, const LinkField<Real, Sp
 }
 
 /// Where the header leaves the byte order open, it is the one in which the file verifies.
-template <class Real, class Space>
+template <DoubleOrFloat Real, class Space>
 void read_links(const ExecutionSpace<Space>& exec, const LinkField<Real, Space>& links,
                 const std::filesystem::path& path, Payload payload, const ReadOptions& options) {
   try {
@@ -76,7 +76,7 @@ GaugeFileInfo inspect_gauge(MPI_Comm comm, const std::filesystem::path& path) {
   });
 }
 
-template <class Real, class Space>
+template <DoubleOrFloat Real, class Space>
 GaugeFileInfo read_gauge(const ExecutionSpace<Space>& exec, const LinkField<Real, Space>& links,
                          const std::filesystem::path& path, const ReadOptions& options) {
   return detail::on_file("read_gauge", path, [&] {
@@ -88,7 +88,7 @@ GaugeFileInfo read_gauge(const ExecutionSpace<Space>& exec, const LinkField<Real
   });
 }
 
-template <class Real, class Exec>
+template <DoubleOrFloat Real, class Exec>
 LinkField<Real, Exec> read_gauge(const Exec& exec, const Lattice& lattice,
                                  const std::filesystem::path& path, const ReadOptions& options) {
   return detail::on_file("read_gauge", path, [&] {
@@ -101,7 +101,7 @@ LinkField<Real, Exec> read_gauge(const Exec& exec, const Lattice& lattice,
   });
 }
 
-template <class Real, class Space>
+template <DoubleOrFloat Real, class Space>
 void write_gauge(const ExecutionSpace<Space>& exec, const LinkField<Real, Space>& links,
                  const std::filesystem::path& path, FileFormat format,
                  const WriteOptions& options) {

@@ -30,7 +30,8 @@ void write_arrays(const typename F::execution_space& exec, const std::vector<F>&
 }  // namespace
 }  // namespace detail
 
-template <class Kind, class Real, class Space>
+template <detail::AnyOf<kind::Links, kind::Momenta, kind::Vectors> Kind, DoubleOrFloat Real,
+          class Space>
 void read_npy(const ExecutionSpace<Space>& exec, const Field<Kind, Real, Space>& field,
               const std::filesystem::path& path, const ReadOptions& options) {
   detail::on_file("read_npy", path, [&] {
@@ -39,7 +40,7 @@ void read_npy(const ExecutionSpace<Space>& exec, const Field<Kind, Real, Space>&
   });
 }
 
-template <class Real, class Exec>
+template <DoubleOrFloat Real, class Exec>
 std::vector<VectorField<Real, Exec>> read_npy_vectors(const Exec& exec, const Lattice& lattice,
                                                       const std::filesystem::path& path,
                                                       const ReadOptions& options) {
@@ -55,13 +56,14 @@ std::vector<VectorField<Real, Exec>> read_npy_vectors(const Exec& exec, const La
   });
 }
 
-template <class Kind, class Real, class Space>
+template <detail::AnyOf<kind::Links, kind::Momenta, kind::Vectors> Kind, DoubleOrFloat Real,
+          class Space>
 void write_npy(const ExecutionSpace<Space>& exec, const Field<Kind, Real, Space>& field,
                const std::filesystem::path& path, const WriteOptions& options) {
   detail::write_arrays(exec, std::vector{field}, path, detail::content_of<Kind>, options);
 }
 
-template <class Real, class Space>
+template <DoubleOrFloat Real, class Space>
 void write_npy(const ExecutionSpace<Space>& exec,
                const std::vector<VectorField<Real, Space>>& vectors,
                const std::filesystem::path& path, const WriteOptions& options) {

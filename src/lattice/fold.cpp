@@ -64,7 +64,7 @@ Box Fold::positions(const Box& box) const {
 }
 
 PackFrame::PackFrame(const Fold& fold, const Coords& local_extents, int fastest_axis)
-    : fold(fold), fastest_axis(fastest_axis), ragged_end{} {
+    : fold(fold), fastest_axis(fastest_axis) {
   const Box all_parts{{}, fold.parts};
   for (int axis = 0; axis < 4; ++axis) {
     ragged_end[axis] = local_extents[axis] % fold.span[axis];

@@ -19,16 +19,6 @@ void check_extents(const Coords& extents) {
           " pass the limit of ", Lattice::max_volume, " sites");
 }
 
-void check_same_as_first_rank(const detail::Communicator& communicator, const char* what,
-                              const Coords& mine) {
-  Coords first = mine;
-  MPI_Bcast(first.values, 4, MPI_INT, 0, communicator.handle());
-  communicator.collectively([&] {
-    require(mine == first, "Lattice: ", what, " ", mine, " differ from rank 0's ", first,
-            "; pass the same arguments on all ranks");
-  });
-}
-
 std::vector<int> rank_counts(int extent, int wanted) {
   if (wanted != 0) return {wanted};
   std::vector<int> divisors;
@@ -89,9 +79,11 @@ Lattice::Lattice(const Coords& extents, MPI_Comm comm, const LatticeOptions& opt
       m_split[static_cast<int>(axis)] = 1;
     }
   });
-  check_same_as_first_rank(*m_communicator, "the extents", extents);
-  check_same_as_first_rank(*m_communicator, "the grid's entries", m_grid);
-  check_same_as_first_rank(*m_communicator, "the forced halos", m_split);
+  std::vector<double> arguments;
+  for (const Coords& part : {extents, m_grid, m_split}) {
+    arguments.insert(arguments.end(), part.values, part.values + 4);
+  }
+  m_communicator->require_same("Lattice: the extents, the grid or the forced halos", arguments);
 
   const Coords place = Box{{}, m_grid}.site(rank());
   m_geometry.extents = extents;

@@ -27,6 +27,9 @@ TEST_F(BadInput, Links) {
   links.values.back() = {};
   save(folder / "zero.npy", npy_file(links));
   expect_refusal("smear zero.npy --w w", "not a gauge field", 2);
+  links.values.back() = -1.0 * plain::unit_matrix();
+  save(folder / "phased.npy", npy_file(links));
+  expect_refusal("force phased.npy", "1 links are further than 0.001 from SU(3)", 2);
 }
 
 TEST_F(BadInput, Vectors) {
@@ -51,6 +54,8 @@ TEST_F(BadInput, Options) {
   expect_refusal("force --residues 1,nan", "finite numbers");
   expect_refusal("force --residues 1,2 --naik-epsilons 0", "2 residues");
   expect_refusal("force --lattice 2,2,2,2 --filter -1", "filter");
+  expect_refusal("smear links.npy --fat --json", "--fat");
+  expect_refusal("info links.npy --kokkos-num-threads 2", "--kokkos-num-threads=VALUE");
   expect_refusal("info links.npy --precision half", "double or single");
   expect_refusal("convert links.npy out --format milc --precision double", "single precision only",
                  2);
@@ -59,6 +64,8 @@ TEST_F(BadInput, Options) {
 TEST_F(BadInput, NoOutputIsWrittenUnlessAllCanBe) {
   expect_refusal("smear links.npy --v v --long missing/long", "missing/long", 2);
   expect_refusal("smear links.npy --v out --w ./out", "two outputs");
+  expect_refusal("smear links.npy --fat ./links.npy", "would replace the input");
+  expect_refusal("force links.npy --out links.npy", "would replace the input", 2);
 }
 
 TEST_F(BadInput, AKilledWriterLeavesTheOldFile) {

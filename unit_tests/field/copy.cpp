@@ -160,6 +160,9 @@ TEST_F(Compression, ChecksLinksWhoseConventionsChange) {
   const auto bare = copied<Compressed<double, 8>>(unitary_links(extents));
   EXPECT_THAT([&] { copy(exec, Links(exec, lattice, {.conventions = staggered}), bare); },
               refuses("correct the conventions"));
+  EXPECT_THAT(
+      [&] { copy(exec, LinkField<double>(exec, lattice, {.conventions = staggered}), bare); },
+      refuses("use apply_conventions"));
 }
 
 TEST_F(Compression, TakesOnConventions) {

@@ -107,6 +107,12 @@ TEST(HisqLinks, RefuseWhatTheyCannotHonour) {
   EXPECT_THAT([&] { Hisq<double>(exec, lattice, {.naik_epsilons = {bad_on_last_rank}}); },
               refuses("Naik epsilon is inf"));
 
+  if (lattice.ranks() > 1) {
+    const std::vector<double> one_more_each(1 + lattice.rank());
+    EXPECT_THAT([&] { Hisq<double>(exec, lattice, {.naik_epsilons = one_more_each}); },
+                refuses("differ between ranks"));
+  }
+
   Hisq<double> hisq(exec, lattice);
   const LinkField<double> anisotropic(exec, lattice, {.conventions = {.anisotropy = 2}});
   EXPECT_THAT([&] { hisq.smear(anisotropic); }, refuses("anisotropy 2"));

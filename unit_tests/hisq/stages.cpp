@@ -49,7 +49,8 @@ class Stages : public testing::Test {
                                   const FieldOptions& outputs = {}) {
     SCOPED_TRACE(describe(lattice));
     constexpr double tolerance = T::tolerance(1e-13, 2e-5);
-    Smearing<typename T::Real, typename T::Space> plan(typename T::Exec{}, lattice);
+    Smearing<typename T::Real, typename T::Space> plan(typename T::Exec{}, lattice,
+                                                       {.borders_are_filled = true});
     const auto links = field_from<Links>(expected.links, lattice, inputs);
     const auto outer = field_from<Links>(expected.outer, lattice, inputs);
     const auto start = [&] { return field_from<Links>(expected.start, lattice, outputs); };
@@ -92,7 +93,7 @@ TYPED_TEST(Stages, TakeFieldsWithAnyBorder) {
 
 using DoubleStages = Stages<Target<double, DefaultSpace>>;
 
-TEST_F(DoubleStages, ReadTheBorderThatTheCallerFilled) {
+TEST_F(DoubleStages, ReadAnInputsBorderOnlyIfToldThatItIsFilled) {
   const DefaultSpace exec;
   const Lattice lattice = every_decomposition(extents).back();
   const auto links = field_from<Links>(usual_case().links, lattice, {.border = lattice.border(2)});
@@ -100,6 +101,9 @@ TEST_F(DoubleStages, ReadTheBorderThatTheCallerFilled) {
   copy(exec, unfilled, links);
   const Links out(exec, lattice);
   Smearing<double>(exec, lattice).fat_links(out, unfilled, any_weights);
+  EXPECT_LE(distance(array_from(out), usual_case().fat), 1e-13);
+  Smearing<double>(exec, lattice, {.borders_are_filled = true})
+      .fat_links(out, unfilled, any_weights);
   EXPECT_GT(distance(array_from(out), usual_case().fat), 0.01);
 }
 

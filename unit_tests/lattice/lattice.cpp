@@ -58,7 +58,7 @@ TEST(Lattice, RefusesRanksThatDisagree) {
   const bool last = detail::Communicator(MPI_COMM_WORLD).rank() == world_size() - 1;
   const Coords size{12, 12, 4, 4};
   EXPECT_THAT(making({12, 12, 4, last ? 5 : 4}), refuses("positive and even (on rank"));
-  EXPECT_THAT(making({12, 12, 4, last ? 6 : 4}), refuses("differ from rank 0's"));
+  EXPECT_THAT(making({12, 12, 4, last ? 6 : 4}), refuses("differ between ranks"));
   EXPECT_THAT(making(size, {.grid = {last ? 0 : 1, last ? 1 : 0, 1, 1}}),
               refuses("grid's entries"));
   EXPECT_THAT(making(size, {.forced_halos = {last ? Axis::z : Axis::t}}), refuses("forced halos"));

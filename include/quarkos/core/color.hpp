@@ -164,7 +164,7 @@ KOKKOS_FORCEINLINE_FUNCTION void add_scaled(detail::TensorOf<A>& sum,
                                             const typename A::Number& factor, const A& a) {
   QUARKOS_UNROLL
   for (int i = 0; i < A::rows * A::columns; ++i) {
-    const auto entry = a(i / A::columns, i % A::columns);
+    const auto& entry = a(i / A::columns, i % A::columns);
     sum[i] = {detail::fused(factor, entry.re, sum[i].re),
               detail::fused(factor, entry.im, sum[i].im)};
   }

@@ -8,6 +8,7 @@
 #include <string>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include <quarkos/core/error.hpp>
 
@@ -29,6 +30,9 @@ class Communicator {
 
   /// Replaces each sum by its total over the ranks.
   void add_up(std::span<BinnedSum> sums) const;
+
+  /// Throws on all ranks unless all pass the same `values`. The text starts with `what`.
+  void require_same(const char* what, const std::vector<double>& values) const;
 
   /// If any rank passes a failure, every rank throws that of the lowest such rank.
   void agree(const std::optional<std::string>& failure) const;

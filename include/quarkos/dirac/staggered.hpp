@@ -15,6 +15,8 @@ namespace quarkos {
 /// fermion matrix is D + 2m. All calls are collective. `Real` is double or float.
 template <class Real, class Space = Kokkos::DefaultExecutionSpace>
 class StaggeredDslash {
+  static_assert(DoubleOrFloat<Real>, "quarkos: this plan computes in double or float");
+
  public:
   using Links = LinkField<Real, Space>;
   using Vector = VectorField<Real, Space>;

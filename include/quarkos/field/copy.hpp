@@ -194,6 +194,12 @@ void copy(const Exec& exec, const Field<Kind, ToFormat, ToSpace>& to,
                                            detail::is_host<ExecutionSpace<FromSpace>>),
                 "quarkos::copy between host and device runs on the device's execution space");
   const auto sweep = detail::copy_sweep("copy", to, from, region);
+  // Compressed links check each value against their conventions instead.
+  detail::require(detail::Codec<Kind, ToFormat>::restricted ||
+                      to.conventions() == LinkConventions{} ||
+                      to.conventions() == from.conventions(),
+                  "copy: the destination declares conventions that the source does not have; use "
+                  "apply_conventions to put them on");
   const detail::Reachable target(exec, to);
   const detail::Reachable source(exec, from);
   detail::copy_sites("copy", exec, sweep, to, target.accessor(), from, source.accessor());

@@ -78,7 +78,7 @@ class Field : public detail::FieldBase {
     return Field(lattice, options).size();
   }
 
-  /// The stored numbers, as (parity, block, component, number within the block).
+  /// The stored numbers, as (parity, block, component, number within the block). Borrowed.
   view_type view() const {
     return view_type(m_memory.data(), m_shape.halves(), m_shape.blocks_per_half(), components(),
                      record_size * lanes);

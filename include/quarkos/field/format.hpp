@@ -17,7 +17,14 @@ namespace quarkos {
 /// them in `Compressed`.
 struct Half;
 
+/// The formats that the library's compiled kernels take. For any other, copy() to one of these.
+template <class Format>
+concept DoubleOrFloat = std::same_as<Format, double> || std::same_as<Format, float>;
+
 namespace detail {
+
+template <class T, class... Allowed>
+concept AnyOf = (std::same_as<T, Allowed> || ...);
 
 /// Stores numbers from −1 to 1.
 template <class Precision>

@@ -141,7 +141,7 @@ class HostArray : public detail::FieldBase {
   template <detail::HostViewOf<Real> View>
   HostArray(const View& view, const Lattice& lattice, const ArrayOptions& options = {})
       : HostArray(reals_of(view), lattice, options) {
-    adopt(view);
+    inspect(view);
   }
 
   template <detail::HostViewOf<Real> View>
@@ -150,7 +150,7 @@ class HostArray : public detail::FieldBase {
       : HostArray(std::array{reals_of(views[0]), reals_of(views[1]), reals_of(views[2]),
                              reals_of(views[3])},
                   lattice, options) {
-    for (const View& view : views) adopt(view);
+    for (const View& view : views) inspect(view);
   }
 
   /// For kernels on the host.
@@ -192,7 +192,7 @@ class HostArray : public detail::FieldBase {
   }
 
   template <class View>
-  void adopt(const View& view) {
+  void inspect(const View& view) {
     const std::size_t given =
         view.size() * (std::is_same_v<typename View::value_type, Real> ? 1 : 2);
     const std::size_t needed = sites() * m_storage.site_stride;

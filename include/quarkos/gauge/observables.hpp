@@ -15,7 +15,7 @@ struct GaugeObservables {
 
 /// Measures the links as they are, in double, with the same bits on any rank grid. Collective.
 /// Compiled for double and float.
-template <class Real, class Space>
+template <DoubleOrFloat Real, class Space>
 GaugeObservables measure_gauge(const ExecutionSpace<Space>& exec,
                                const LinkField<Real, Space>& links);
 

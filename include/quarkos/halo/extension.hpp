@@ -9,19 +9,19 @@
 namespace quarkos::detail {
 
 /// Gives a stencil its input in one format and with a filled border: the input itself if it is
-/// that already, and otherwise a copy, whose field and halo are made on first use.
+/// known to be that already, and otherwise a copy, whose field and halo are made on first use.
 template <class Kind, class Format, class Space>
 class Extension {
   using Extended = Field<Kind, Format, Space>;
 
  public:
-  Extension(const ExecutionSpace<Space>& exec, const Coords& border)
-      : m_exec(exec), m_border(border) {}
+  Extension(const ExecutionSpace<Space>& exec, const Coords& border, bool borders_are_filled)
+      : m_exec(exec), m_border(border), m_borders_are_filled(borders_are_filled) {}
 
   template <class From>
   Extended of(const Field<Kind, From, Space>& field) {
     if constexpr (std::is_same_v<From, Format>) {
-      if (at_least(field.border(), m_border)) return field;
+      if (at_least(m_borders_are_filled ? field.border() : Coords{}, m_border)) return field;
     }
     copy_in(field);
     if (!m_halo) m_halo.emplace(m_exec, *m_copy);
@@ -50,6 +50,7 @@ class Extension {
 
   ExecutionSpace<Space> m_exec;
   Coords m_border;
+  bool m_borders_are_filled;
   std::optional<Extended> m_copy;
   std::optional<Halo<Extended>> m_halo;
 };

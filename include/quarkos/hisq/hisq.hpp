@@ -24,6 +24,8 @@ struct HisqOptions {
 /// are the plan's own fields, which the next smear() overwrites.
 template <class Real, class Space = Kokkos::DefaultExecutionSpace>
 class Hisq {
+  static_assert(DoubleOrFloat<Real>, "quarkos: this plan computes in double or float");
+
  public:
   using Links = LinkField<Real, Space>;
   using Terms = std::vector<ForceTerm<Real, Space>>;

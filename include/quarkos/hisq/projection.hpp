@@ -26,6 +26,8 @@ struct ProjectionReport {
 /// float.
 template <class Real, class Space = Kokkos::DefaultExecutionSpace>
 class Projection {
+  static_assert(DoubleOrFloat<Real>, "quarkos: this plan computes in double or float");
+
  public:
   using Links = LinkField<Real, Space>;
 

@@ -10,12 +10,17 @@
 
 namespace quarkos {
 
+struct SmearingOptions {
+  /// The caller promises that every input with a border of 2 or more on the split axes has that
+  /// border filled, corners included. Such inputs are then read as they are, with no message.
+  bool borders_are_filled = false;
+};
+
 /// A plan for sums over link paths and for their derivatives: the fat and long links, and the
 /// three stages of the force. All hold for any weights and for links that are not unitary.
 ///
-/// An input with a border of `reach` or more on every split axis is read as it is, so the caller
-/// must have filled that border, corners included. Any other input, or one in another format, is
-/// first copied to a field of the plan's and extended there, which is collective.
+/// An input that needs ghosts, or that has another format, is first copied to a field of the plan's
+/// and extended there, which is collective. Outputs are written on the interior only.
 ///
 /// With σ(x) = (−1)^(x+y+z+t), the derivative ∂S of a real S defined by dS = Σ Re tr(∂S dA), and
 /// an outer-product field O, the stages are:
@@ -27,6 +32,8 @@ namespace quarkos {
 /// `Real` is double or float.
 template <class Real, class Space = Kokkos::DefaultExecutionSpace>
 class Smearing {
+  static_assert(DoubleOrFloat<Real>, "quarkos: this plan computes in double or float");
+
  public:
   using Links = LinkField<Real, Space>;
 
@@ -34,7 +41,8 @@ class Smearing {
   static constexpr int reach = 2;
 
   /// Collective.
-  Smearing(const ExecutionSpace<Space>& exec, const Lattice& lattice);
+  Smearing(const ExecutionSpace<Space>& exec, const Lattice& lattice,
+           const SmearingOptions& options = {});
 
   /// Sets `out` to the weighted sum of all paths but the Naik path.
   template <class Format>

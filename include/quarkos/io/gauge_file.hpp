@@ -28,19 +28,19 @@ GaugeFileInfo inspect_gauge(MPI_Comm comm, const std::filesystem::path& path);
 /// Fills the interior with the links as stored, without reunitarising them. It verifies the
 /// checksum and a NERSC header's plaquette and link trace, and refuses NaN and infinity. If it
 /// throws, the links are unspecified.
-template <class Real, class Space>
+template <DoubleOrFloat Real, class Space>
 GaugeFileInfo read_gauge(const ExecutionSpace<Space>& exec, const LinkField<Real, Space>& links,
                          const std::filesystem::path& path, const ReadOptions& options = {});
 
 /// The same into a new field.
-template <class Real, class Exec>
+template <DoubleOrFloat Real, class Exec>
 LinkField<Real, Exec> read_gauge(const Exec& exec, const Lattice& lattice,
                                  const std::filesystem::path& path,
                                  const ReadOptions& options = {});
 
 /// Replaces the file in one step, so a failed or killed write leaves the old one whole. The bytes
 /// depend on the links, the format and the precision, and not on the rank grid or the date.
-template <class Real, class Space>
+template <DoubleOrFloat Real, class Space>
 void write_gauge(const ExecutionSpace<Space>& exec, const LinkField<Real, Space>& links,
                  const std::filesystem::path& path, FileFormat format,
                  const WriteOptions& options = {});

@@ -19,23 +19,25 @@ namespace quarkos {
 
 /// Fills the interior sites that a link, momentum or vector field holds, from complex64 or
 /// complex128 of either byte order. If it throws, the field's values are unspecified.
-template <class Kind, class Real, class Space>
+template <detail::AnyOf<kind::Links, kind::Momenta, kind::Vectors> Kind, DoubleOrFloat Real,
+          class Space>
 void read_npy(const ExecutionSpace<Space>& exec, const Field<Kind, Real, Space>& field,
               const std::filesystem::path& path, const ReadOptions& options = {});
 
 /// A new field for each of the file's vectors.
-template <class Real, class Exec>
+template <DoubleOrFloat Real, class Exec>
 std::vector<VectorField<Real, Exec>> read_npy_vectors(const Exec& exec, const Lattice& lattice,
                                                       const std::filesystem::path& path,
                                                       const ReadOptions& options = {});
 
 /// Replaces the file in one step. A parity that the field does not hold is written as zeros.
-template <class Kind, class Real, class Space>
+template <detail::AnyOf<kind::Links, kind::Momenta, kind::Vectors> Kind, DoubleOrFloat Real,
+          class Space>
 void write_npy(const ExecutionSpace<Space>& exec, const Field<Kind, Real, Space>& field,
                const std::filesystem::path& path, const WriteOptions& options = {});
 
 /// The same for one or more vectors on one lattice, along a leading axis.
-template <class Real, class Space>
+template <DoubleOrFloat Real, class Space>
 void write_npy(const ExecutionSpace<Space>& exec,
                const std::vector<VectorField<Real, Space>>& vectors,
                const std::filesystem::path& path, const WriteOptions& options = {});

@@ -59,8 +59,8 @@ struct PackFrame {
   }
 
   Fold fold;
-  int fastest_axis;   ///< along which the launch moves from pack to pack
-  Coords ragged_end;  ///< the position at which the box ends inside a part, or 0
+  int fastest_axis;        ///< along which the launch moves from pack to pack
+  Coords ragged_end = {};  ///< the position at which the box ends inside a part, or 0
   Coords lane_origin[max_lanes] = {};
   LaneMask lanes_of_part[4][max_lanes] = {};
 };
