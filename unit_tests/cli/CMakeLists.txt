@@ -7,7 +7,8 @@ add_executable(test_cli bad_input.cpp commands.cpp program.cpp ../io/files.cpp .
 add_dependencies(test_cli quarkos_cli)
 target_compile_features(test_cli PRIVATE cxx_std_20)
 target_compile_options(test_cli PRIVATE -Wall -Wextra $<$<NOT:$<BOOL:${Kokkos_ENABLE_CUDA}>>:-Wpedantic>
-                       $<$<BOOL:${QUARKOS_WARNINGS_AS_ERRORS}>:-Werror> $<$<CONFIG:Release>:-O0>)
+                       $<$<BOOL:${QUARKOS_WARNINGS_AS_ERRORS}>:-Werror>
+                       $<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${Kokkos_ENABLE_CUDA}>>>:-O0>)
 target_include_directories(test_cli PRIVATE ..)
 find_package(nlohmann_json REQUIRED CONFIG)
 target_link_libraries(test_cli PRIVATE GTest::gmock_main nlohmann_json::nlohmann_json ZLIB::ZLIB)
