@@ -12,6 +12,7 @@ void sum_inner_paths(const typename Links::execution_space& exec, const Links& l
   sweep.tasks = 3 * sources;
   const Work inner{sweep.tasks * 4 * product_flops, (3 + 4 * sources) * matrix};
   for_each(exec, links, {"quarkos::hisq::inner_staples", inner}, sweep, InnerStaples<Links>{paths});
+  sweep.backwards = true;
   const Work middle{sweep.tasks * (8 * product_flops + 4 * scaled_sum_flops),
                     (4 + 6 * sources) * matrix};
   for_each(exec, links, {"quarkos::hisq::middle_staples", middle}, sweep,

@@ -19,13 +19,12 @@
 namespace quarkos {
 namespace detail {
 
-/// With `Legs`, tasks 0 to 2 do the legs L and 3 to 5 the legs R. With `Link`, one more task does
-/// the μ-link. They read the same matrices.
-template <class Links, bool Legs, bool Link>
+/// Tasks 0 to 2 do the legs L, 3 to 5 the legs R, and 6 the μ-link. They read the same matrices.
+template <class Links>
 struct StaplesForce {
   using Real = typename Links::real_type;
   using Bounds = BoundsFor<Real, 2, 3>;
-  static constexpr int tasks = (Legs ? 6 : 0) + (Link ? 1 : 0);
+  static constexpr int tasks = 7;
 
   Paths<Links> paths;
   typename Links::accessor_type force;
@@ -33,12 +32,11 @@ struct StaplesForce {
 
   template <class Site>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Site& x, int task) const {
-    const bool along = Link && (!Legs || task == 6);
-    const bool far = !along && task >= 3;
+    const bool far = 3 <= task && task < 6;
     Site target = far ? hop(x, paths.mu) : x;
     if (!keep_inside(target, owned)) return;
     decltype(force(x)) gradient{};
-    if (along) {
+    if (task == 6) {
       gradient = paths.template fat<of_outer>(x);
     } else {
       // Loops serve both legs and both orders: a GPU starves for instructions on the unrolled code.
@@ -52,7 +50,7 @@ struct StaplesForce {
       }
     }
 
-    const int direction = along ? paths.mu : paths.across(task % 3);
+    const int direction = task == 6 ? paths.mu : paths.across(task % 3);
     auto sum = force(target, direction);
     add_scaled(sum, Real(far ? -1 : 1), adjoint(gradient));
     force.store(target, direction, sum);
@@ -92,35 +90,22 @@ struct StaplesForce {
   }
 };
 
-template <bool Legs, bool Link, class Links>
-void close_staples_force(const typename Links::execution_space& exec, const Links& force,
-                         const Paths<Links>& paths, Sweep sweep) {
-  using Kernel = StaplesForce<Links, Legs, Link>;
-  const Lattice& lattice = force.lattice();
-  const Box owned = lattice.geometry().local_box().grown(on_all_axes(1) - lattice.border(1));
-  const double leg_flops = (paths.lepage != 0 ? 20 : 16) * product_flops;
-  const Work work{(Legs ? 6 * leg_flops : 0) + (Link ? paths.fat_flops() : 0),
-                  ((Legs ? 5 + 12 + 6 : 4 + 3) + (Link ? 2 : 0)) * record_bytes<Links>};
-  sweep.tasks = Kernel::tasks;
-  for_each(exec, force, {Legs ? "quarkos::hisq::staples_force" : "quarkos::hisq::link_force", work},
-           sweep, Kernel{paths, stencil_accessor(force), owned});
-}
-
 }  // namespace detail
 
 template <class Real, class Space>
 void Smearing<Real, Space>::run_staples_force(const Links& force, const Links& links,
                                               const Links& outer, const PathWeights& weights) {
+  using Kernel = detail::StaplesForce<Links>;
+  const Coords wrapping = detail::on_all_axes(1) - m_lattice.border(1);
+  const Box owned = m_lattice.geometry().local_box().grown(wrapping);
   detail::for_each_path_batch(
       m_exec, {.for_force = true}, m_scratch, links, outer, weights,
-      [&](const detail::Paths<Links>& paths, const detail::Sweep& sweep) {
-        if constexpr (detail::is_host<ExecutionSpace<Space>>) {
-          detail::close_staples_force<true, true>(m_exec, force, paths, sweep);
-        } else {
-          // As one kernel the code is at the edge of what a GPU's instruction cache holds.
-          detail::close_staples_force<true, false>(m_exec, force, paths, sweep);
-          detail::close_staples_force<false, true>(m_exec, force, paths, sweep);
-        }
+      [&](const detail::Paths<Links>& paths, detail::Sweep sweep) {
+        const double legs = 6 * (weights.lepage != 0 ? 20 : 16) * detail::product_flops;
+        const Work work{legs + paths.fat_flops(), (5 + 12 + 8) * detail::record_bytes<Links>};
+        sweep.tasks = Kernel::tasks;
+        detail::for_each(m_exec, links, {"quarkos::hisq::staples_force", work}, sweep,
+                         Kernel{paths, detail::stencil_accessor(force), owned});
       });
 }
 

@@ -31,10 +31,12 @@ struct WarpSweep {
   Kernel kernel;
   Traversal traversal;
   Divisor tasks;
+  int last_if_backwards;  ///< the last group of 32 sites, or 0
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t thread) const {
     auto warp = static_cast<int>(static_cast<std::uint64_t>(thread) / warp_size);
     const int task = tasks.pop_digit(warp);
+    if (last_if_backwards > 0) warp = last_if_backwards - warp;
     const int n = warp * warp_size + (static_cast<int>(thread) & (warp_size - 1));
     Coords x;
     if (n < traversal.size() && traversal.site(n, x)) kernel(x, task);
@@ -80,9 +82,10 @@ void for_each_site(const Exec& exec, const Lattice& lattice, const KernelInfo& i
     launch(exec, *lattice.context(), info.name, work, traversal.size(),
            SiteSweep<Kernel>{kernel, traversal, sweep.tasks});
   } else {
-    const std::int64_t warps = std::int64_t{divide_up(traversal.size(), warp_size)} * sweep.tasks;
+    const int groups = divide_up(traversal.size(), warp_size);
+    const std::int64_t warps = std::int64_t{groups} * sweep.tasks;
     launch(exec, *lattice.context(), info.name, work, warps * warp_size,
-           WarpSweep<Kernel>{kernel, traversal, Divisor(sweep.tasks)});
+           WarpSweep<Kernel>{kernel, traversal, Divisor(sweep.tasks), sweep.backwards ? groups - 1 : 0});
   }
 }
 

@@ -19,6 +19,8 @@ struct Sweep {
   Parity parity = Parity::both;
   int tasks = 1;       ///< independent calls at each site; they run side by side and share cache
   Slices slices = {};  ///< in positions within a part, if the sweep is over packs
+  /// On a GPU, start where the last kernel ended, whose data is still in the cache.
+  bool backwards = false;
 };
 
 /// The order of a sweep: whole rows in x, then tiles in y and z that extend through all of t, so
