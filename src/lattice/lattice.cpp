@@ -79,11 +79,12 @@ Lattice::Lattice(const Coords& extents, MPI_Comm comm, const LatticeOptions& opt
       m_split[static_cast<int>(axis)] = 1;
     }
   });
-  std::vector<double> arguments;
-  for (const Coords& part : {extents, m_grid, m_split}) {
-    arguments.insert(arguments.end(), part.values, part.values + 4);
-  }
-  m_communicator->require_same("Lattice: the extents, the grid or the forced halos", arguments);
+  const auto require_same = [&](const char* what, const Coords& part) {
+    m_communicator->require_same(what, std::vector<double>(part.values, part.values + 4));
+  };
+  require_same("Lattice: the extents", extents);
+  require_same("Lattice: the grid's entries", m_grid);
+  require_same("Lattice: the forced halos", m_split);
 
   const Coords place = Box{{}, m_grid}.site(rank());
   m_geometry.extents = extents;
