@@ -85,7 +85,8 @@ void for_each_site(const Exec& exec, const Lattice& lattice, const KernelInfo& i
     const int groups = divide_up(traversal.size(), warp_size);
     const std::int64_t warps = std::int64_t{groups} * sweep.tasks;
     launch(exec, *lattice.context(), info.name, work, warps * warp_size,
-           WarpSweep<Kernel>{kernel, traversal, Divisor(sweep.tasks), sweep.backwards ? groups - 1 : 0});
+           WarpSweep<Kernel>{kernel, traversal, Divisor(sweep.tasks),
+                             sweep.backwards ? groups - 1 : 0});
   }
 }
 
