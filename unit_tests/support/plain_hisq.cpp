@@ -19,9 +19,7 @@ struct Path {
 Path staple_path(double weight, const std::vector<Step>& out, int mu) {
   Path path{weight, out};
   path.steps.push_back({mu, 1});
-  for (auto step = out.rbegin(); step != out.rend(); ++step) {
-    path.steps.push_back({step->axis, -step->sense});
-  }
+  for (auto k = out.size(); k-- > 0;) path.steps.push_back({out[k].axis, -out[k].sense});
   return path;
 }
 
