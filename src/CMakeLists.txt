@@ -36,6 +36,9 @@ target_include_directories(quarkos
 target_include_directories(quarkos SYSTEM PRIVATE "${QUARKOS_RANDOM123_INCLUDE_DIR}")
 target_link_libraries(quarkos PUBLIC Kokkos::kokkos MPI::MPI_CXX PRIVATE ZLIB::ZLIB)
 quarkos_set_flags(quarkos)
+# A static build must be able to go into a shared library, such as the MILC interface's.
+set_target_properties(quarkos PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_options(quarkos PRIVATE -fno-semantic-interposition)
 
 add_subdirectory(io)
 if(QUARKOS_ENABLE_CLI)
