@@ -20,6 +20,7 @@ endfunction()
 
 quarkos_add_benchmark(field field/transfer.cpp)
 quarkos_add_benchmark(halo halo/extended_links.cpp)
+quarkos_add_benchmark(gauge gauge/dynamics.cpp)
 quarkos_add_benchmark(hisq hisq/stages.cpp hisq/whole.cpp)
 if(NOT Kokkos_ENABLE_CUDA)
   target_sources(perf_hisq PRIVATE hisq/scalar.cpp hisq/scalar_kernels.cpp)

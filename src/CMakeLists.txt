@@ -13,7 +13,13 @@ add_library(quarkos
   field/transfer.cpp
   halo/pattern.cpp
   halo/transport.cpp
+  gauge/couplings.cpp
+  gauge/force.cpp
+  gauge/link_update.cpp
+  gauge/loop_sums.cpp
+  gauge/momentum.cpp
   gauge/observables.cpp
+  gauge/polyakov.cpp
   gauge/unitary.cpp
   hisq/fat_links.cpp
   hisq/hisq.cpp

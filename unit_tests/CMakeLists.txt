@@ -13,6 +13,10 @@ endif()
 target_link_libraries(quarkos_test_hisq_support PRIVATE quarkos_test_support)
 quarkos_set_flags(quarkos_test_hisq_support)
 
+add_library(quarkos_test_gauge_support OBJECT support/plain_gauge.cpp)
+target_link_libraries(quarkos_test_gauge_support PRIVATE quarkos_test_support)
+quarkos_set_flags(quarkos_test_gauge_support)
+
 # quarkos_add_unit_test(topic sources...) builds test_<topic> and runs it on 1 to 4 ranks. Three
 # ranks tell a rank's two neighbours apart.
 function(quarkos_add_unit_test topic)

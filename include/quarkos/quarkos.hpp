@@ -9,7 +9,10 @@
 #include <quarkos/field/random.hpp>
 #include <quarkos/field/reduce.hpp>
 #include <quarkos/field/transfer.hpp>
+#include <quarkos/gauge/action.hpp>
+#include <quarkos/gauge/momentum.hpp>
 #include <quarkos/gauge/observables.hpp>
+#include <quarkos/gauge/polyakov.hpp>
 #include <quarkos/gauge/staple.hpp>
 #include <quarkos/gauge/unitary.hpp>
 #include <quarkos/halo/halo.hpp>

@@ -1,1 +1,5 @@
-quarkos_add_unit_test(gauge gauge.cpp)
+quarkos_add_unit_test(gauge action.cpp gauge.cpp momentum.cpp)
+target_link_libraries(test_gauge PRIVATE quarkos_test_gauge_support)
+if(NOT Kokkos_ENABLE_CUDA)
+  target_sources(test_gauge PRIVATE gpu_layout_on_host.cpp)
+endif()

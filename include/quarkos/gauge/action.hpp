@@ -1,0 +1,118 @@
+#pragma once
+
+#include <optional>
+
+#include <quarkos/field/field.hpp>
+#include <quarkos/halo/extension.hpp>
+
+namespace quarkos {
+
+/// S = −(β/3) Σ c Re tr(loop), with one weight c for each shape. The defaults are Wilson's action.
+struct GaugeCouplings {
+  double beta;
+  double plaquette = 1;      ///< μ ν −μ −ν: 6 a site
+  double rectangle = 0;      ///< μ μ ν −μ −μ −ν: 12 a site
+  double parallelogram = 0;  ///< μ ν ρ −μ −ν −ρ: 16 a site
+};
+
+/// Σ Re tr over all loops of each shape on the whole lattice, each loop in one sense.
+struct LoopSums {
+  double plaquette;
+  double rectangle;
+  double parallelogram;
+};
+
+namespace detail {
+
+/// A factor for each shape of loop.
+template <class Real>
+struct ShapeWeights {
+  Real plaquette, rectangle, parallelogram;
+};
+
+/// Throws unless all are finite.
+void check(const char* call, const GaugeCouplings& couplings);
+
+/// The signs that the links' conventions give to each shape. Throws if they give more than signs.
+ShapeWeights<double> loop_signs(const char* call, const FieldBase& links);
+
+/// The factors of Re tr(loop) in step × S, for loops of the links as they are stored.
+ShapeWeights<double> loop_weights(const char* call, const FieldBase& links,
+                                  const GaugeCouplings& couplings, double step);
+
+struct LoopTraces : DenseKind<1, 1> {
+  static constexpr bool directed = false;
+  static constexpr const char* label = "quarkos::gauge::traces";
+};
+
+struct LoopLeaves : kind::Momenta {
+  static constexpr bool directed = false;
+  static constexpr const char* label = "quarkos::gauge::leaves";
+};
+
+}  // namespace detail
+
+/// A plan for the gauge action and its force. All calls are collective, and shapes whose weight is
+/// zero cost nothing. `Real` is double or float.
+///
+/// The links must be unitary, and may have any format. Staggered phases and a boundary sign that
+/// their conventions declare are taken out, so results are those of the bare links.
+template <class Real, class Space = Kokkos::DefaultExecutionSpace>
+class GaugeAction {
+  static_assert(DoubleOrFloat<Real>, "quarkos: this plan computes in double or float");
+
+ public:
+  using Links = LinkField<Real, Space>;
+  using Momentum = MomentumField<Real, Space>;
+
+  GaugeAction(const ExecutionSpace<Space>& exec, const Lattice& lattice)
+      : m_exec(exec), m_lattice(lattice), m_links(exec, lattice.border(reach), false) {}
+
+  template <class Format>
+  LoopSums loop_sums(const LinkField<Format, Space>& links) {
+    const char* call = "GaugeAction::loop_sums";
+    detail::require_sites(call, m_lattice, links);
+    const auto signs = detail::loop_signs(call, links);
+    return weighted_sums(m_links.of(links), signs);
+  }
+
+  /// S
+  template <class Format>
+  double value(const LinkField<Format, Space>& links, const GaugeCouplings& couplings) {
+    const char* call = "GaugeAction::value";
+    detail::require_sites(call, m_lattice, links);
+    const auto weights = detail::loop_weights(call, links, couplings, 1);
+    const LoopSums sums = weighted_sums(m_links.of(links), weights);
+    return sums.plaquette + sums.rectangle + sums.parallelogram;
+  }
+
+  /// momentum += step × P, where dS(e^{hA} U)/dh = Σ tr(A P), as for the fermion force.
+  template <class Format>
+  void add_force(const Momentum& momentum, const LinkField<Format, Space>& links,
+                 const GaugeCouplings& couplings, double step = 1) {
+    const char* call = "GaugeAction::add_force";
+    detail::require_sites(call, m_lattice, momentum);
+    detail::require_sites(call, m_lattice, links);
+    const auto weights = detail::loop_weights(call, links, couplings, step);
+    add_weighted_force(momentum, m_links.of(links), weights);
+  }
+
+ private:
+  /// How far beyond the local sites the loops go.
+  static constexpr int reach = 2;
+
+  using Traces = Field<detail::LoopTraces, Real, Space>;
+  using Leaves = Field<detail::LoopLeaves, Real, Space>;
+
+  LoopSums weighted_sums(const Links& links, const detail::ShapeWeights<double>& weights);
+  void add_weighted_force(const Momentum& momentum, const Links& links,
+                          const detail::ShapeWeights<double>& weights);
+
+  ExecutionSpace<Space> m_exec;
+  Lattice m_lattice;
+  detail::Extension<kind::Links, Real, Space> m_links;
+  std::optional<Traces> m_traces;
+  std::optional<Leaves> m_leaves;
+};
+
+}  // namespace quarkos
