@@ -1,91 +1,68 @@
 #pragma once
 
 /// \file
-/// The gauge force: on a link, the weighted sum of TA(loop) over the loops that start with it.
-///
-/// The leaf of two steps a and b at x is TA of the sum of all loops that leave x by a and return
-/// against b:
-///
-///     leaf(a, b) = TA( U_a(x) [ c (b −a) + Σ_ρ c (ρ b −a −ρ) ] U_b(x)† ) = −leaf(b, a)
-///
-/// One leaf serves both of its links. Every link has one even end, so only the even sites need
-/// leaves: 28 each, which read nothing but links.
+/// The kernels of the gauge force. Those for the leaves run on the even sites.
 
-#include <quarkos/core/su3.hpp>
 #include <quarkos/gauge/action.hpp>
+#include <quarkos/gauge/staple.hpp>
 
-#include "gauge/walker.hpp"
+#include "gauge/clover.hpp"
 
 namespace quarkos {
 namespace detail {
 
-/// Leaves are numbered by plane and then by the senses of a < b. Those with b = −a, which hold only
-/// rectangles, come last.
-struct LeafSteps {
-  static constexpr int bent_count = 24;
-  static constexpr int count = 28;
-
-  int a, b;
-
-  KOKKOS_FORCEINLINE_FUNCTION static LeafSteps of(int leaf) {
-    if (leaf >= bent_count) {
-      const int a = forwards_along(leaf - bent_count);
-      return {a, reversed(a)};
-    }
-    const int plane = leaf / 4;
-    const int nu = plane < 1 ? 1 : (plane < 3 ? 2 : 3);
-    return {forwards_along(plane - planes_below(nu)) + leaf / 2 % 2, forwards_along(nu) + leaf % 2};
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION bool straight() const { return b == reversed(a); }
-
-  KOKKOS_FORCEINLINE_FUNCTION int number() const {
-    if (straight()) return bent_count + axis_of(a);
-    return 4 * (planes_below(axis_of(b)) + axis_of(a)) + 2 * (a % 2) + b % 2;
-  }
-
- private:
-  KOKKOS_FORCEINLINE_FUNCTION static int planes_below(int nu) { return nu * (nu - 1) / 2; }
-};
-
+/// A host thread keeps a site's petals in its first-level cache.
 template <class Links, class Leaves>
-struct SumLeaves {
-  using Real = typename Links::real_type;
-  using Bounds = BoundsFor<Real, 3, 4>;
-
-  Walker<typename Links::accessor_type> walker;
-  typename Leaves::accessor_type leaves;
-  ShapeWeights<Real> weights;
+struct PetalsAndLeaves {
+  Clover<Links, Leaves> clover;
 
   template <class Site>
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Site& x, int leaf) const {
-    const LeafSteps steps = LeafSteps::of(leaf);
-    const int a = steps.a;
-    const int b = steps.b;
-    const Site start = after(x, a);
-    const Site end = after(x, b);
-
-    decltype(walker.links(x)) between{};
-    if (!steps.straight() && weights.plaquette != 0) {
-      between = weights.plaquette * walker.path(start, b, reversed(a));
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Site& x, int /*task*/) const {
+    decltype(clover.walker.links(x)) petals[Petal::count];
+    for (int number = 0; number < Petal::count; ++number) {
+      clover.set_petal(petals[number], x, number);
     }
-    QUARKOS_KEEP_LOOP
-    for (int rho = 0; rho < step_count; ++rho) {
-      const bool flat = steps.straight() || rho == a || rho == b;
-      const Real weight = flat ? weights.rectangle : weights.parallelogram;
-      if (rho == reversed(a) || rho == reversed(b) || weight == 0) continue;
-      const auto outward = weight * walker.path(start, rho, b, reversed(a));
-      walker.with_link(after(end, rho), reversed(rho),
-                       [&](const auto& link) { add_product(between, outward, link); });
+    for (int number = 0; number < Petal::count; ++number) {
+      clover.store_leaves(x, number, [&](Petal steps, const auto& use) {
+        const auto& petal = petals[steps.number()];
+        if (steps.flipped()) {
+          use(adjoint(petal));
+        } else {
+          use(petal);
+        }
+      });
     }
-
-    const auto to_x = walker.extended(between, end, reversed(b));
-    walker.with_link(x, a, [&](const auto& link) { set_product(between, link, to_x); });
-    leaves.store(x, leaf, traceless_antihermitian(between));
   }
 };
 
-/// Adds to a link's momentum the leaves that hold it, at its even end.
+/// A GPU thread has room for a few matrices, so there the petals go through a field.
+template <class Links, class Leaves, class Petals>
+struct StorePetals {
+  using Bounds = BoundsFor<typename Links::real_type, 3, 4>;
+  Clover<Links, Leaves> clover;
+  typename Petals::accessor_type petals;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Coords& x, int number) const {
+    decltype(petals(x)) petal;
+    clover.set_petal(petal, x, number);
+    petals.store(x, number, petal);
+  }
+};
+
+template <class Links, class Leaves, class Petals>
+struct StoreLeaves {
+  using Bounds = BoundsFor<typename Links::real_type, 3, 4>;
+  Clover<Links, Leaves> clover;
+  typename Petals::accessor_type petals;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Coords& x, int number) const {
+    clover.store_leaves(x, number, [&](Petal steps, const auto& use) {
+      use(operand(petals, x, steps.number(), steps.flipped()));
+    });
+  }
+};
+
+/// Adds to a link's momentum the twelve leaves that act on it at its odd end.
 template <class Links, class Leaves, class Momentum>
 struct CollectLeaves {
   using Real = typename Links::real_type;
@@ -94,22 +71,23 @@ struct CollectLeaves {
   typename Links::accessor_type links;
   typename Leaves::accessor_type leaves;
   typename Momentum::accessor_type momentum;
-  int leaf_count;
   int origin_parity;
 
   template <class Site>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Site& x, int mu) const {
-    const bool odd = parity_sign<Real>(x, origin_parity) < 0;
-    const Site even_end = hop(x, mu, odd ? 1 : 0);
-    const int a = odd ? reversed(forwards_along(mu)) : forwards_along(mu);
+    const bool even = parity_sign<Real>(x, origin_parity) > 0;
+    const Site odd_end = hop(x, mu, even ? 1 : 0);
+    const Site even_end = hop(x, mu, even ? 0 : 1);
+    const int step = even ? reversed(forwards_along(mu)) : forwards_along(mu);
 
-    decltype(links(x)) force{};
-    for (int b = 0; b < step_count; ++b) {
-      const int leaf = (a < b ? LeafSteps{a, b} : LeafSteps{b, a}).number();
-      if (b == a || leaf >= leaf_count) continue;
-      add_scaled(force, Real(a < b ? 1 : -1), leaves(even_end, leaf));
+    decltype(leaves(x)) sum{};
+    for (int a = 0; a < step_count; ++a) {
+      if (axis_of(a) == mu) continue;
+      sum = sum + operand(leaves, after(odd_end, reversed(a)), Petal{a, step}.leaf()) -
+            operand(leaves, even_end, Petal{reversed(step), a}.leaf());
     }
-    if (odd) {
+    auto force = matrix_of(sum);
+    if (even) {
       // The same loops, started at x and run the other way.
       const auto link = operand(links, x, mu);
       force = Real{-1} * (link * force * adjoint(link));
@@ -118,50 +96,96 @@ struct CollectLeaves {
   }
 };
 
-/// Matrix products at an even site.
-template <class Real>
-int leaf_products(const ShapeWeights<Real>& weights, int leaf_count) {
-  return 2 * leaf_count + (weights.plaquette != 0 ? 24 : 0) +
-         (weights.rectangle != 0 ? 3 * 72 : 0) + (weights.parallelogram != 0 ? 3 * 96 : 0);
-}
+/// With plaquettes alone there is nothing to share, and no need for scratch.
+template <class Links, class Momentum>
+struct PlaquetteForce {
+  using Real = typename Links::real_type;
+  using Bounds = BoundsFor<Real, 3, 4>;
+
+  typename Links::accessor_type links;
+  typename Momentum::accessor_type momentum;
+  Real weight;
+
+  template <class Site>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Site& x, int mu) const {
+    const auto link = [&](const Site& y, int nu) { return operand(links, y, nu); };
+    const auto along = [&](const Site& y) { return operand(links, y, mu); };
+    decltype(links(x)) staples{};
+    QUARKOS_KEEP_LOOP
+    for (int nu = 0; nu < 4; ++nu) {
+      if (nu != mu) add_staples(staples, link, along, x, mu, nu);
+    }
+    auto sum = momentum(x, mu);
+    add_scaled(sum, weight, traceless_antihermitian(along(x) * adjoint(staples)));
+    momentum.store(x, mu, sum);
+  }
+};
 
 }  // namespace detail
 
 template <class Real, class Space>
+void GaugeAction<Real, Space>::fill_leaves(const Links& links,
+                                           const detail::ShapeWeights<double>& weights) {
+  using detail::Petal;
+  using detail::record_bytes;
+  const Coords margin = m_lattice.border(1);
+  const auto make = [&]<class F>(std::optional<F>& field, int components) {
+    if (field) return;
+    field = detail::make_collectively<F>(
+        m_exec, m_lattice, {.border = margin, .parity = Parity::even, .components = components});
+  };
+  make(m_leaves, 2 * Petal::count);
+  const detail::Clover<Links, Leaves> clover{
+      {detail::stencil_accessor(links)},
+      m_leaves->accessor(),
+      {static_cast<Real>(weights.plaquette), static_cast<Real>(weights.rectangle),
+       static_cast<Real>(weights.parallelogram)}};
+  detail::Sweep sweep{m_lattice.geometry().local_box().grown(margin), Parity::even};
+  constexpr double link_bytes = 8 * record_bytes<Links>;
+  constexpr double leaf_bytes = 2 * Petal::count * record_bytes<Leaves>;
+
+  if constexpr (Links::accessor_type::template holds_packs_of<Real>) {
+    const Work work{clover.petal_flops + clover.leaf_flops(), link_bytes + leaf_bytes};
+    detail::for_each(m_exec, links, {"quarkos::gauge::petals_and_leaves", work}, sweep,
+                     detail::PetalsAndLeaves<Links, Leaves>{clover});
+  } else {
+    make(m_petals, Petal::count);
+    constexpr double petal_bytes = Petal::count * record_bytes<Petals>;
+    sweep.tasks = Petal::count;
+    detail::for_each(
+        m_exec, links, {"quarkos::gauge::petals", {clover.petal_flops, link_bytes + petal_bytes}},
+        sweep, detail::StorePetals<Links, Leaves, Petals>{clover, m_petals->accessor()});
+    sweep.backwards = true;
+    const Work work{clover.leaf_flops(), link_bytes + petal_bytes + leaf_bytes};
+    detail::for_each(m_exec, links, {"quarkos::gauge::leaves", work}, sweep,
+                     detail::StoreLeaves<Links, Leaves, Petals>{clover, m_petals->accessor()});
+  }
+}
+
+template <class Real, class Space>
 void GaugeAction<Real, Space>::add_weighted_force(const Momentum& momentum, const Links& links,
                                                   const detail::ShapeWeights<double>& weights) {
-  using detail::LeafSteps;
+  using detail::product_flops;
   using detail::record_bytes;
-  if (weights.plaquette == 0 && weights.rectangle == 0 && weights.parallelogram == 0) return;
-  if (!m_leaves) {
-    m_leaves = detail::make_collectively<Leaves>(
-        m_exec, m_lattice,
-        {.border = m_lattice.border(1), .parity = Parity::even, .components = LeafSteps::count});
-  }
   const Geometry& geometry = m_lattice.geometry();
-  const int count = weights.rectangle != 0 ? LeafSteps::count : LeafSteps::bent_count;
+  const detail::Sweep all_links{.box = geometry.local_box(), .tasks = 4};
 
-  // A local link can end one site above the box. The leaves there that hold such a link stay within
-  // the links' border, and the others are not used.
-  const Box ends{{}, geometry.local_extents + m_lattice.border(1)};
-  const Work summing{detail::leaf_products(weights, count) * detail::product_flops,
-                     8 * record_bytes<Links> + count * record_bytes<Leaves>};
-  detail::for_each(m_exec, links, {"quarkos::gauge::sum_leaves", summing},
-                   {.box = ends, .parity = Parity::even, .tasks = count},
-                   detail::SumLeaves<Links, Leaves>{
-                       {detail::stencil_accessor(links)},
-                       m_leaves->accessor(),
-                       {static_cast<Real>(weights.plaquette), static_cast<Real>(weights.rectangle),
-                        static_cast<Real>(weights.parallelogram)}});
-
-  const Work collecting{
-      4 * detail::product_flops + count * detail::scaled_sum_flops / 2,
-      2 * record_bytes<Links> + count * record_bytes<Leaves> / 2 + 8 * record_bytes<Momentum>};
-  detail::for_each(m_exec, links, {"quarkos::gauge::collect_leaves", collecting},
-                   {.box = geometry.local_box(), .tasks = 4, .backwards = true},
-                   detail::CollectLeaves<Links, Leaves, Momentum>{
-                       links.accessor(), m_leaves->accessor(), momentum.accessor(), count,
-                       geometry.sites().origin_parity});
+  if (weights.rectangle != 0 || weights.parallelogram != 0) {
+    fill_leaves(links, weights);
+    const Work work{
+        4 * product_flops + 48 * Leaves::record_size,
+        2 * record_bytes<Links> + 24 * record_bytes<Leaves> + 8 * record_bytes<Momentum>};
+    detail::for_each(m_exec, links, {"quarkos::gauge::collect_leaves", work}, all_links,
+                     detail::CollectLeaves<Links, Leaves, Momentum>{
+                         links.accessor(), m_leaves->accessor(), momentum.accessor(),
+                         geometry.sites().origin_parity});
+  } else if (weights.plaquette != 0) {
+    const Work work{4 * 13 * product_flops, 4 * record_bytes<Links> + 8 * record_bytes<Momentum>};
+    detail::for_each(m_exec, links, {"quarkos::gauge::plaquette_force", work}, all_links,
+                     detail::PlaquetteForce<Links, Momentum>{detail::stencil_accessor(links),
+                                                             momentum.accessor(),
+                                                             static_cast<Real>(weights.plaquette)});
+  }
 }
 
 }  // namespace quarkos

@@ -43,7 +43,8 @@ struct TraceLoops {
     traces.store(x, shape, sum);
   }
 
-  /// Picks each loop a ρ b −a −ρ −b once, given that a goes forwards along a lower axis than b.
+  /// The loop a ρ b −a −ρ −b is a parallelogram if its three axes differ, and otherwise a
+  /// rectangle. This picks each once, given that a goes forwards along a lower axis than b.
   KOKKOS_FORCEINLINE_FUNCTION bool counts(int shape, int a, int rho, int b) const {
     if (shape == rectangles)
       return wanted.rectangle && !goes_backwards(b) && (rho == a || rho == b);

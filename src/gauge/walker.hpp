@@ -1,12 +1,8 @@
 #pragma once
 
 /// \file
-/// Products of links along paths whose steps are chosen at run time.
-///
-/// A step is 2 × axis, plus 1 if it goes backwards. With steps a, ρ and b, every loop of six links
-/// in the gauge action is
-///
-///     a ρ b −a −ρ −b:   a parallelogram if the three axes differ, and otherwise a rectangle.
+/// Products of links along paths whose steps are chosen at run time. A step is 2 × axis, plus 1 if
+/// it goes backwards.
 
 #include "field/in_place.hpp"
 
@@ -54,18 +50,14 @@ struct Walker {
     return product;
   }
 
-  /// A path that ends at x, and one more step.
-  template <class Matrix, class Site>
-  KOKKOS_FORCEINLINE_FUNCTION Matrix extended(const Matrix& start, const Site& x, int step) const {
-    Matrix product;
-    with_link(x, step, [&](const auto& link) { set_product(product, start, link); });
-    return product;
-  }
-
   /// The path of three steps from x.
   template <class Site>
   KOKKOS_FORCEINLINE_FUNCTION auto path(const Site& x, int first, int second, int third) const {
-    return extended(path(x, first, second), after(after(x, first), second), third);
+    const auto start = path(x, first, second);
+    decltype(links(x)) product;
+    with_link(after(after(x, first), second), third,
+              [&](const auto& link) { set_product(product, start, link); });
+    return product;
   }
 };
 

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <tuple>
 
 #include <quarkos/gauge/action.hpp>
 #include <quarkos/gauge/momentum.hpp>
@@ -89,7 +90,8 @@ TYPED_TEST(GaugeLoops, SameBitsOnAnyGrid) {
   const auto results = [&](const Lattice& lattice) {
     typename TestFixture::Action action(this->exec, lattice);
     const auto links = field_from<typename TestFixture::Links>(sample_links(), lattice);
-    return std::pair{action.value(links, improved), force_of(action, links, improved).values};
+    return std::tuple{action.value(links, improved), force_of(action, links, improved).values,
+                      force_of(action, links, {.beta = 6}).values};
   };
   const auto expected = results(Lattice(coords_of(extents), MPI_COMM_SELF));
   for (const Lattice& lattice : every_decomposition(extents)) {
@@ -167,7 +169,8 @@ TEST_F(GaugeForce, AZeroWeightSkipsItsWork) {
     action.add_force(momentum, links, couplings);
     return lattice.context()->work().flops - before;
   };
-  EXPECT_LT(flops({.beta = 6}), flops(improved) / 6);
+  EXPECT_LT(flops({.beta = 6}), flops(improved) / 3);
+  EXPECT_LT(flops({.beta = 6, .rectangle = -0.05}), 0.75 * flops(improved));
   EXPECT_EQ(flops({.beta = 0}), 0);
 }
 

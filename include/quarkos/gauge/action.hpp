@@ -45,7 +45,8 @@ struct LoopTraces : DenseKind<1, 1> {
   static constexpr const char* label = "quarkos::gauge::traces";
 };
 
-struct LoopLeaves : kind::Momenta {
+/// Traceless anti-Hermitian matrices in eight reals.
+struct LoopLeaves : DenseKind<4, 1> {
   static constexpr bool directed = false;
   static constexpr const char* label = "quarkos::gauge::leaves";
 };
@@ -102,9 +103,11 @@ class GaugeAction {
   static constexpr int reach = 2;
 
   using Traces = Field<detail::LoopTraces, Real, Space>;
+  using Petals = MatrixField<Real, Space>;
   using Leaves = Field<detail::LoopLeaves, Real, Space>;
 
   LoopSums weighted_sums(const Links& links, const detail::ShapeWeights<double>& weights);
+  void fill_leaves(const Links& links, const detail::ShapeWeights<double>& weights);
   void add_weighted_force(const Momentum& momentum, const Links& links,
                           const detail::ShapeWeights<double>& weights);
 
@@ -112,6 +115,7 @@ class GaugeAction {
   Lattice m_lattice;
   detail::Extension<kind::Links, Real, Space> m_links;
   std::optional<Traces> m_traces;
+  std::optional<Petals> m_petals;
   std::optional<Leaves> m_leaves;
 };
 
