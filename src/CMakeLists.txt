@@ -22,6 +22,7 @@ add_library(quarkos
   gauge/polyakov.cpp
   gauge/unitary.cpp
   hisq/fat_links.cpp
+  hisq/force.cpp
   hisq/hisq.cpp
   hisq/inner_paths.cpp
   hisq/long_links.cpp

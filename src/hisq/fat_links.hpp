@@ -23,6 +23,17 @@ struct OuterStaples {
 };
 
 template <class Links>
+struct OneLinkPath {
+  typename Links::accessor_type out, links;
+  typename Links::real_type weight;
+
+  template <class Site>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Site& x, int mu) const {
+    out.store(x, mu, weight * links(x, mu));
+  }
+};
+
+template <class Links>
 auto allocate_path_scratch(const typename Links::execution_space& exec, const Lattice& lattice) {
   std::size_t size = 0;
   for (const bool for_force : {false, true}) {
@@ -48,6 +59,16 @@ Smearing<Real, Space>::Smearing(const ExecutionSpace<Space>& exec, const Lattice
 template <class Real, class Space>
 void Smearing<Real, Space>::run_fat_links(const Links& out, const Links& links,
                                           const PathWeights& weights) {
+  // The derivative of the links with respect to the Naik ε is such a smearing.
+  if (weights.three_link == 0 && weights.five_link == 0 && weights.seven_link == 0 &&
+      weights.lepage == 0) {
+    const Work work{4 * 18, 8 * detail::record_bytes<Links>};
+    detail::for_each(m_exec, links, {"quarkos::hisq::one_link", work},
+                     {.box = m_lattice.geometry().local_box(), .tasks = 4},
+                     detail::OneLinkPath<Links>{out.accessor(), links.accessor(),
+                                                static_cast<Real>(weights.one_link)});
+    return;
+  }
   detail::for_each_path_batch(m_exec, {.for_force = false}, m_scratch, links, links, weights,
                               [&](const detail::Paths<Links>& paths, const detail::Sweep& sweep) {
                                 const Work work{paths.fat_flops(), 8 * detail::record_bytes<Links>};

@@ -4,8 +4,6 @@
 
 #include <quarkos/hisq/hisq.hpp>
 
-#include "hisq/completion.hpp"
-
 namespace quarkos {
 namespace detail {
 
@@ -51,7 +49,7 @@ Hisq<Real, Space>::Hisq(const ExecutionSpace<Space>& exec, const Lattice& lattic
       m_options(detail::checked(lattice, options)),
       m_smearing(exec, lattice, {.borders_are_filled = true}),
       m_projection(exec, lattice, options.projection),
-      m_outer_products(exec, lattice),
+      m_force(exec, lattice),
       m_u(new_links(lattice.border(m_smearing.reach), detail::phased(options))),
       m_v(new_links({}, detail::phased(options))),
       m_w(new_links(m_u.border(), detail::phased(options))),
@@ -142,49 +140,21 @@ template <class Real, class Space>
 ProjectionReport Hisq<Real, Space>::add_force(const MomentumField<Real, Space>& momentum,
                                               const Terms& terms, double step) {
   const char* call = "Hisq::add_force";
+  typename TwoLevelForce<Real, Space>::Terms hopping;
   detail::collectively(m_lattice, [&] {
     smeared(call, m_w);
-    detail::require_sites(call, m_lattice, momentum);
-    detail::require(std::isfinite(step), call, ": the step is ", step, " but must be finite");
-    detail::require(!terms.empty() && terms.size() <= max_components, call, ": there are ",
-                    terms.size(), " terms, but there must be from 1 to ", max_components);
-    for (const auto& term : terms) {
-      detail::require_sites(call, m_lattice, term.vector);
-      detail::require(term.vector.components() == 1, call, ": a term's field has ",
-                      term.vector.components(), " components; give each vector its own term");
-      detail::require(std::isfinite(term.residue), call, ": a residue is ", term.residue,
+    for (const auto& [vector, residue, epsilon] : terms) {
+      detail::require(std::isfinite(residue), call, ": a residue is ", residue,
                       " but must be finite");
-      detail::check_naik_epsilon(call, term.naik_epsilon);
+      detail::check_naik_epsilon(call, epsilon);
+      // Every ε shares the staples of ε = 0, and differs from it in the one-link and Naik paths.
+      hopping.push_back({vector, 2 * residue, 2 * residue * epsilon / 8,
+                         2 * residue * PathWeights::hisq_level2(epsilon).naik});
     }
   });
-  std::vector<double> arguments{step};
-  for (const auto& term : terms)
-    arguments.insert(arguments.end(), {term.residue, term.naik_epsilon});
-  communicator_of(m_lattice).require_same("Hisq::add_force: the terms or the step", arguments);
-
-  if (!m_force) {
-    m_force = {new_links(m_u.border()), new_links(m_u.border()), new_links(m_u.border())};
-  }
-  const auto& [one_hop, three_hop, derivative] = *m_force;
-
-  m_outer_products.compute(one_hop, derivative, three_hop, terms);
-  m_halo.exchange(one_hop);
-  m_halo.exchange(three_hop);
-  m_smearing.add_staples_force(derivative, m_w, one_hop, PathWeights::hisq_level2());
-  m_smearing.add_long_link_force(derivative, m_w, three_hop, PathWeights::hisq_level2());
-
-  const ProjectionReport report = m_projection.pull_back_force(derivative, m_v);
-  m_halo.exchange(derivative);
-
-  const Links& force = one_hop;
-  Kokkos::deep_copy(m_exec, force.view(), 0);
-  m_smearing.add_staples_force(force, m_u, derivative, PathWeights::hisq_level1());
-  detail::complete_force<true>(m_exec, momentum, m_u, force, 2 * step);
-  return report;
+  return m_force.add(momentum, {m_u, m_v, m_w}, hopping, step, m_smearing, m_projection);
 }
 
 }  // namespace quarkos
 
-#define QUARKOS_INSTANTIATE_HISQ(Real, Space) \
-  QUARKOS_INSTANTIATE_COMPLETION(Real, Space) \
-  template class Hisq<Real, Space>;
+#define QUARKOS_INSTANTIATE_HISQ(Real, Space) template class Hisq<Real, Space>;

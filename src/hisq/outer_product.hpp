@@ -64,15 +64,14 @@ typename OuterProducts<Real, Space>::Stack& OuterProducts<Real, Space>::stack_fo
 template <class Real, class Space>
 void OuterProducts<Real, Space>::compute(const Links& smeared, const Links& unsmeared,
                                          const Links& three_hop,
-                                         std::span<const ForceTerm<Real, Space>> terms) {
+                                         std::span<const HoppingTerm<Real, Space>> terms) {
   const auto count = static_cast<int>(terms.size());
   Stack& stack = stack_for(count);
   const Box sites = m_lattice.geometry().local_box();
   for (int k = 0; k < count; ++k) {
-    const auto& [vector, residue, epsilon] = terms[k];
-    const OuterWeights<Real> weights{static_cast<Real>(residue),
-                                     static_cast<Real>(residue * epsilon / 8),
-                                     static_cast<Real>(residue * (1 + epsilon))};
+    const auto& [vector, fat, one_link, naik] = terms[k];
+    const OuterWeights<Real> weights{static_cast<Real>(fat), static_cast<Real>(one_link),
+                                     static_cast<Real>(naik)};
     for_each(
         m_exec, vector, {"quarkos::hisq::stack_vector", {0, 2 * record_bytes<Vectors>}}, {sites},
         StackVector<Vectors>{

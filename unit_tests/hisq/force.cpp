@@ -97,6 +97,64 @@ TYPED_TEST(HisqForce, IsTheDerivativeOfAPlainAction) {
   }
 }
 
+TEST(TwoLevelForce, IsTheDerivativeOfAPlainActionWithAnyWeights) {
+  const PathWeights first{0.3, 0, -0.07, 0.01, -0.004, 0.02};
+  const PathWeights second{0.9, 0, -0.21, 0.13, -0.057, -0.17};
+  constexpr double fat = 0.7;
+  constexpr double one_link = -0.4;
+  constexpr double naik = 0.25;
+  const Problem problem(extents);
+  const plain::Links phased = with_phases(problem.gauge);
+  const plain::Vectors& vector = problem.vectors[0];
+  plain::Links direction = plain::random_matrices(extents, 4, 9);
+  for (plain::Matrix& a : direction.values) a = traceless_antihermitian(a);
+
+  // Re Σ_even X† D X is the sum of h_1 of D's fat links and h_3 of its long links.
+  const auto action = [&](double h) {
+    plain::Links w = phased;
+    for (std::size_t i = 0; i < w.values.size(); ++i) {
+      w.values[i] = exponential(h * direction.values[i]) * w.values[i];
+    }
+    w = fat_links(w, first);
+    for (plain::Matrix& link : w.values) link = projected(link);
+    plain::Links one_hop = fat_links(w, second);
+    for (std::size_t i = 0; i < w.values.size(); ++i) {
+      one_hop.values[i] = fat * one_hop.values[i] + one_link * w.values[i];
+    }
+    const plain::Vectors hopped = dslash(one_hop, long_links(w, {.naik = naik}), vector);
+    double sum = 0;
+    for (const plain::Site& x : plain::all_sites(extents)) {
+      if (plain::parity_sign(x) > 0) sum += dot(vector(x), hopped(x)).real();
+    }
+    return sum;
+  };
+  const double expected = plain::derivative(action, 1e-3);
+
+  const DefaultSpace exec;
+  const Lattice lattice = every_decomposition(extents).back();
+  const SmearingLevels<double> levels{field_from<LinkField<double>>(phased, lattice),
+                                      {exec, lattice},
+                                      {exec, lattice},
+                                      first,
+                                      second};
+  Smearing<double> smearing(exec, lattice);
+  Projection<double> projection(exec, lattice);
+  smearing.fat_links(levels.v, levels.u, first);
+  projection.project(levels.w, levels.v);
+  const MomentumField<double> momentum(exec, lattice);
+  TwoLevelForce<double>(exec, lattice)
+      .add(momentum, levels,
+           {{field_from<VectorField<double>>(vector, lattice), fat, one_link, naik}}, 1, smearing,
+           projection);
+
+  const plain::Links force = array_from(momentum);
+  double along_direction = 0;
+  for (std::size_t i = 0; i < force.values.size(); ++i) {
+    along_direction += trace(direction.values[i] * force.values[i]).real();
+  }
+  EXPECT_NEAR(along_direction, expected, 1e-9 * std::abs(expected));
+}
+
 TYPED_TEST(HisqForce, HasTheSameBitsOnEveryGrid) {
   constexpr plain::Site size{6, 6, 6, 6};
   // Rough enough that the filter and the SVD act on some links of a pack and not on others.

@@ -1,14 +1,20 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
 #include <vector>
 
-#include <quarkos/hisq/outer_product.hpp>
-#include <quarkos/hisq/projection.hpp>
-#include <quarkos/hisq/smearing.hpp>
+#include <quarkos/hisq/force.hpp>
 
 namespace quarkos {
+
+/// One term a X†(D X) of the fermion action: a vector X on all sites, its residue a, and the Naik
+/// ε of its operator D.
+template <class Real, class Space = Kokkos::DefaultExecutionSpace>
+struct ForceTerm {
+  VectorField<Real, Space> vector;
+  double residue = 1;
+  double naik_epsilon = 0;
+};
 
 struct HisqOptions {
   /// smear() makes a fat and a long field for each. None leaves it at W, all that a force needs.
@@ -58,13 +64,6 @@ class Hisq {
                              double step = 1);
 
  private:
-  /// Made by the first force, so that a plan that only smears is smaller.
-  struct ForceFields {
-    Links one_hop;
-    Links three_hop;
-    Links derivative;
-  };
-
   void check_gauge_field(const detail::FieldBase& links) const;
   const Links& smeared(const char* call, const Links& field) const;
   const Links& smeared(const char* call, const std::vector<Links>& fields, std::size_t which) const;
@@ -76,14 +75,13 @@ class Hisq {
   HisqOptions m_options;
   Smearing<Real, Space> m_smearing;
   Projection<Real, Space> m_projection;
-  detail::OuterProducts<Real, Space> m_outer_products;
+  TwoLevelForce<Real, Space> m_force;
   Links m_u;
   Links m_v;
   Links m_w;
   std::vector<Links> m_fat;
   std::vector<Links> m_long;
   Halo<Links> m_halo;
-  std::optional<ForceFields> m_force;
   bool m_smeared = false;
 };
 

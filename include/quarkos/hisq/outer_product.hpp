@@ -8,13 +8,16 @@
 
 namespace quarkos {
 
-/// One term a X†(D X) of the fermion action: a vector X on all sites, its residue a, and the Naik
-/// ε of its operator D.
+/// One vector X on all sites, and its part of a fermion action. With σ(x) = (−1)^(x+y+z+t) and
+/// h_n(A) = Re Σ σ(x) X(x)† A_μ(x) X(x + nμ), that part is
+///
+///     fat × h_1(Fat[W]) + one_link × h_1(W) + naik × h_3(W W W).
 template <class Real, class Space = Kokkos::DefaultExecutionSpace>
-struct ForceTerm {
+struct HoppingTerm {
   VectorField<Real, Space> vector;
-  double residue = 1;
-  double naik_epsilon = 0;
+  double fat = 0;
+  double one_link = 0;
+  double naik = 0;
 };
 
 namespace detail {
@@ -37,10 +40,10 @@ class OuterProducts {
   OuterProducts(const ExecutionSpace<Space>& exec, Lattice lattice)
       : m_exec(exec), m_lattice(std::move(lattice)) {}
 
-  /// With O_n = X(x + nμ) X(x)†, sums a O_1 into `smeared`, a ε/8 O_1 into `unsmeared` and
-  /// a (1 + ε) O_3 into `three_hop`. Those make the force for any ε from the paths of ε = 0.
+  /// With O_n = X(x + nμ) X(x)†, sums fat × O_1 into `smeared`, one_link × O_1 into `unsmeared`
+  /// and naik × O_3 into `three_hop`.
   void compute(const Links& smeared, const Links& unsmeared, const Links& three_hop,
-               std::span<const ForceTerm<Real, Space>> terms);
+               std::span<const HoppingTerm<Real, Space>> terms);
 
  private:
   /// The vectors side by side, so that one exchange and one kernel serve all.

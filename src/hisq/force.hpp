@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cmath>
+
+#include <quarkos/hisq/force.hpp>
+
+#include "hisq/completion.hpp"
+
+namespace quarkos {
+
+template <class Real, class Space>
+void TwoLevelForce<Real, Space>::check(const detail::FieldBase& momentum,
+                                       const SmearingLevels<Real, Space>& levels,
+                                       const Terms& terms, double step) const {
+  const char* call = "TwoLevelForce::add";
+  std::vector<double> arguments{step};
+  detail::collectively(m_lattice, [&] {
+    detail::require_sites(call, m_lattice, momentum);
+    for (const Links* links : {&levels.u, &levels.v, &levels.w}) {
+      detail::require_sites(call, m_lattice, *links);
+    }
+    for (const PathWeights& weights : {levels.first, levels.second}) {
+      detail::check(call, weights);
+      arguments.insert(arguments.end(), {weights.one_link, weights.three_link, weights.five_link,
+                                         weights.seven_link, weights.lepage});
+    }
+    detail::require(std::isfinite(step), call, ": the step is ", step, " but must be finite");
+    detail::require(!terms.empty() && terms.size() <= max_components, call, ": there are ",
+                    terms.size(), " terms, but there must be from 1 to ", max_components);
+    for (const auto& term : terms) {
+      detail::require_sites(call, m_lattice, term.vector);
+      detail::require(term.vector.components() == 1, call, ": a term's field has ",
+                      term.vector.components(), " components; give each vector its own term");
+      for (const double weight : {term.fat, term.one_link, term.naik}) {
+        detail::require(std::isfinite(weight), call, ": a term's weight is ", weight,
+                        " but must be finite");
+        arguments.push_back(weight);
+      }
+    }
+  });
+  communicator_of(m_lattice).require_same("TwoLevelForce::add: the weights, the terms or the step",
+                                          arguments);
+}
+
+template <class Real, class Space>
+typename TwoLevelForce<Real, Space>::Scratch& TwoLevelForce<Real, Space>::scratch() {
+  if (m_scratch) return *m_scratch;
+  const FieldOptions options{.border = m_lattice.border(Smearing<Real, Space>::reach)};
+  const auto new_links = [&] {
+    return detail::make_collectively<Links>(m_exec, m_lattice, options);
+  };
+  const Links first = new_links();
+  return m_scratch.emplace(Scratch{first, new_links(), new_links(), Halo<Links>(m_exec, first)});
+}
+
+template <class Real, class Space>
+ProjectionReport TwoLevelForce<Real, Space>::add(const MomentumField<Real, Space>& momentum,
+                                                 const SmearingLevels<Real, Space>& levels,
+                                                 const Terms& terms, double step,
+                                                 Smearing<Real, Space>& smearing,
+                                                 Projection<Real, Space>& projection) {
+  check(momentum, levels, terms, step);
+  auto& [one_hop, three_hop, derivative, halo] = scratch();
+
+  m_outer_products.compute(one_hop, derivative, three_hop, terms);
+  halo.exchange(one_hop);
+  halo.exchange(three_hop);
+  smearing.add_staples_force(derivative, levels.w, one_hop, levels.second);
+  smearing.add_long_link_force(derivative, levels.w, three_hop, {.naik = 1});
+
+  const ProjectionReport report = projection.pull_back_force(derivative, levels.v);
+  halo.exchange(derivative);
+
+  const Links& force = one_hop;
+  Kokkos::deep_copy(m_exec, force.view(), 0);
+  smearing.add_staples_force(force, levels.u, derivative, levels.first);
+  detail::complete_force<true>(m_exec, momentum, levels.u, force, step);
+  return report;
+}
+
+}  // namespace quarkos
+
+#define QUARKOS_INSTANTIATE_TWO_LEVEL_FORCE(Real, Space) \
+  QUARKOS_INSTANTIATE_COMPLETION(Real, Space)            \
+  template class TwoLevelForce<Real, Space>;
