@@ -4,6 +4,9 @@ project(Quarkos VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Lattice QCD on Kokkos a
 option(QUARKOS_ENABLE_CLI "Build the quarkos program" ${PROJECT_IS_TOP_LEVEL})
 option(QUARKOS_ENABLE_TESTS "Build the tests and examples" OFF)
 option(QUARKOS_ENABLE_BENCHMARKS "Build the benchmarks" OFF)
+include(CMakeDependentOption)
+cmake_dependent_option(QUARKOS_ENABLE_MILC "Build libquda for MILC, as the tests always do" OFF
+                       "NOT QUARKOS_ENABLE_TESTS" ON)
 option(QUARKOS_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
 set(QUARKOS_HOST_ARCH "native" CACHE STRING
     "The host's -march value, or empty for the compiler's and Kokkos' own choice")

@@ -1,0 +1,78 @@
+#include <cstring>
+#include <vector>
+
+#include <quarkos/hisq/force.hpp>
+
+#include "links.hpp"
+#include "momenta.hpp"
+
+namespace quarkos::milc {
+namespace {
+
+template <class Real>
+struct Vectors {
+  std::vector<VectorField<Real>> fields;
+};
+
+template <class Real>
+typename TwoLevelForce<Real>::Terms load_terms(int precision, int count, int naik_count,
+                                               const double* const* weights,
+                                               const void* const* vectors) {
+  require(1 <= count && count <= max_components, "there are ", count,
+          " vectors, but there must be from 1 to ", max_components);
+  require(0 <= naik_count && naik_count <= count, naik_count, " of the ", count,
+          " vectors cannot have a Naik term");
+  not_null(weights, "weights");
+  not_null(vectors, "vectors");
+  auto& fields = session().kept<Vectors<Real>>().fields;
+  while (std::ssize(fields) < count) fields.emplace_back(session().exec, session().lattice);
+
+  typename TwoLevelForce<Real>::Terms terms;
+  for (int k = 0; k < count; ++k) {
+    load(fields[k], {"a vector", precision, vectors[k]});
+    const double* row = not_null(weights[k], "a row of weights");
+    HoppingTerm<Real> term{fields[k], row[0], 0, row[1]};
+    if (k >= count - naik_count) {
+      const double* second_row = not_null(weights[k + naik_count], "a row of weights");
+      term.one_link = second_row[0];
+      term.naik += second_row[1];
+    }
+    terms.push_back(term);
+  }
+  return terms;
+}
+
+}  // namespace
+}  // namespace quarkos::milc
+
+using namespace quarkos;
+using namespace quarkos::milc;
+
+void qudaHisqForce(int precision, int count, int naik_count, double step, double** weights,
+                   void** vectors, const double level2[6], const double level1[6], const void* w,
+                   const void* v, const void* u, void* force) {
+  serve(__func__, precision, [&](auto real) {
+    using Real = decltype(real);
+    auto& plan = session().kept<Smearer<Real>>();
+    const SmearingLevels<Real> levels{plan.u, plan.v, plan.w, weights_from(level1, "level1"),
+                                      weights_from(level2, "level2")};
+    not_null(force, "force");
+    const auto terms = load_terms<Real>(precision, count, naik_count, weights, vectors);
+    plan.load_extended(plan.w, {"w", precision, w});
+    load(plan.v, {"v", precision, v});
+    plan.load_extended(plan.u, {"u", precision, u});
+
+    const auto& momenta = momentum_field<Real>();
+    const bool resident = momenta_are_resident(precision);
+    if (!resident) Kokkos::deep_copy(session().exec, momenta.view(), 0);
+    mention(session().kept<TwoLevelForce<Real>>().add(momenta, levels, terms, step, plan.smearing,
+                                                      plan.projection()));
+    if (resident) {
+      // MILC adds the array to its own momenta all the same.
+      std::memset(force, 0,
+                  session().lattice.local_volume() * 4 * kind::Momenta::reals * sizeof(Real));
+    } else {
+      store({"force", precision, force}, momenta);
+    }
+  });
+}

@@ -1,0 +1,60 @@
+#include "gauge_links.hpp"
+
+#include <optional>
+
+namespace quarkos::milc {
+namespace {
+
+template <class Real>
+struct GaugeFields {
+  std::optional<LinkField<Real>> bare, phased;
+};
+
+struct HeldLinks {
+  const void* data = nullptr;
+  int precision = 0;
+  bool phased = false;
+
+  bool operator==(const HeldLinks&) const = default;
+};
+
+}  // namespace
+
+template <class Real>
+const LinkField<Real>& gauge_field(bool phased) {
+  auto& fields = session().kept<GaugeFields<Real>>();
+  auto& field = phased ? fields.phased : fields.bare;
+  if (!field) {
+    FieldOptions options;
+    if (phased) options.conventions = {true, TimeBoundary::antiperiodic};
+    field.emplace(session().exec, session().lattice, options);
+  }
+  return *field;
+}
+
+template <class Real>
+const LinkField<Real>& load_links(const Array<void>& links, bool phased) {
+  session().kept<HeldLinks>() = {};
+  const auto& field = gauge_field<Real>(phased);
+  load(field, links);
+  return field;
+}
+
+void hold_links(const Array<void>& links, bool phased) {
+  session().kept<HeldLinks>() = {links.data, links.precision, phased};
+}
+
+template <class Real>
+const LinkField<Real>& current_links(const Array<void>& links, bool phased) {
+  const bool held = session().kept<HeldLinks>() == HeldLinks{links.data, links.precision, phased};
+  return held ? gauge_field<Real>(phased) : load_links<Real>(links, phased);
+}
+
+#define INSTANTIATE(Real)                                               \
+  template const LinkField<Real>& gauge_field(bool);                    \
+  template const LinkField<Real>& load_links(const Array<void>&, bool); \
+  template const LinkField<Real>& current_links(const Array<void>&, bool);
+INSTANTIATE(double)
+INSTANTIATE(float)
+
+}  // namespace quarkos::milc

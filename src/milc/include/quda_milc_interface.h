@@ -1,0 +1,153 @@
+/* The functions that MILC calls under WANTQUDA, as Quarkos provides them. The structs are not those
+ * of QUDA, so compile MILC against this header.
+ *
+ * `precision` is that of all arrays in a call: 1 for float, 2 for double. Arrays are in host memory
+ * and hold this rank's sites, the even ones first:
+ *
+ *     vectors  [site][colour][re, im]
+ *     links    [site][direction][row][column][re, im]
+ *     momenta  [site][direction][10]: entries 01, 02 and 12, the diagonal's imaginary parts,
+ * padding
+ *
+ * Smeared links, and the links that are smeared, contain the staggered phases and the sign of the
+ * antiperiodic time boundary. The six weights of a smearing are those of the one-link, Naik,
+ * three-link, five-link, seven-link and Lepage paths.
+ *
+ * Calls are collective, except those for memory. One that fails prints the cause and ends the job.
+ */
+
+#ifndef QUARKOS_QUDA_MILC_INTERFACE_H
+#define QUARKOS_QUDA_MILC_INTERFACE_H
+
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum { QUDA_SILENT, QUDA_SUMMARIZE, QUDA_VERBOSE, QUDA_DEBUG_VERBOSE } QudaVerbosity;
+typedef enum { QUDA_EVEN_PARITY, QUDA_ODD_PARITY } QudaParity;
+
+typedef struct {
+  const int* latsize;  /* global extents in x, y, z and t */
+  const int* machsize; /* ranks along each axis, numbered with x fastest */
+  int device;          /* 0: the library picks a GPU for each rank */
+} QudaLayout_t;
+
+typedef struct {
+  QudaVerbosity verbosity;
+  QudaLayout_t layout;
+} QudaInitArgs_t;
+
+/* The links and momenta in an array of site structs, or in two plain arrays if `site` is null. */
+typedef struct {
+  void* site;
+  void* link;
+  size_t link_offset;
+  void* mom;
+  size_t mom_offset;
+  size_t size;
+} QudaMILCSiteArg_t;
+
+typedef struct {
+  int su3_source; /* a hint that changes nothing */
+} QudaFatLinkArgs_t;
+
+typedef struct {
+  int reunit_allow_svd;
+  int reunit_svd_only;
+  double reunit_svd_abs_error; /* the SVD takes links whose |det V|^2 is smaller */
+  double reunit_svd_rel_error; /* guards a cubic equation that the projection does not use */
+  double force_filter;
+} QudaHisqParams_t;
+
+typedef struct {
+  int max_iter;
+  QudaParity evenodd;
+  int mixed_precision; /* what a solver may iterate in: 0 no less, 1 single, 2 half */
+  double tadpole;      /* already in the links */
+  double naik_epsilon; /* already in the links */
+} QudaInvertArgs_t;
+
+/* Starting and ending */
+
+/* Before qudaInit: a pointer to the MPI_Comm to run on, or null in a program without MPI. */
+void qudaSetMPICommHandle(void* comm);
+void qudaInit(QudaInitArgs_t args);
+void qudaFinalize(void);
+
+/* Host memory that a GPU copies fastest. It is not cleared. */
+void* qudaAllocatePinned(size_t bytes);
+void qudaFreePinned(void* memory);
+
+/* HISQ links and force */
+
+/* v = Fat[u], unless it is null, and w is its projection to U(3). */
+void qudaLoadUnitarizedLink(int precision, QudaFatLinkArgs_t args, const double weights[6], void* u,
+                            void* v, void* w);
+
+/* fat = Fat[w] and, unless it is null, lng = Long[w]. */
+void qudaLoadKSLink(int precision, QudaFatLinkArgs_t args, const double weights[6], void* w,
+                    void* fat, void* lng);
+
+/* Sets the projection's options for later calls. */
+void qudaHisqParamsInit(QudaHisqParams_t params);
+
+/* Sets `force` to `step` times the force of `count` vectors. Row k of `weights` holds the one-hop
+ * and the three-hop weight of vector k. The last `naik_count` vectors have a second row each, after
+ * those, whose one hop is not smeared again. */
+void qudaHisqForce(int precision, int count, int naik_count, double step, double** weights,
+                   void** vectors, const double level2[6], const double level1[6], const void* w,
+                   const void* v, const void* u, void* force);
+
+/* Momenta */
+
+/* Moves the momenta H into the library. Until qudaMomSave brings them back, every function acts on
+ * the library's copy and ignores those of the sites, and qudaHisqForce sets `force` to zero. */
+void qudaMomLoad(int precision, QudaMILCSiteArg_t* sites);
+void qudaMomSave(int precision, QudaMILCSiteArg_t* sites);
+
+/* The sum over links of -tr(H^2)/2 - 4. */
+double qudaMomAction(int precision, QudaMILCSiteArg_t* sites);
+
+/* The gauge field. `phased` tells whether the links contain the phases and the boundary sign.
+ * Forces and measurements are those of the links without. */
+
+/* Adds a step of the gauge force to the momenta. `weights` are those of the plaquette, the
+ * rectangle and the parallelogram, or of the first `shapes` of them. */
+void qudaGaugeForcePhased(int precision, int shapes, double* weights, double step_beta_third,
+                          QudaMILCSiteArg_t* sites, int phased);
+
+/* U = exp(step H) U. With `pipeline`, the caller promises not to change the links before it has
+ * them reunitarised or measured, so that the next updates and gauge forces need not copy them. */
+void qudaUpdateUPhasedPipeline(int precision, double step, QudaMILCSiteArg_t* sites, int phased,
+                               int pipeline);
+
+/* Returns the links to SU(3) by Gram-Schmidt. It is an error if one moves further than `tolerance`
+ * in the Frobenius norm. */
+void qudaUnitarizeSU3Phased(int precision, double tolerance, QudaMILCSiteArg_t* sites, int phased);
+
+/* Means of Re tr / 3: over all plaquettes, the spatial ones and the temporal ones. */
+void qudaPlaquettePhased(int precision, double plaquettes[3], QudaMILCSiteArg_t* sites, int phased);
+
+/* The mean trace of the loops that wind once along `direction`, as real and imaginary part. */
+void qudaPolyakovLoopPhased(int precision, double loop[2], int direction, QudaMILCSiteArg_t* sites,
+                            int phased);
+
+/* For each of `count` closed paths, factor * weights[i] * the sum of its trace over all starting
+ * sites, as real and imaginary part. Step m goes forwards along axis m, and 7 - m backwards. */
+void qudaGaugeLoopTracePhased(int precision, double* traces, int** steps, int* lengths,
+                              double* weights, int count, int max_length, double factor,
+                              QudaMILCSiteArg_t* sites, int phased);
+
+/* The last three in one call. */
+void qudaGaugeMeasurementsPhased(int precision, double plaquettes[3], double loop[2], int direction,
+                                 double* traces, int** steps, int* lengths, double* weights,
+                                 int count, int max_length, double factor, QudaMILCSiteArg_t* sites,
+                                 int phased);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

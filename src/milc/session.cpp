@@ -1,0 +1,86 @@
+#include "session.hpp"
+
+#include <cstdio>
+#include <sstream>
+
+namespace quarkos::milc {
+namespace {
+
+MPI_Comm given_comm = MPI_COMM_NULL;
+/// Owned, but no smart pointer: at an exit without qudaFinalize, MPI and the GPU may be gone.
+Session* current = nullptr;
+bool finalized = false;
+
+Coords four(const int* values, const char* name) {
+  not_null(values, name);
+  return {values[0], values[1], values[2], values[3]};
+}
+
+Lattice lattice_of(const QudaLayout_t& layout, MPI_Comm comm) {
+  require(layout.device == 0, "layout.device is ", layout.device,
+          " but must be 0; choose GPUs with CUDA_VISIBLE_DEVICES");
+  const Coords grid = four(layout.machsize, "layout.machsize");
+  // The lattice would take a 0 as leave to choose, and MILC would not know the choice.
+  require(grid.product() > 0, "layout.machsize is ", grid, " but must be positive");
+  return {four(layout.latsize, "layout.latsize"), comm, {.grid = grid}};
+}
+
+}  // namespace
+
+Session::Session(const QudaInitArgs_t& args, MPI_Comm comm)
+    : m_runtime(comm),
+      exec(),
+      lattice(lattice_of(args.layout, m_runtime.comm())),
+      transfer(exec),
+      m_verbosity(args.verbosity) {
+  std::ostringstream line;
+  line << "version " << QUARKOS_MILC_VERSION << " on " << Kokkos::DefaultExecutionSpace::name()
+       << ", lattice " << lattice.extents() << ", rank grid " << lattice.grid()
+       << ", host threads per rank " << Kokkos::DefaultHostExecutionSpace().concurrency();
+  say(QUDA_SUMMARIZE, line.str());
+}
+
+void Session::say(QudaVerbosity level, const std::string& line) const {
+  if (m_verbosity >= level && lattice.rank() == 0) std::printf("quarkos: %s\n", line.c_str());
+}
+
+Session& session() {
+  require(current != nullptr, finalized ? "qudaFinalize has been called" : "call qudaInit first");
+  return *current;
+}
+
+}  // namespace quarkos::milc
+
+using namespace quarkos::milc;
+
+void qudaSetMPICommHandle(void* comm) {
+  guarded(__func__, [&] {
+    require(current == nullptr, "set the communicator before qudaInit");
+    given_comm = comm == nullptr ? MPI_COMM_NULL : *static_cast<MPI_Comm*>(comm);
+  });
+}
+
+void qudaInit(QudaInitArgs_t args) {
+  guarded(__func__, [&] {
+    require(current == nullptr && !finalized, "a program can call it only once");
+    current = new Session(args, given_comm);
+  });
+}
+
+void qudaFinalize() {
+  guarded(__func__, [] {
+    delete current;
+    finalized = finalized || current != nullptr;
+    current = nullptr;
+  });
+}
+
+void* qudaAllocatePinned(size_t bytes) {
+  return guarded(__func__, [&] { return session().memory.allocate(bytes); });
+}
+
+void qudaFreePinned(void* memory) {
+  guarded(__func__, [&] {
+    if (memory != nullptr && !finalized) session().memory.release(memory);
+  });
+}

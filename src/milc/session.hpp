@@ -1,0 +1,80 @@
+#pragma once
+
+/// \file
+/// All that lives from qudaInit to qudaFinalize: the only global state in the project.
+
+#include <quda_milc_interface.h>
+
+#include <map>
+#include <memory>
+#include <string>
+#include <typeindex>
+
+#include <quarkos/field/transfer.hpp>
+
+#include "failure.hpp"
+#include "pinned_pool.hpp"
+#include "runtime.hpp"
+
+namespace quarkos::milc {
+
+class Session {
+  Runtime m_runtime;  // first, as the rest needs MPI and Kokkos
+
+ public:
+  Session(const QudaInitArgs_t& args, MPI_Comm comm);
+
+  /// The session's one `Part`, such as a set of plans and fields. It is made on first use, from the
+  /// instance and the lattice if it takes them, and then kept.
+  template <class Part>
+  Part& kept() {
+    std::shared_ptr<void>& part = m_parts[typeid(Part)];
+    if (!part) {
+      if constexpr (std::is_aggregate_v<Part>) {
+        part = std::make_shared<Part>();
+      } else {
+        part = std::make_shared<Part>(exec, lattice);
+      }
+    }
+    return *static_cast<Part*>(part.get());
+  }
+
+  /// Prints a line among MILC's own, if the verbosity is at least `level`.
+  void say(QudaVerbosity level, const std::string& line) const;
+
+  const Kokkos::DefaultExecutionSpace exec;
+  const Lattice lattice;
+  PinnedPool memory;
+  Transfer<> transfer;
+
+ private:
+  QudaVerbosity m_verbosity;
+  std::map<std::type_index, std::shared_ptr<void>> m_parts;
+};
+
+/// Throws outside qudaInit and qudaFinalize.
+Session& session();
+
+/// Calls `body` with a float if `precision` is 1, and with a double if it is 2.
+template <class Body>
+void in_precision(int precision, const Body& body) {
+  require(precision == 1 || precision == 2, "a precision is ", precision,
+          " but must be 1 for single or 2 for double");
+  if (precision == 1) {
+    body(float{});
+  } else {
+    body(double{});
+  }
+}
+
+/// Runs the body of a C function that works on arrays, and completes its loads and stores.
+template <class Body>
+void serve(const char* function, int precision, const Body& body) noexcept {
+  guarded(function, [&] {
+    Session& current = session();
+    in_precision(precision, body);
+    current.transfer.wait();
+  });
+}
+
+}  // namespace quarkos::milc

@@ -1,0 +1,53 @@
+# The tests are C99 programs that know only the header and libquda, as MILC does.
+enable_language(C)
+find_package(MPI REQUIRED COMPONENTS C)
+set(CMAKE_C_STANDARD 99)
+set(CMAKE_C_EXTENSIONS OFF)
+add_compile_options(-Wall -Wextra -Wpedantic $<$<BOOL:${QUARKOS_WARNINGS_AS_ERRORS}>:-Werror>
+                    $<$<CONFIG:Release>:-O2>)
+
+add_library(test_milc_objects OBJECT client.c gauge.c hisq.c main.c misuse.c plain.c reference.c)
+target_link_libraries(test_milc_objects PUBLIC quarkos_milc m)
+
+add_executable(test_milc machine.c)
+target_compile_definitions(test_milc PRIVATE WITH_MPI)
+target_link_libraries(test_milc PRIVATE test_milc_objects MPI::MPI_C)
+quarkos_add_mpi_test(milc RANKS 1 2 3 4 16 COMMAND test_milc plain)
+quarkos_add_mpi_test(milc_reference RANKS 1 2 COMMAND test_milc reference)
+
+add_executable(test_milc_serial machine.c)
+target_link_libraries(test_milc_serial PRIVATE test_milc_objects)
+add_test(NAME milc.serial COMMAND test_milc_serial plain)
+set_tests_properties(milc.serial PROPERTIES TIMEOUT 600
+                     ENVIRONMENT "${QUARKOS_TEST_ENVIRONMENT};OMP_NUM_THREADS=2")
+
+# add_misuse_test(name serial|mpi pattern)
+function(add_misuse_test name machine pattern)
+  set(command $<TARGET_FILE:test_milc_serial> ${name})
+  if(machine STREQUAL "mpi")
+    set(command ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 2 ${MPIEXEC_PREFLAGS}
+                $<TARGET_FILE:test_milc> ${MPIEXEC_POSTFLAGS} ${name})
+  endif()
+  add_test(NAME milc_error.${name}
+           COMMAND ${CMAKE_COMMAND} "-DCOMMAND=${command}" "-DPATTERN=${pattern}"
+                   -P "${CMAKE_CURRENT_SOURCE_DIR}/expect_error.cmake")
+  set_tests_properties(milc_error.${name} PROPERTIES TIMEOUT 120
+                       ENVIRONMENT "${QUARKOS_TEST_ENVIRONMENT};OMP_NUM_THREADS=1")
+endfunction()
+
+add_misuse_test(grid mpi "qudaInit: .*needs 4 ranks")
+add_misuse_test(one_rank mpi "qudaLoadKSLink: w is a null pointer")
+add_misuse_test(no_phases mpi "qudaLoadUnitarizedLink: .*staggered phases")
+add_misuse_test(precision serial "qudaLoadKSLink: a precision is 3")
+add_misuse_test(not_unitary serial "qudaUnitarizeSU3Phased: .*further than 0.0001")
+add_misuse_test(shapes serial "qudaGaugeForcePhased: .*without WANT_GF_GPU")
+add_misuse_test(open_loop serial "qudaGaugeLoopTracePhased: a loop is not closed")
+add_misuse_test(small_site serial "qudaMomAction: .*do not fit in a site")
+add_misuse_test(resident_precision serial "qudaMomAction: .*momenta of precision 2")
+add_misuse_test(freed_twice serial "qudaFreePinned: .*freed already")
+add_misuse_test(finalized serial "qudaMomAction: qudaFinalize has been called")
+
+add_test(NAME install.milc
+         COMMAND ${CMAKE_COMMAND} "-DPREFIX=${CMAKE_CURRENT_BINARY_DIR}/../install/prefix"
+                 "-DNM=${CMAKE_NM}" -P "${CMAKE_CURRENT_SOURCE_DIR}/check_install.cmake")
+set_tests_properties(install.milc PROPERTIES FIXTURES_REQUIRED installed)

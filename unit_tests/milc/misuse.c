@@ -1,0 +1,42 @@
+#include <math.h>
+#include <string.h>
+
+#include "tests.h"
+
+void misuse(const char* name) {
+  const double weights[6] = {1.0 / 8, 0, -1.0 / 16, 1.0 / 64, -1.0 / 384, 0};
+  const QudaFatLinkArgs_t args = {0};
+  const Matrix* bare = unit_links();
+  void* phased = local_links(rephased(bare));
+  void* out = local_links(NULL);
+  QudaMILCSiteArg_t sites = local_sites(rephased(bare), random_momenta());
+  double numbers[4] = {1, 1, 1, 1};
+
+  if (strcmp(name, "precision") == 0) {
+    qudaLoadKSLink(3, args, weights, phased, out, NULL);
+  } else if (strcmp(name, "one_rank") == 0) {
+    /* The other ranks wait for this one's halo. */
+    qudaLoadKSLink(precision, args, weights, rank == 0 ? NULL : phased, out, NULL);
+  } else if (strcmp(name, "no_phases") == 0) {
+    qudaLoadUnitarizedLink(precision, args, weights, local_links(bare), NULL, out);
+  } else if (strcmp(name, "not_unitary") == 0) {
+    qudaUnitarizeSU3Phased(precision, 1e-4, &sites, 0);
+  } else if (strcmp(name, "shapes") == 0) {
+    qudaGaugeForcePhased(precision, 4, numbers, 0.1, &sites, 1);
+  } else if (strcmp(name, "open_loop") == 0) {
+    int* steps = (int[]){0, 1, 7};
+    qudaGaugeLoopTracePhased(precision, numbers, &steps, (int[]){3}, numbers, 1, 3, 1, &sites, 1);
+  } else if (strcmp(name, "small_site") == 0) {
+    sites.size = sites.mom_offset + 8;
+    qudaMomAction(precision, &sites);
+  } else if (strcmp(name, "resident_precision") == 0) {
+    qudaMomLoad(2, &sites);
+    qudaMomAction(1, &sites);
+  } else if (strcmp(name, "freed_twice") == 0) {
+    qudaFreePinned(sites.site);
+    qudaFreePinned(sites.site);
+  } else if (strcmp(name, "finalized") == 0) {
+    qudaFinalize();
+    qudaMomAction(precision, &sites);
+  }
+}
