@@ -143,6 +143,19 @@ void define(CLI::App& app, Force& force) {
   });
 }
 
+void define(CLI::App& app, GaugeForce& force) {
+  add_path(app, "FILE", force.file, gauge_file_help)->required();
+  add_number<double>(app, "--beta", force.beta, "The action is -(beta/3) sum of weight Re tr(loop)")
+      ->required();
+  add(app, "--weights", "A,B,C", "three finite numbers, as in 1,-0.05,0",
+      "Of plaquettes, rectangles and parallelograms (default: 1,0,0)",
+      [&force](const std::string& text) {
+        force.weights = split_numbers<double>(text, ",");
+        return force.weights.size() == 3;
+      });
+  add_path(app, "--out", force.out, "Write the force, as .npy");
+}
+
 }  // namespace
 
 CommandLine parse_command_line(std::vector<std::string> arguments) {
@@ -156,12 +169,15 @@ CommandLine parse_command_line(std::vector<std::string> arguments) {
   Convert convert;
   Smear smear;
   Force force;
+  GaugeForce gauge_force;
   add_path(add_command(program, "info", "Verify a gauge file and measure its links", common),
            "FILE", info.file, gauge_file_help)
       ->required();
   define(add_command(program, "convert", "Write a gauge file in another format", common), convert);
   define(add_command(program, "smear", "Build the HISQ links", common), smear);
   define(add_command(program, "force", "Compute the HISQ fermion force", common), force);
+  define(add_command(program, "gauge-force", "Compute the gauge action and its force", common),
+         gauge_force);
 
   try {
     std::reverse(arguments.begin(), arguments.end());  // CLI11 takes them from the back
@@ -179,6 +195,7 @@ CommandLine parse_command_line(std::vector<std::string> arguments) {
   if (program.got_subcommand("info")) return {info, common};
   if (program.got_subcommand("convert")) return {convert, common};
   if (program.got_subcommand("smear")) return {smear, common};
+  if (program.got_subcommand("gauge-force")) return {gauge_force, common};
   return {force, common};
 }
 

@@ -54,13 +54,21 @@ struct Force {
   bool check = false;
 };
 
+struct GaugeForce {
+  std::string file;
+  double beta = 0;
+  /// Of plaquettes, rectangles and parallelograms.
+  std::vector<double> weights = {1, 0, 0};
+  OptionalPath out;
+};
+
 /// The text of --help or --version.
 struct Help {
   std::string text;
 };
 
 struct CommandLine {
-  std::variant<Help, Info, Convert, Smear, Force> command;
+  std::variant<Help, Info, Convert, Smear, Force, GaugeForce> command;
   CommonOptions common;
 };
 

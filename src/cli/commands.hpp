@@ -22,6 +22,7 @@ Report run(const Info& info, const CommonOptions& common);
 Report run(const Convert& convert, const CommonOptions& common);
 Report run(const Smear& smear, const CommonOptions& common);
 Report run(const Force& force, const CommonOptions& common);
+Report run(const GaugeForce& force, const CommonOptions& common);
 
 /// Arrays go out as complex128 in either precision of the arithmetic.
 inline const WriteOptions array_options{.precision = FilePrecision::float64};
