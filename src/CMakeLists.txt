@@ -30,7 +30,9 @@ add_library(quarkos
   hisq/projection.cpp
   hisq/staples_force.cpp
   hisq/weights.cpp
-  dirac/staggered.cpp)
+  dirac/staggered.cpp
+  md/hmc.cpp
+  md/integrator.cpp)
 add_library(Quarkos::quarkos ALIAS quarkos)
 
 target_compile_features(quarkos PUBLIC cxx_std_20)

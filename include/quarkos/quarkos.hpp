@@ -21,3 +21,5 @@
 #include <quarkos/io/npy.hpp>
 #include <quarkos/io/writable.hpp>
 #include <quarkos/lattice/lattice.hpp>
+#include <quarkos/md/gauge_term.hpp>
+#include <quarkos/md/hmc.hpp>

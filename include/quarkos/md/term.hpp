@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+
+#include <quarkos/field/field.hpp>
+
+namespace quarkos {
+
+/// One term S of the action that molecular dynamics runs in. Derive from it to add your own.
+///
+/// All ranks make the same calls. A term works on the execution-space instance of its integrator.
+template <class Real, class Space = Kokkos::DefaultExecutionSpace>
+class ActionTerm {
+ public:
+  using Links = LinkField<Real, Space>;
+  using Momentum = MomentumField<Real, Space>;
+
+  ActionTerm() = default;
+  ActionTerm(const ActionTerm&) = delete;
+  ActionTerm& operator=(const ActionTerm&) = delete;
+  virtual ~ActionTerm() = default;
+
+  /// Draws the term's own fields, if it has any, at the start of a trajectory. For a run to resume
+  /// to the same bits, all that the term keeps must follow from these two arguments.
+  virtual void refresh(const Links& /*links*/, std::uint64_t /*seed*/) {}
+
+  /// S, the same on all ranks.
+  virtual double action(const Links& links) = 0;
+
+  /// momentum += step × P, where dS(e^{hA} U)/dh = Σ tr(A P).
+  virtual void add_force(const Momentum& momentum, const Links& links, double step) = 0;
+};
+
+}  // namespace quarkos
