@@ -129,12 +129,13 @@ void GaugeAction<Real, Space>::fill_leaves(const Links& links,
   using detail::Petal;
   using detail::record_bytes;
   const Coords margin = m_lattice.border(1);
-  const auto make = [&]<class F>(std::optional<F>& field, int components) {
-    if (field) return;
-    field = detail::make_collectively<F>(
-        m_exec, m_lattice, {.border = margin, .parity = Parity::even, .components = components});
+  const auto on_even_sites = [&](int components) {
+    return FieldOptions{.border = margin, .parity = Parity::even, .components = components};
   };
-  make(m_leaves, 2 * Petal::count);
+  if (!m_leaves) {
+    m_leaves =
+        detail::make_collectively<Leaves>(m_exec, m_lattice, on_even_sites(2 * Petal::count));
+  }
   const detail::Clover<Links, Leaves> clover{
       {detail::stencil_accessor(links)},
       m_leaves->accessor(),
@@ -149,7 +150,9 @@ void GaugeAction<Real, Space>::fill_leaves(const Links& links,
     detail::for_each(m_exec, links, {"quarkos::gauge::petals_and_leaves", work}, sweep,
                      detail::PetalsAndLeaves<Links, Leaves>{clover});
   } else {
-    make(m_petals, Petal::count);
+    if (!m_petals) {
+      m_petals = detail::make_collectively<Petals>(m_exec, m_lattice, on_even_sites(Petal::count));
+    }
     constexpr double petal_bytes = Petal::count * record_bytes<Petals>;
     sweep.tasks = Petal::count;
     detail::for_each(
