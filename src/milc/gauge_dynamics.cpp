@@ -32,7 +32,7 @@ void qudaUpdateUPhasedPipeline(int precision, double step, QudaMILCSiteArg_t* si
                                int pipeline) {
   serve(__func__, precision, [&](auto real) {
     using Real = decltype(real);
-    const Array<void> array = links_in(precision, sites);
+    const Array array = links_in(precision, sites);
     const auto& links = pipeline != 0 ? current_links<Real>(array, phased != 0)
                                       : load_links<Real>(array, phased != 0);
     update_links(session().exec, links, current_momenta<Real>(precision, sites), step);
@@ -45,7 +45,7 @@ void qudaUnitarizeSU3Phased(int precision, double tolerance, QudaMILCSiteArg_t* 
   serve(__func__, precision, [&](auto real) {
     using Real = decltype(real);
     const auto& exec = session().exec;
-    const Array<void> array = links_in(precision, sites);
+    const Array array = links_in(precision, sites);
     const auto& links = load_links<Real>(array, phased != 0);
     const auto& bare = gauge_field<Real>(false);
     if (phased != 0) apply_conventions(exec, bare, links);

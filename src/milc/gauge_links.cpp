@@ -33,27 +33,27 @@ const LinkField<Real>& gauge_field(bool phased) {
 }
 
 template <class Real>
-const LinkField<Real>& load_links(const Array<void>& links, bool phased) {
+const LinkField<Real>& load_links(const Array& links, bool phased) {
   session().kept<HeldLinks>() = {};
   const auto& field = gauge_field<Real>(phased);
   load(field, links);
   return field;
 }
 
-void hold_links(const Array<void>& links, bool phased) {
+void hold_links(const Array& links, bool phased) {
   session().kept<HeldLinks>() = {links.data, links.precision, phased};
 }
 
 template <class Real>
-const LinkField<Real>& current_links(const Array<void>& links, bool phased) {
+const LinkField<Real>& current_links(const Array& links, bool phased) {
   const bool held = session().kept<HeldLinks>() == HeldLinks{links.data, links.precision, phased};
   return held ? gauge_field<Real>(phased) : load_links<Real>(links, phased);
 }
 
-#define INSTANTIATE(Real)                                               \
-  template const LinkField<Real>& gauge_field(bool);                    \
-  template const LinkField<Real>& load_links(const Array<void>&, bool); \
-  template const LinkField<Real>& current_links(const Array<void>&, bool);
+#define INSTANTIATE(Real)                                         \
+  template const LinkField<Real>& gauge_field(bool);              \
+  template const LinkField<Real>& load_links(const Array&, bool); \
+  template const LinkField<Real>& current_links(const Array&, bool);
 INSTANTIATE(double)
 INSTANTIATE(float)
 

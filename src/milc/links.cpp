@@ -19,7 +19,7 @@ Smearer<Real>::Smearer(const Kokkos::DefaultExecutionSpace& exec, const Lattice&
       m_halo(exec, u) {}
 
 template <class Real>
-void Smearer<Real>::load_extended(const Links& links, const Array<const void>& array) {
+void Smearer<Real>::load_extended(const Links& links, const Input& array) {
   load(links, array);
   m_halo.exchange(links);
 }

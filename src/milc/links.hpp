@@ -21,7 +21,7 @@ class Smearer {
   Smearer(const Kokkos::DefaultExecutionSpace& exec, const Lattice& lattice);
 
   /// Loads `u` or `w`, and fills its border.
-  void load_extended(const Links& links, const Array<const void>& array);
+  void load_extended(const Links& links, const Input& array);
 
   /// With the options of the last qudaHisqParamsInit.
   Projection<Real>& projection();
