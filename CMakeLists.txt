@@ -7,6 +7,7 @@ option(QUARKOS_ENABLE_BENCHMARKS "Build the benchmarks" OFF)
 include(CMakeDependentOption)
 cmake_dependent_option(QUARKOS_ENABLE_MILC "Build libquda for MILC, as the tests always do" OFF
                        "NOT QUARKOS_ENABLE_TESTS" ON)
+option(QUARKOS_ALL_LINK_FORMATS "Compile the Dirac operators for every link format" OFF)
 option(QUARKOS_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
 set(QUARKOS_HOST_ARCH "native" CACHE STRING
     "The host's -march value, or empty for the compiler's and Kokkos' own choice")

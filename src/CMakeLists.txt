@@ -11,8 +11,17 @@ add_library(quarkos
   field/random.cpp
   field/site_map.cpp
   field/transfer.cpp
+  halo/channel.cpp
+  halo/courier.cpp
+  halo/exchange.cpp
+  halo/gpu_device.cpp
+  halo/host_device.cpp
   halo/pattern.cpp
-  halo/transport.cpp
+  halo/peers.cpp
+  halo/route.cpp
+  halo/shift.cpp
+  halo/spin_projection.cpp
+  halo/stencil.cpp
   gauge/couplings.cpp
   gauge/force.cpp
   gauge/link_update.cpp
@@ -30,7 +39,14 @@ add_library(quarkos
   hisq/projection.cpp
   hisq/staples_force.cpp
   hisq/weights.cpp
-  dirac/staggered.cpp
+  dirac/links.cpp
+  dirac/staggered_double.cpp
+  dirac/staggered_half.cpp
+  dirac/staggered_single.cpp
+  dirac/wilson_action.cpp
+  dirac/wilson_double.cpp
+  dirac/wilson_half.cpp
+  dirac/wilson_single.cpp
   md/hmc.cpp
   md/integrator.cpp)
 add_library(Quarkos::quarkos ALIAS quarkos)

@@ -1,6 +1,7 @@
 find_package(GTest REQUIRED CONFIG)
 
-add_library(quarkos_test_support OBJECT support/lattices.cpp support/main.cpp support/plain.cpp)
+add_library(quarkos_test_support OBJECT support/lattices.cpp support/main.cpp support/plain.cpp
+            support/plain_wilson.cpp)
 target_include_directories(quarkos_test_support
   PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/src")
 target_link_libraries(quarkos_test_support PUBLIC Quarkos::quarkos GTest::gmock)

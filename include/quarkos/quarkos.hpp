@@ -5,6 +5,7 @@
 
 #include <quarkos/core/su3.hpp>
 #include <quarkos/dirac/staggered.hpp>
+#include <quarkos/dirac/wilson.hpp>
 #include <quarkos/field/copy.hpp>
 #include <quarkos/field/random.hpp>
 #include <quarkos/field/reduce.hpp>
@@ -15,7 +16,10 @@
 #include <quarkos/gauge/polyakov.hpp>
 #include <quarkos/gauge/staple.hpp>
 #include <quarkos/gauge/unitary.hpp>
+#include <quarkos/halo/covariant_shift.hpp>
 #include <quarkos/halo/halo.hpp>
+#include <quarkos/halo/shift.hpp>
+#include <quarkos/halo/spin_projection.hpp>
 #include <quarkos/hisq/hisq.hpp>
 #include <quarkos/io/gauge_file.hpp>
 #include <quarkos/io/npy.hpp>

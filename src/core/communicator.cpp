@@ -1,5 +1,6 @@
 #include <quarkos/core/communicator.hpp>
 
+#include <algorithm>
 #include <cstring>
 
 #include <quarkos/core/binned_sum.hpp>
@@ -39,13 +40,44 @@ Communicator::Communicator(MPI_Comm parent) {
   MPI_Type_contiguous(sizeof(BinnedSum), MPI_BYTE, &m_sum_type);
   MPI_Type_commit(&m_sum_type);
   MPI_Op_create(add_sums, /*commute=*/1, &m_add);
+
+  MPI_Comm node = MPI_COMM_NULL;
+  MPI_Comm_split_type(m_handle, MPI_COMM_TYPE_SHARED, m_rank, MPI_INFO_NULL, &node);
+  int ranks_on_node = 0;
+  MPI_Comm_size(node, &ranks_on_node);
+  m_ranks_on_node.resize(ranks_on_node);
+  MPI_Allgather(&m_rank, 1, MPI_INT, m_ranks_on_node.data(), 1, MPI_INT, node);
+  MPI_Comm_free(&node);
 }
 
 Communicator::~Communicator() {
   if (!mpi_is_running()) return;  // a lattice declared in main outlives MPI_Finalize
+  for (auto& [requests, memory] : m_leftovers) {
+    // An exception may have reached this rank alone, which then must not wait for the others.
+    if (std::uncaught_exceptions() > 0) {
+      for (MPI_Request& request : requests) MPI_Request_free(&request);
+    } else {
+      MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
+    }
+  }
   MPI_Op_free(&m_add);
   MPI_Type_free(&m_sum_type);
   MPI_Comm_free(&m_handle);
+}
+
+bool Communicator::shares_node_with(int rank) const {
+  return std::ranges::binary_search(m_ranks_on_node, rank);
+}
+
+void Communicator::free_after(std::vector<MPI_Request> requests,
+                              std::shared_ptr<void> memory) const {
+  m_leftovers.push_back({std::move(requests), std::move(memory)});
+  std::erase_if(m_leftovers, [](Leftover& leftover) {
+    int done = 0;
+    MPI_Testall(static_cast<int>(leftover.requests.size()), leftover.requests.data(), &done,
+                MPI_STATUSES_IGNORE);
+    return done != 0;
+  });
 }
 
 void Communicator::add_up(std::span<BinnedSum> sums) const {

@@ -2,107 +2,88 @@
 
 #include <quarkos/dirac/staggered.hpp>
 
+#include "dirac/formats.hpp"
 #include "field/in_place.hpp"
 
-namespace quarkos {
-namespace detail {
+namespace quarkos::detail {
 
-/// The same sum, in the same order, whether `In` reads ghosts or not.
-template <class Links, class Vector, class In>
+struct NoLinks {};
+
+/// out = a D in + b addend
+template <class Vector, class In, class OneHop, class ThreeHop = NoLinks>
 struct StaggeredHops {
-  using Bounds = Kokkos::LaunchBounds<128, 4>;
+  using Real = typename Vector::Real;
+  using Bounds = BoundsFor<Real, 4, 6>;
 
-  typename Vector::accessor_type out;
+  Vector out;
+  Real a;
   In in;
-  typename Links::accessor_type fat_links, long_links;
+  Real b;
+  Vector addend;
+  OneHop one_hop;
+  ThreeHop three_hop = {};
 
   template <class Site>
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Site& x, int /*task*/) const {
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Site& x, int source) const {
     decltype(out(x)) forward{};
     decltype(out(x)) backward{};
     const auto add_hops = [&](const auto& links, int mu, int steps) {
-      add_product(forward, operand(links, x, mu), in(hop(x, mu, steps)));
-      const Site behind = hop(x, mu, -steps);
-      add_product(backward, operand(links, behind, mu, Known<true>{}), in(behind));
+      add_product(forward, operand(links, x, mu), in.neighbor(x, mu, steps, source));
+      add_product(backward, operand(links, hop(x, mu, -steps), mu, Known<true>{}),
+                  in.neighbor(x, mu, -steps, source));
     };
     QUARKOS_UNROLL
     for (int mu = 0; mu < 4; ++mu) {
-      add_hops(fat_links, mu, 1);
-      add_hops(long_links, mu, 3);
+      add_hops(one_hop, mu, 1);
+      if constexpr (!std::is_same_v<ThreeHop, NoLinks>) add_hops(three_hop, mu, 3);
     }
-    out.store(x, 0, forward - backward);
+    auto sum = a * (forward - backward);
+    if (b != 0) add_scaled(sum, b, addend(x, source));
+    out.store(x, source, sum);
   }
 };
 
-/// Runs a kernel on the sites outside a box.
-template <class Kernel>
-struct Outside {
-  Kernel kernel;
-  Box box;
-
-  template <class Site>
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(Site x, int task) const {
-    if (keep_outside(x, box)) kernel(x, task);
-  }
-};
-
-template <class Real, class Space>
-auto staggered_vector_halo(const ExecutionSpace<Space>& exec, const Lattice& lattice,
-                           Parity parity) {
-  const auto like = make_collectively<VectorField<Real, Space>>(exec, lattice, {.parity = parity});
-  const Coords depth = lattice.border(3);
-  return Halo(exec, like, HaloOptions{.below = depth, .above = depth, .parity = parity});
-}
-
-}  // namespace detail
-
-template <class Real, class Space>
-StaggeredDslash<Real, Space>::StaggeredDslash(const ExecutionSpace<Space>& exec,
-                                              const Lattice& lattice)
-    : m_exec(exec),
-      m_fat(detail::make_collectively<Links>(exec, lattice, {.border = lattice.border(1)})),
-      m_long(detail::make_collectively<Links>(exec, lattice, {.border = lattice.border(3)})),
-      m_fat_halo(exec, m_fat, {.below = m_fat.border(), .along_axis_only = true}),
-      m_long_halo(exec, m_long, {.below = m_long.border(), .along_axis_only = true}),
-      m_vector_halos{detail::staggered_vector_halo<Real, Space>(exec, lattice, Parity::even),
-                     detail::staggered_vector_halo<Real, Space>(exec, lattice, Parity::odd)} {}
-
-template <class Real, class Space>
-void StaggeredDslash<Real, Space>::apply(const Vector& out, const Vector& in, Parity parity) {
+template <class Space, class Precision, class... Formats>
+void StaggeredPlan<Space, Precision, Formats...>::apply_and_add(const Vector& out, double a,
+                                                                const Vector& in, double b,
+                                                                const Vector& addend,
+                                                                Parity parity) {
   const char* call = "StaggeredDslash::apply";
-  const Lattice& lattice = m_fat.lattice();
-  detail::require_sites(call, lattice, out, parity);
-  detail::require_sites(call, lattice, in, opposite(parity));
-  detail::require(out.components() == 1 && in.components() == 1, call, ": the fields have ",
-                  out.components(), " and ", in.components(), " components, but must have one");
-  if (parity == Parity::both) detail::require_distinct(call, out, in);
+  require_sites(call, lattice(), out, parity);
+  require_sites(call, lattice(), in, opposite(parity));
+  require_sites(call, lattice(), addend, parity);
+  require_same_components(call, out, in);
+  require_same_components(call, out, addend);
+  if (parity == Parity::both) require_distinct(call, out, in);
 
-  const Box sites = lattice.geometry().local_box();
-  const Box interior = sites.grown(Coords{} - lattice.border(3));
-  const Work work{16 * detail::product_flops / 3,
-                  16 * detail::record_bytes<Links> + 2 * detail::record_bytes<Vector>};
-  const auto hops_from = [&](const auto& source) {
-    return detail::StaggeredHops<Links, Vector, std::decay_t<decltype(source)>>{
-        out.accessor(), source, m_fat.accessor(), m_long.accessor()};
-  };
-
-  for (const Parity half : {Parity::even, Parity::odd}) {
-    if (!covers(parity, half)) continue;
-    Halo<Vector>& halo = m_vector_halos[static_cast<int>(opposite(half))];
-    halo.start(in);
-    detail::for_each(m_exec, out, {"quarkos::staggered::interior", work}, {interior, half},
-                     hops_from(detail::stencil_accessor(in)));
-    halo.finish();
-    const double rest =
-        1 - static_cast<double>(interior.volume()) / static_cast<double>(sites.volume());
-    if (rest == 0) continue;
-    const auto ghosted = halo.accessor(in);
-    detail::for_each(
-        m_exec, out, {"quarkos::staggered::boundary", {rest * work.flops, rest * work.bytes}},
-        {sites, half}, detail::Outside<decltype(hops_from(ghosted))>{hops_from(ghosted), interior});
-  }
+  const double sources = out.components();
+  const Work work{8 * sizeof...(Formats) * sources * product_flops / 3,
+                  8 * (record_bytes<LinkField<Formats, Space>> + ...) +
+                      (b == 0 ? 2 : 3) * sources * record_bytes<Vector>};
+  const Geometry& geometry = lattice().geometry();
+  const Stencil stencil{{"quarkos::staggered", work},
+                        {geometry.local_box(), parity, out.components()},
+                        geometry.interior(lattice().border(reach)).box,
+                        m_options.overlap};
+  using Real = typename Vector::real_type;
+  run_stencil<true>(
+      m_exec, stencil, out, in, m_halos.of(in, opposite(parity)), {}, [&](const auto& source) {
+        using Kernel = StaggeredHops<typename Vector::accessor_type, std::decay_t<decltype(source)>,
+                                     typename LinkField<Formats, Space>::accessor_type...>;
+        return std::apply(
+            [&](const auto&... links) {
+              return Kernel{
+                  out.accessor(),       static_cast<Real>(a), source,
+                  static_cast<Real>(b), addend.accessor(),    links.field().accessor()...};
+            },
+            m_links);
+      });
 }
 
-}  // namespace quarkos
+}  // namespace quarkos::detail
 
-#define QUARKOS_INSTANTIATE_STAGGERED(Real, Space) template class StaggeredDslash<Real, Space>;
+#define QUARKOS_INSTANTIATE_STAGGERED(Precision, Reals, Space)      \
+  template class detail::StaggeredPlan<Space, Precision, Precision, \
+                                       detail::FormatOf<Precision, Reals>>;
+#define QUARKOS_INSTANTIATE_NAIVE_STAGGERED(Precision, Reals, Space) \
+  template class detail::StaggeredPlan<Space, Precision, detail::FormatOf<Precision, Reals>>;

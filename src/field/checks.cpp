@@ -1,5 +1,6 @@
 // The argument checks that all field types share.
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -18,7 +19,8 @@ void check(const LinkConventions& conventions) {
           conventions.hops, " but must be 1 or 3");
 }
 
-FieldBase::FieldBase(Lattice lattice, const FieldOptions& options, bool directed, bool links)
+FieldBase::FieldBase(Lattice lattice, const FieldOptions& options, bool directed, bool links,
+                     bool spinors)
     : m_lattice(std::move(lattice)),
       m_options(options),
       m_components(directed ? 4 : options.components) {
@@ -33,6 +35,15 @@ FieldBase::FieldBase(Lattice lattice, const FieldOptions& options, bool directed
   require(links || options.conventions == LinkConventions{},
           "Field: only links have conventions; leave them unset");
   check(options.conventions);
+  if (options.parity_5d != Parity::both) {
+    require(spinors && options.parity == Parity::both,
+            "Field: parity_5d is for spinors whose parity is left unset");
+    require(m_components % 2 == 0, "Field: parity_5d needs an even number of slices, not ",
+            m_components,
+            ", or the hop between the walls would join sites of one parity; "
+            "use the four-dimensional checkerboard");
+    m_components /= 2;
+  }
 
   const std::int64_t sites = m_lattice.geometry().local_box().grown(options.border).volume();
   require(sites <= max_field_sites, "Field: local extents ", m_lattice.local_extents(),
@@ -53,16 +64,34 @@ void require_sites(const char* call, const Lattice& lattice, const FieldBase& fi
           " sites, but the ", parity, " ones are needed");
 }
 
-Sweep common_sites(const char* call, const FieldBase& a, const FieldBase& b) {
+void require_same_components(const char* call, const FieldBase& a, const FieldBase& b) {
+  require_lattice(call, a.lattice(), b);
+  require(a.options().components == b.options().components, call, ": the fields have ",
+          a.options().components, " and ", b.options().components,
+          " components; give them the same number");
+}
+
+namespace {
+
+Sweep sites_of_both(const char* call, const FieldBase& a, const FieldBase& b) {
   const Parity parity = a.parity() == Parity::both ? b.parity() : a.parity();
   require_sites(call, a.lattice(), b, parity);
-  require(a.components() == b.components(), call, ": the fields have ", a.components(), " and ",
-          b.components(), " components; give them the same number");
-  return {a.lattice().geometry().local_box(), parity, a.components()};
+  require_same_components(call, a, b);
+  return {a.lattice().geometry().local_box(), parity, std::min(a.components(), b.components())};
+}
+
+}  // namespace
+
+Sweep common_sites(const char* call, const FieldBase& a, const FieldBase& b) {
+  require(a.parity_5d() == b.parity_5d(), call, ": the fields hold the ", a.parity_5d(),
+          " and the ", b.parity_5d(),
+          " sites of the five-dimensional checkerboard; they must hold the same");
+  return sites_of_both(call, a, b);
 }
 
 Sweep copy_sweep(const char* call, const FieldBase& to, const FieldBase& from, Region region) {
-  Sweep sweep = common_sites(call, to, from);
+  const bool one_is_whole = to.parity_5d() == Parity::both || from.parity_5d() == Parity::both;
+  Sweep sweep = one_is_whole ? sites_of_both(call, to, from) : common_sites(call, to, from);
   if (region == Region::with_border) {
     require(at_least(from.border(), to.border()), call, ": the source's border ", from.border(),
             " cannot fill the border ", to.border(), "; copy the interior and use a Halo");

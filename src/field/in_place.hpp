@@ -36,7 +36,7 @@ KOKKOS_FORCEINLINE_FUNCTION void adjoin_if(bool wanted, ColorMatrix<T>& a) {
   if (wanted) a = evaluate(adjoint(a));
 }
 
-/// The packs of a field, or a gathered copy if their lanes are not aligned.
+/// The packs of a field, or a copy if they need decoding or their lanes are not aligned.
 template <class Value, bool Adjoined>
 class InPlace {
  public:
@@ -45,9 +45,14 @@ class InPlace {
   static constexpr int columns = Adjoined ? Value::rows : Value::columns;
   static constexpr bool adjoined = Adjoined;
 
-  template <class Storage, class Site>
-  KOKKOS_FORCEINLINE_FUNCTION InPlace(const Storage& storage, const Site& x, int component)
-      : m_value(reinterpret_cast<const Value*>(storage.find(x, component, &m_gathered[0].re))) {}
+  template <class Accessor, class Site>
+  requires(decltype(Accessor::codec)::plain) KOKKOS_FORCEINLINE_FUNCTION
+      InPlace(const Accessor& field, const Site& x, int component)
+      : m_value(
+            reinterpret_cast<const Value*>(field.storage.find(x, component, &m_gathered[0].re))) {}
+  template <class Accessor, class Site>
+  KOKKOS_FORCEINLINE_FUNCTION InPlace(const Accessor& field, const Site& x, int component)
+      : m_gathered(field(x, component)), m_value(&m_gathered) {}
   InPlace(const InPlace&) = delete;
   InPlace& operator=(const InPlace&) = delete;
 
@@ -61,7 +66,7 @@ class InPlace {
   const Value* m_value;
 };
 
-/// A matrix or vector of a field in double or float, or its adjoint.
+/// A matrix or vector of a field, or its adjoint.
 template <class Accessor, class Flag = Known<false>>
 KOKKOS_FORCEINLINE_FUNCTION auto operand(const Accessor& field, const Coords& x, int component,
                                          Flag adjoined = {}) {
@@ -73,7 +78,7 @@ template <class Accessor, class Real, bool Adjoined = false>
 KOKKOS_FORCEINLINE_FUNCTION auto operand(const Accessor& field, const SitePack<Real>& x,
                                          int component, Known<Adjoined> /*adjoined*/ = {}) {
   static_assert(Accessor::template holds_packs_of<Real>);
-  return InPlace<typename Accessor::template Values<Real>, Adjoined>(field.storage, x, component);
+  return InPlace<typename Accessor::template Values<Real>, Adjoined>(field, x, component);
 }
 
 }  // namespace quarkos::detail

@@ -20,8 +20,8 @@ struct FillGaussian {
 
 }  // namespace detail
 
-template <detail::AnyOf<kind::Links, kind::Matrices, kind::Vectors> Kind, DoubleOrFloat Real,
-          class Space>
+template <detail::AnyOf<kind::Links, kind::Matrices, kind::Vectors, kind::Spinors> Kind,
+          DoubleOrFloat Real, class Space>
 void fill_gaussian(const ExecutionSpace<Space>& exec, const Field<Kind, Real, Space>& field,
                    std::uint64_t seed) {
   const Geometry& geometry = field.lattice().geometry();
@@ -35,6 +35,7 @@ void fill_gaussian(const ExecutionSpace<Space>& exec, const Field<Kind, Real, Sp
 #define INSTANTIATE(Real, Space)                                                             \
   template void fill_gaussian(const Space&, const LinkField<Real, Space>&, std::uint64_t);   \
   template void fill_gaussian(const Space&, const MatrixField<Real, Space>&, std::uint64_t); \
+  template void fill_gaussian(const Space&, const SpinorField<Real, Space>&, std::uint64_t); \
   template void fill_gaussian(const Space&, const VectorField<Real, Space>&, std::uint64_t);
 QUARKOS_FOR_EACH_TARGET(INSTANTIATE)
 

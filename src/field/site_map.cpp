@@ -63,7 +63,10 @@ StorageShape storage_shape(const Lattice& lattice, const FieldOptions& options, 
 
 std::int64_t blocks_in_time_slice(const StorageShape& shape) {
   const std::int64_t places = shape.fold.span.product() / shape.fold.span[3];
-  const bool whole = shape.fold.parts[3] == 1 && places % (2 * shape.block_sites) == 0 &&
+  const bool no_spare_lanes =
+      shape.fold.span.product() * shape.fold.parts.product() == shape.extents.product();
+  const bool whole = shape.fold.parts[3] == 1 && no_spare_lanes &&
+                     places % (2 * shape.block_sites) == 0 &&
                      shape.border == Coords{0, 0, 0, shape.border[3]};
   return whole ? places / (2 * shape.block_sites) : 0;
 }

@@ -62,7 +62,7 @@ struct ChunkAccessor {
       reals[i] = number;
     }
     auto value = Kind::from_reals(reals);
-    if constexpr (Kind::reals > two_rows) {
+    if constexpr (Kind::directed) {
       if (stored_reals == two_rows) {
         value = from_rows(row(value, 0), row(value, 1), third_row(row(value, 0), row(value, 1)));
       }
@@ -71,7 +71,8 @@ struct ChunkAccessor {
   }
 };
 
-/// Copies between a field and a chunk in pinned memory, by way of device memory on a GPU.
+/// Copies between a field, from its component `first`, and a chunk in pinned memory, by way of
+/// device memory on a GPU.
 template <class F>
 class ChunkCopier {
   using Exec = typename F::execution_space;
@@ -80,21 +81,21 @@ class ChunkCopier {
  public:
   ChunkCopier(const Exec& exec, const Payload& payload) : m_exec(exec), m_payload(payload) {}
 
-  void to_field(const F& field, const Chunk& chunk, std::span<std::byte> numbers) {
+  void to_field(const F& field, int first, const Chunk& chunk, std::span<std::byte> numbers) {
     std::byte* data = reachable(numbers);
     if constexpr (staged)
       copy_bytes<Memory, PinnedSpace>(m_exec, data, numbers.data(), numbers.size());
-    launch<true>(field, chunk, data);
+    launch<true>(field, first, chunk, data);
     fence(m_exec, "quarkos::io::read");
   }
 
-  void from_field(const F& field, const Chunk& chunk, std::span<std::byte> numbers) {
+  void from_field(const F& field, int first, const Chunk& chunk, std::span<std::byte> numbers) {
     std::byte* data = reachable(numbers);
     if (field.parity() != Parity::both) {
       Kokkos::deep_copy(m_exec,
                         Borrowed<char, Memory>(reinterpret_cast<char*>(data), numbers.size()), 0);
     }
-    launch<false>(field, chunk, data);
+    launch<false>(field, first, chunk, data);
     if constexpr (staged)
       copy_bytes<PinnedSpace, Memory>(m_exec, numbers.data(), data, numbers.size());
     fence(m_exec, "quarkos::io::write");
@@ -113,18 +114,18 @@ class ChunkCopier {
   }
 
   template <bool ToField>
-  void launch(const F& field, const Chunk& chunk, std::byte* data) const {
+  void launch(const F& field, int first, const Chunk& chunk, std::byte* data) const {
     if (m_payload.precision == FilePrecision::float32) {
-      launch_on<ToField>(field, chunk, reinterpret_cast<float*>(data));
+      launch_on<ToField>(field, first, chunk, reinterpret_cast<float*>(data));
     } else {
-      launch_on<ToField>(field, chunk, reinterpret_cast<double*>(data));
+      launch_on<ToField>(field, first, chunk, reinterpret_cast<double*>(data));
     }
   }
 
   template <bool ToField, class Stored>
-  void launch_on(const F& field, const Chunk& chunk, Stored* data) const {
+  void launch_on(const F& field, int first, const Chunk& chunk, Stored* data) const {
     // Files hold momenta as whole matrices.
-    using Kind = std::conditional_t<F::kind_type::directed, kind::Links, kind::Vectors>;
+    using Kind = std::conditional_t<F::kind_type::directed, kind::Links, typename F::kind_type>;
     using InChunk = ChunkAccessor<Kind, typename F::real_type, Stored>;
     using InField = typename F::accessor_type;
     const InChunk in_chunk{data,
@@ -133,17 +134,17 @@ class ChunkCopier {
                            Divisor(chunk.time_step),
                            m_payload.components(),
                            m_payload.component_reals()};
-    Sweep sweep{chunk.box, field.parity(), field.components(),
+    Sweep sweep{chunk.box, field.parity(), m_payload.components(),
                 Slices{.axis = 3, .first = chunk.box.lower[3], .count = 1}};
     sweep.box.lower[3] = 0;
     const KernelInfo info{"quarkos::io::copy_chunk",
-                          {0, m_payload.site_bytes() + field.components() * record_bytes<F>}};
+                          {0, m_payload.site_bytes() + sweep.tasks * record_bytes<F>}};
     if constexpr (ToField) {
       for_each(m_exec, field, info, sweep,
-               CopyValues<InField, InChunk>{field.accessor(), in_chunk});
+               CopyValues<InField, InChunk>{field.accessor(), in_chunk, {}, first});
     } else {
       for_each(m_exec, field, info, sweep,
-               CopyValues<InChunk, InField>{in_chunk, field.accessor()});
+               CopyValues<InChunk, InField>{in_chunk, field.accessor(), {}, 0, first});
     }
   }
 

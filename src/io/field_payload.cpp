@@ -17,12 +17,20 @@ constexpr FilePrecision precision_of =
     std::is_same_v<Real, float> ? FilePrecision::float32 : FilePrecision::float64;
 
 template <class F>
+int arrays_in(const F& field) {
+  return F::kind_type::directed ? 1 : field.components();
+}
+
+template <class F>
 void check_fields(const std::vector<F>& fields, const Payload& payload) {
   for (const F& field : fields) {
-    require_lattice("the list", fields[0].lattice(), field);
-    require(field.components() == payload.components(), "a field has ", field.components(),
-            " components; give each vector its own field");
+    require_same_components("the list", fields[0], field);
+    require(field.parity_5d() == Parity::both,
+            "a field has a parity_5d; copy it to one of all slices");
   }
+  const auto arrays = static_cast<std::int64_t>(fields.size()) * arrays_in(fields[0]);
+  require(arrays == payload.arrays, "the array's shape holds ", payload.arrays,
+          " values a site, but the field has ", arrays, " components");
 }
 
 }  // namespace
@@ -53,7 +61,8 @@ void read_fields(const ExecutionSpace<Space>& exec,
       require(count_not_antihermitian(numbers, payload.precision) == 0,
               "the matrices are not anti-Hermitian, as momenta are; read them as links");
     }
-    copier.to_field(fields[array], chunk, numbers);
+    const int each = arrays_in(fields[0]);
+    copier.to_field(fields[array / each], static_cast<int>(array % each), chunk, numbers);
   };
   read_payload(path, payload, {lattice, time_step_of(fields[0]), precision_of<Real>, copy},
                options.chunk_bytes);
@@ -67,7 +76,8 @@ void write_fields(const ExecutionSpace<Space>& exec,
   const Lattice& lattice = fields[0].lattice();
   Payload payload = payload_to_write(contents.format, precision_of<Real>, options);
   payload.content = contents.content;
-  payload.arrays = static_cast<std::int64_t>(fields.size());
+  payload.arrays = static_cast<std::int64_t>(fields.size()) * arrays_in(fields[0]);
+  payload.has_leading_axis = contents.has_leading_axis;
   std::copy_n(lattice.extents().values, 4, payload.extents.begin());
   payload.plaquette = contents.plaquette;
   payload.link_trace = contents.link_trace;
@@ -75,7 +85,8 @@ void write_fields(const ExecutionSpace<Space>& exec,
 
   ChunkCopier<Field<Kind, Real, Space>> copier(exec, payload);
   const auto copy = [&](std::int64_t array, const Chunk& chunk, std::span<std::byte> numbers) {
-    copier.from_field(fields[array], chunk, numbers);
+    const int each = arrays_in(fields[0]);
+    copier.from_field(fields[array / each], static_cast<int>(array % each), chunk, numbers);
   };
   const ChunkedFields chunked{lattice, time_step_of(fields[0]), precision_of<Real>, copy};
   write_file(communicator_of(lattice), path, payload, options,
@@ -93,6 +104,7 @@ void write_fields(const ExecutionSpace<Space>& exec,
 #define INSTANTIATE(Real, Space)               \
   INSTANTIATE_KIND(kind::Links, Real, Space)   \
   INSTANTIATE_KIND(kind::Momenta, Real, Space) \
+  INSTANTIATE_KIND(kind::Spinors, Real, Space) \
   INSTANTIATE_KIND(kind::Vectors, Real, Space)
 QUARKOS_FOR_EACH_TARGET(INSTANTIATE)
 

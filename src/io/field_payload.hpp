@@ -1,7 +1,8 @@
 #pragma once
 
 /// \file
-/// Fields from and to files, with one field for each of a payload's arrays. Collective.
+/// Fields from and to files, Collective. A payload has an array for each field of links or
+/// momenta, and for each component of the others.
 
 #include <filesystem>
 #include <vector>
@@ -27,6 +28,7 @@ void read_fields(const ExecutionSpace<Space>& exec,
 struct FileContents {
   FileFormat format;
   Content content;
+  bool has_leading_axis = false;
   std::optional<double> plaquette = {};
   std::optional<double> link_trace = {};
 };

@@ -43,21 +43,23 @@ Shape parse_shape(std::string_view text) {
 Shape shape_of(const Payload& payload) {
   const auto [x, y, z, t] = payload.extents;
   if (payload.content == Content::matrices) return {t, z, y, x, 4, 3, 3};
-  if (payload.content == Content::vector) return {t, z, y, x, 3};
-  return {payload.arrays, t, z, y, x, 3};
+  Shape shape = payload.content == Content::vector ? Shape{t, z, y, x, 3} : Shape{t, z, y, x, 4, 3};
+  if (payload.has_leading_axis) shape.insert(shape.begin(), payload.arrays);
+  return shape;
 }
 
 void set_shape(Payload& payload, std::string_view text, Content wanted) {
   const Shape shape = parse_shape(text);
-  payload.content = wanted == Content::vectors && shape.size() == 5 ? Content::vector : wanted;
+  payload.content = wanted;
+  payload.has_leading_axis = shape.size() > shape_of(payload).size();
   if (shape.size() == shape_of(payload).size()) {
-    const int time = payload.content == Content::vectors ? 1 : 0;
+    const int time = payload.has_leading_axis ? 1 : 0;
     if (time == 1) payload.arrays = shape[0];
     payload.extents = {shape[time + 3], shape[time + 2], shape[time + 1], shape[time]};
   }
   constexpr std::array needs{"links and momenta need (nt, nz, ny, nx, 4, 3, 3)",
-                             "a vector needs (nt, nz, ny, nx, 3)",
-                             "k vectors need (k, nt, nz, ny, nx, 3)"};
+                             "a vector needs (nt, nz, ny, nx, 3), and several a leading axis",
+                             "a spinor needs (nt, nz, ny, nx, 4, 3), and several a leading axis"};
   require(shape == shape_of(payload), "the array's shape is ", excerpt(header_text("(", text, ")")),
           ", but ", needs[static_cast<int>(wanted)]);
 }

@@ -13,7 +13,7 @@
 
 namespace quarkos::detail {
 
-enum class Content { matrices, vector, vectors };
+enum class Content { matrices, vector, spinor };
 
 enum class ChecksumKind { none, milc, nersc, scidac };
 
@@ -26,6 +26,7 @@ struct Payload {
   /// As wide as a header may claim them. After check_claims() they fit an int.
   std::array<std::int64_t, 4> extents = {};
   std::int64_t arrays = 1;
+  bool has_leading_axis = false;
   /// Of a matrix. With 2, the third is the conjugate of their cross product.
   int rows = 3;
   FilePrecision precision = FilePrecision::float32;
@@ -39,7 +40,9 @@ struct Payload {
   std::optional<double> link_trace = {};
 
   int components() const { return content == Content::matrices ? 4 : 1; }
-  int component_reals() const { return content == Content::matrices ? 6 * rows : 6; }
+  int component_reals() const {
+    return 6 * (content == Content::matrices ? rows : content == Content::vector ? 1 : 4);
+  }
   int real_bytes() const { return precision == FilePrecision::float32 ? 4 : 8; }
   int site_bytes() const { return components() * component_reals() * real_bytes(); }
   std::int64_t sites() const { return extents[0] * extents[1] * extents[2] * extents[3]; }

@@ -39,6 +39,12 @@ auto cost(const Coords& extents, const Coords& grid) {
 
 }  // namespace
 
+void detail::check(const char* call, Transport transport) {
+  require(transports.front() <= transport && transport <= transports.back(), call,
+          ": the transport is ", static_cast<int>(transport),
+          ", which is no value of quarkos::Transport");
+}
+
 Coords detail::choose_grid(const Coords& extents, int ranks, const Coords& wanted) {
   for (int axis = 0; axis < 4; ++axis) {
     require(wanted[axis] >= 0, "Lattice: the grid ", wanted, " has a negative entry");
@@ -69,9 +75,11 @@ Coords detail::choose_grid(const Coords& extents, int ranks, const Coords& wante
 
 Lattice::Lattice(const Coords& extents, MPI_Comm comm, const LatticeOptions& options)
     : m_communicator(std::make_shared<detail::Communicator>(comm)),
-      m_context(options.context ? options.context : std::make_shared<Context>()) {
+      m_context(options.context ? options.context : std::make_shared<Context>()),
+      m_transport(options.transport) {
   m_communicator->collectively([&] {
     check_extents(extents);
+    detail::check("Lattice", m_transport);
     m_grid = detail::choose_grid(extents, ranks(), options.grid);
     for (const Axis axis : options.forced_halos) {
       require(Axis::x <= axis && axis <= Axis::t, "Lattice: forced_halos holds axis ",
@@ -85,6 +93,7 @@ Lattice::Lattice(const Coords& extents, MPI_Comm comm, const LatticeOptions& opt
   require_same("Lattice: the extents", extents);
   require_same("Lattice: the grid's entries", m_grid);
   require_same("Lattice: the forced halos", m_split);
+  require_same("Lattice: the transports", {static_cast<int>(m_transport), 0, 0, 0});
 
   const Coords place = Box{{}, m_grid}.site(rank());
   m_geometry.extents = extents;

@@ -2,7 +2,7 @@
 
 #include <numbers>
 
-#include "support/fields.hpp"
+#include "field/samples.hpp"
 #include "support/plain_hisq.hpp"
 
 namespace quarkos::test {
@@ -24,15 +24,18 @@ class Staggered : public testing::Test {
   using Dslash = StaggeredDslash<typename T::Real, typename T::Space>;
   using Vector = typename Dslash::Vector;
 
-  static Dslash make_dslash(const Problem& problem, const Lattice& lattice) {
-    return Dslash({}, field_from<typename Dslash::Links>(problem.fat, lattice),
-                  field_from<typename Dslash::Links>(problem.naik, lattice));
+  static Dslash make_dslash(const Problem& problem, const Lattice& lattice,
+                            Overlap overlap = Overlap::automatic) {
+    return Dslash({},
+                  field_from<LinkField<typename T::Real, typename T::Space>>(problem.fat, lattice),
+                  field_from<LinkField<typename T::Real, typename T::Space>>(problem.naik, lattice),
+                  {overlap});
   }
 
   static plain::Vectors apply(const Problem& problem, const Lattice& lattice,
-                              Parity parity = Parity::both) {
+                              Parity parity = Parity::both, Overlap overlap = Overlap::automatic) {
     const Vector out(typename T::Exec{}, lattice, {.parity = parity});
-    make_dslash(problem, lattice)
+    make_dslash(problem, lattice, overlap)
         .apply(out, field_from<Vector>(problem.in, lattice, {.parity = opposite(parity)}));
     return array_from(out);
   }
@@ -55,8 +58,8 @@ TYPED_TEST(Staggered, EqualsThePlainSumOnEachParity) {
     const auto lattices = every_decomposition(extents);
     for (const Lattice& lattice : lattices) {
       if (extents[0] > 2 && !(lattice == lattices.front() || lattice == lattices.back())) continue;
-      const auto by_parity = merged(this->apply(problem, lattice, Parity::even),
-                                    this->apply(problem, lattice, Parity::odd));
+      const auto by_parity = merged(this->apply(problem, lattice, Parity::even, Overlap::on),
+                                    this->apply(problem, lattice, Parity::odd, Overlap::off));
       EXPECT_LE(distance(by_parity, expected), TypeParam::tolerance(1e-14, 3e-6))
           << describe(lattice);
     }
@@ -67,7 +70,10 @@ TYPED_TEST(Staggered, HasTheSameBitsOnEveryGrid) {
   const Problem problem({6, 6, 6, 6});
   const plain::Vectors alone = this->apply(problem, Lattice({6, 6, 6, 6}, MPI_COMM_SELF));
   for (const Lattice& lattice : every_decomposition({6, 6, 6, 6})) {
-    EXPECT_TRUE(this->apply(problem, lattice).values == alone.values) << describe(lattice);
+    for (const Overlap overlap : {Overlap::on, Overlap::off}) {
+      EXPECT_TRUE(this->apply(problem, lattice, Parity::both, overlap).values == alone.values)
+          << describe(lattice);
+    }
   }
 }
 
@@ -85,7 +91,100 @@ TYPED_TEST(Staggered, OneParityWorksInPlaceAndIgnoresABorder) {
   }
 }
 
+/// Formats for long links and for naive ones.
+template <class Precision, int LongReals, int NaiveReals>
+struct Compression {
+  using Long = std::conditional_t<LongReals == 18, Precision, Compressed<Precision, LongReals>>;
+  using Naive = std::conditional_t<NaiveReals == 18, Precision, Compressed<Precision, NaiveReals>>;
+};
+
+template <class T>
+class StaggeredFormats : public testing::Test {
+ protected:
+  static constexpr plain::Site extents{4, 6, 2, 12};
+  static constexpr double tolerance = tolerance_of<typename T::Long>(3e-14, 1e-5, 1e-3);
+  static constexpr int sources = 3;
+
+  /// Compares D, D† and a D + b, on several sources, with the plain sum on each.
+  template <class Dslash>
+  static void expect_plain_sum(Dslash& op, const plain::Links& fat, const plain::Links& naik) {
+    using Vector = typename Dslash::Vector;
+    SCOPED_TRACE(describe(op.lattice()));
+    const plain::Vectors in = plain::random_vectors(extents, sources, 3);
+    plain::Vectors expected = in;
+    for (int c = 0; c < sources; ++c) {
+      plain::Vectors one(extents, 1);
+      for (const plain::Site& x : plain::all_sites(extents)) one(x) = in(x, c);
+      one = dslash(fat, naik, one);
+      for (const plain::Site& x : plain::all_sites(extents)) expected(x, c) = one(x);
+    }
+    const auto source = field_from<Vector>(in, op.lattice(), {.components = sources});
+    const Vector out(DefaultSpace{}, op.lattice(), {.components = sources});
+    op.apply(out, source);
+    EXPECT_LE(distance(array_from(out), expected), tolerance);
+    op.apply(out, source, Dagger::yes);
+    EXPECT_LE(distance(array_from(out), added(expected, -2, expected)), tolerance);
+    const Vector odd(DefaultSpace{}, op.lattice(), {.parity = Parity::odd, .components = sources});
+    op.apply_and_add(odd, 0.5, source, 1, source, Parity::odd);
+    EXPECT_LE(distance(array_from(odd), on_parity(added(in, 0.5, expected), 1)), tolerance);
+  }
+
+  static LinkField<double> links_from(const plain::Links& links, const Lattice& lattice,
+                                      const LinkConventions& conventions) {
+    return field_from<LinkField<double>>(links, lattice, {.conventions = conventions});
+  }
+
+  static std::vector<Lattice> first_and_last() {
+    const auto lattices = every_decomposition(extents);
+    return {lattices.front(), lattices.back()};
+  }
+};
+using Compressions =
+    testing::Types<Compression<double, 18, 18>, Compression<double, 13, 12>,
+                   Compression<double, 9, 8>, Compression<float, 18, 18>,
+                   Compression<float, 13, 12>, Compression<float, 9, 8>, Compression<Half, 18, 18>,
+                   Compression<Half, 13, 12>, Compression<Half, 9, 8>>;
+TYPED_TEST_SUITE(StaggeredFormats, Compressions, );
+
+TYPED_TEST(StaggeredFormats, ImprovedEqualsThePlainSum) {
+  const LinkConventions conventions{true, TimeBoundary::antiperiodic, 1, -0.3, 3};
+  const auto fat = plain::random_matrices(this->extents, 4, 1);
+  const auto naik = with_conventions(unitary_links(this->extents, true), conventions);
+  for (const Lattice& lattice : this->first_and_last()) {
+    StaggeredDslash<typename TypeParam::Long> op({}, this->links_from(fat, lattice, {}),
+                                                 this->links_from(naik, lattice, conventions));
+    this->expect_plain_sum(op, fat, naik);
+  }
+}
+
+TYPED_TEST(StaggeredFormats, NaiveEqualsThePlainSum) {
+  const LinkConventions conventions{true, TimeBoundary::antiperiodic};
+  const auto links = with_conventions(unitary_links(this->extents), conventions);
+  for (const Lattice& lattice : this->first_and_last()) {
+    NaiveStaggeredDslash<typename TypeParam::Naive> op(
+        {}, this->links_from(links, lattice, conventions));
+    this->expect_plain_sum(op, links, plain::Links(this->extents, 4));
+  }
+}
+
 using DoubleStaggered = Staggered<Target<double, DefaultSpace>>;
+
+TEST_F(DoubleStaggered, IsAntiHermitianAndGaugeCovariant) {
+  constexpr plain::Site extents{4, 6, 8, 10};
+  const Lattice lattice(coords_of(extents), MPI_COMM_WORLD);
+  const Problem problem(extents);
+  const plain::Vectors image = apply(problem, lattice);
+
+  Problem other = problem;
+  other.in = plain::random_vectors(extents, 1, 4);
+  EXPECT_LE(std::abs(dot(other.in, image) + dot(apply(other, lattice), problem.in)), 1e-11);
+
+  const auto omega = plain::random_su3(extents, 1, 5);
+  other.fat = gauge_transformed(problem.fat, omega);
+  other.naik = gauge_transformed(problem.naik, omega, 3);
+  other.in = gauge_transformed(problem.in, omega);
+  EXPECT_LE(distance(apply(other, lattice), gauge_transformed(image, omega)), 1e-13);
+}
 
 TEST_F(DoubleStaggered, FreePlaneWaveHasTheImprovedDispersion) {
   constexpr plain::Site extents{4, 6, 8, 10};
@@ -120,7 +219,7 @@ TEST_F(DoubleStaggered, RefusesFieldsThatDoNotFit) {
   const Vector pair(exec, lattice, {.components = 2});
   EXPECT_THAT([&] { op.apply(full, full); }, refuses("output is also an input"));
   EXPECT_THAT([&] { op.apply(even, even); }, refuses("the odd ones are needed"));
-  EXPECT_THAT([&] { op.apply(full, pair); }, refuses("must have one"));
+  EXPECT_THAT([&] { op.apply(full, pair); }, refuses("1 and 2 components"));
 }
 
 }  // namespace

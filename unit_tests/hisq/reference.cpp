@@ -1,6 +1,5 @@
 // Results on a real configuration, against arrays that MILC and QUDA computed.
 
-#include <quarkos/dirac/staggered.hpp>
 #include <quarkos/gauge/unitary.hpp>
 #include <quarkos/hisq/hisq.hpp>
 #include <quarkos/io/gauge_file.hpp>
@@ -27,9 +26,8 @@ class Reference : public testing::Test {
     return *data_folder() / "reference" / (name + ".npy");
   }
 
-  template <class F = LinkField<double>>
-  auto array(const std::string& name) const {
-    const F field(DefaultSpace{}, m_whole);
+  plain::Links array(const std::string& name) const {
+    const LinkField<double> field(DefaultSpace{}, m_whole);
     read_npy({}, field, path_of(name));
     return array_from(field);
   }
@@ -48,9 +46,7 @@ class Reference : public testing::Test {
 
   template <class F>
   void expect_match(const F& field, const std::string& name) {
-    const double error = distance(
-        array_from(field), array<std::conditional_t<std::is_same_v<F, Vector>, VectorField<double>,
-                                                    LinkField<double>>>(name));
+    const double error = distance(array_from(field), array(name));
     EXPECT_LE(error, T::tolerance(1e-12, 5e-6)) << name << " on " << describe(field.lattice());
     RecordProperty(name, detail::concatenate(error));
   }
@@ -62,7 +58,7 @@ TYPED_TEST_SUITE(Reference, Targets, );
 #define SKIP_UNLESS_RANKS_DIVIDE() \
   if (world_size() == 3) GTEST_SKIP() << "three ranks cannot share the 4x4x4x8 configuration"
 
-TYPED_TEST(Reference, LinksAndDslash) {
+TYPED_TEST(Reference, Links) {
   SKIP_UNLESS_RANKS_DIVIDE();
   using Self = TestFixture;
   for (const Lattice& lattice : every_decomposition(extents)) {
@@ -74,11 +70,6 @@ TYPED_TEST(Reference, LinksAndDslash) {
       const std::string suffix = which == 0 ? "" : "_eps";
       this->expect_match(hisq.fat_links(which), "fat" + suffix);
       this->expect_match(hisq.long_links(which), "long" + suffix);
-      const typename Self::Vector out(typename TypeParam::Exec{}, lattice);
-      StaggeredDslash<typename Self::Real, typename Self::Space>({}, hisq.fat_links(which),
-                                                                 hisq.long_links(which))
-          .apply(out, this->vector(0, lattice));
-      this->expect_match(out, "dslash" + suffix);
     }
   }
 }

@@ -176,5 +176,31 @@ TEST(IndexMaps, CountPast32Bits) {
   EXPECT_EQ(larger.site(Parity::even, larger.index(last)), last);
 }
 
+TEST(Geometry, InteriorAndBoundaryNumberEachSiteOnce) {
+  for (const Coords& origin : {Coords{0, 0, 0, 0}, Coords{5, 0, 0, 0}}) {
+    const Geometry geometry{{10, 6, 14, 6}, {5, 3, 7, 3}, origin};
+    for (const Coords& depth :
+         {Coords{}, Coords{1, 1, 1, 1}, Coords{2, 0, 3, 0}, Coords{0, 3, 1, 2}}) {
+      std::vector<int> visits(geometry.local_box().volume());
+      const auto visit = [&](const auto& sites, bool needs_ghosts) {
+        for (const Parity parity : {Parity::even, Parity::odd}) {
+          for (std::int64_t i = 0; i < sites.count(parity); ++i) {
+            const Coords x = sites.site(parity, i);
+            ASSERT_TRUE(geometry.local_box().contains(x));
+            EXPECT_EQ(geometry.parity(x), parity);
+            EXPECT_NE(geometry.local_box().contains(x + depth) &&
+                          geometry.local_box().contains(x - depth),
+                      needs_ghosts);
+            ++visits[geometry.local_box().index(x)];
+          }
+        }
+      };
+      visit(geometry.interior(depth), false);
+      visit(geometry.boundary(depth), true);
+      EXPECT_THAT(visits, testing::Each(1)) << "depth " << depth;
+    }
+  }
+}
+
 }  // namespace
 }  // namespace quarkos::test

@@ -40,8 +40,19 @@ using Targets = testing::Types<Target<double, DefaultSpace>, Target<float, Defau
                                Target<double, OtherSpace>>;
 
 template <class F>
-using PlainValue = std::conditional_t<std::is_same_v<typename F::kind_type, kind::Vectors>,
-                                      plain::Vector, plain::Matrix>;
+using PlainValue =
+    std::conditional_t<std::is_same_v<typename F::kind_type, kind::Vectors>, plain::Vector,
+                       std::conditional_t<std::is_same_v<typename F::kind_type, kind::Spinors>,
+                                          plain::Spinor, plain::Matrix>>;
+
+/// The bound for a format's precision.
+template <class Format>
+constexpr double tolerance_of(double in_double, double in_single, double in_half) {
+  using Precision = PrecisionOf<Format>;
+  return std::is_same_v<Precision, double>  ? in_double
+         : std::is_same_v<Precision, float> ? in_single
+                                            : in_half;
+}
 
 /// A host copy of a field's bytes, read and written through the field's own accessor.
 template <class F>
@@ -96,6 +107,14 @@ void for_each_value(const detail::FieldBase& field, const Coords& border, const 
   }
 }
 
+/// The component of a plain array that a field's component stands for.
+inline int slice_of(const detail::FieldBase& field, const plain::Site& global, int component) {
+  if (field.parity_5d() == Parity::both) return component;
+  const int sum =
+      global[0] + global[1] + global[2] + global[3] + static_cast<int>(field.parity_5d());
+  return 2 * component + (sum & 1);
+}
+
 /// A new field with the array's values, in its border too.
 template <class F>
 F field_from(const plain::Array<PlainValue<F>>& array, const Lattice& lattice,
@@ -103,7 +122,7 @@ F field_from(const plain::Array<PlainValue<F>>& array, const Lattice& lattice,
   F field(typename F::execution_space{}, lattice, options);
   Mirror mirror(field);
   for_each_value(field, field.border(), [&](const Coords& x, const plain::Site& global, int c) {
-    mirror.set(x, c, array(global, c));
+    mirror.set(x, c, array(global, slice_of(field, global, c)));
   });
   mirror.write_back();
   return field;
@@ -112,10 +131,11 @@ F field_from(const plain::Array<PlainValue<F>>& array, const Lattice& lattice,
 /// The whole field on every rank, with zeros on a parity that it does not hold.
 template <class F>
 plain::Array<PlainValue<F>> array_from(const F& field) {
-  plain::Array<PlainValue<F>> array(site_of(field.lattice().extents()), field.components());
+  plain::Array<PlainValue<F>> array(site_of(field.lattice().extents()),
+                                    F::kind_type::directed ? 4 : field.options().components);
   const Mirror mirror(field);
   for_each_value(field, {}, [&](const Coords& x, const plain::Site& global, int c) {
-    array(global, c) = mirror.get(x, c);
+    array(global, slice_of(field, global, c)) = mirror.get(x, c);
   });
   MPI_Allreduce(MPI_IN_PLACE, array.values.data(),
                 static_cast<int>(array.values.size() * sizeof(PlainValue<F>)), MPI_BYTE, MPI_BOR,

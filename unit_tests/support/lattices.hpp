@@ -23,6 +23,13 @@ inline Coords coords_of(const plain::Site& x) { return {x[0], x[1], x[2], x[3]};
 /// along t, and with halos along all axes.
 std::vector<Lattice> every_decomposition(const plain::Site& extents);
 
+/// For each of the 15 sets of split axes that the ranks can have, one lattice. Axes that the ranks
+/// leave whole have forced halos.
+std::vector<Lattice> every_split(const plain::Site& extents);
+
+/// The lattice with halos on all axes, by each transport that the machine has.
+std::vector<Lattice> every_transport(const plain::Site& extents);
+
 /// Extents, grid and split axes, for SCOPED_TRACE.
 std::string describe(const Lattice& lattice);
 

@@ -122,6 +122,24 @@ Number dot(const Vector& a, const Vector& b) {
   return sum;
 }
 
+Spinor operator+(const Spinor& a, const Spinor& b) {
+  return from_entries<Spinor>([&](int i) { return a.entries[i] + b.entries[i]; });
+}
+
+Spinor operator*(Number factor, const Spinor& a) {
+  return from_entries<Spinor>([&](int i) { return factor * a.entries[i]; });
+}
+
+Spinor operator*(const Matrix& a, const Spinor& b) {
+  Spinor product;
+  for (int spin = 0; spin < 4; ++spin) {
+    for (int i = 0; i < 3; ++i) {
+      for (int j = 0; j < 3; ++j) product(spin, i) += a(i, j) * b(spin, j);
+    }
+  }
+  return product;
+}
+
 Site shifted(Site x, int axis, int steps) {
   x[axis] += steps;
   return x;
@@ -149,6 +167,10 @@ Vectors random_vectors(const Site& extents, int components, unsigned seed) {
   return random_array<Vector>(extents, components, seed);
 }
 
+Spinors random_spinors(const Site& extents, int components, unsigned seed) {
+  return random_array<Spinor>(extents, components, seed);
+}
+
 Array<Matrix> random_su3(const Site& extents, int components, unsigned seed, double roughness) {
   Array<Matrix> array = random_matrices(extents, components, seed);
   for (Matrix& m : array.values) m = exponential(roughness * traceless_antihermitian(m));
@@ -170,5 +192,6 @@ Links with_phases(Links links, bool antiperiodic) {
 double distance(const Matrix& a, const Matrix& b) { return value_distance(a, b); }
 double distance(const Array<Matrix>& a, const Array<Matrix>& b) { return array_distance(a, b); }
 double distance(const Vectors& a, const Vectors& b) { return array_distance(a, b); }
+double distance(const Spinors& a, const Spinors& b) { return array_distance(a, b); }
 
 }  // namespace quarkos::plain

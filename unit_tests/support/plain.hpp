@@ -26,6 +26,14 @@ struct Vector {
   friend bool operator==(const Vector&, const Vector&) = default;
 };
 
+struct Spinor {
+  std::array<Number, 12> entries{};
+
+  Number& operator()(int spin, int color) { return entries[4 * color + spin]; }
+  const Number& operator()(int spin, int color) const { return entries[4 * color + spin]; }
+  friend bool operator==(const Spinor&, const Spinor&) = default;
+};
+
 Matrix diagonal(Number a, Number b, Number c);
 Matrix unit_matrix();
 Matrix operator+(const Matrix& a, const Matrix& b);
@@ -43,6 +51,10 @@ Vector operator+(const Vector& a, const Vector& b);
 Vector operator*(Number factor, const Vector& a);
 Vector operator*(const Matrix& a, const Vector& b);
 Number dot(const Vector& a, const Vector& b);
+
+Spinor operator+(const Spinor& a, const Spinor& b);
+Spinor operator*(Number factor, const Spinor& a);
+Spinor operator*(const Matrix& a, const Spinor& b);
 
 Site shifted(Site x, int axis, int steps = 1);
 /// (−1)^(x + y + z + t)
@@ -80,10 +92,43 @@ struct Array {
 
 using Links = Array<Matrix>;
 using Vectors = Array<Vector>;
+using Spinors = Array<Spinor>;
+
+/// a + factor b
+template <class Value>
+Array<Value> added(Array<Value> a, Number factor, const Array<Value>& b) {
+  for (std::size_t i = 0; i < a.values.size(); ++i)
+    a.values[i] = a.values[i] + factor * b.values[i];
+  return a;
+}
+
+/// Σ a†b
+template <class Value>
+Number dot(const Array<Value>& a, const Array<Value>& b) {
+  Number sum = 0;
+  for (std::size_t i = 0; i < a.values.size(); ++i) {
+    for (std::size_t j = 0; j < a.values[i].entries.size(); ++j) {
+      sum += std::conj(a.values[i].entries[j]) * b.values[i].entries[j];
+    }
+  }
+  return sum;
+}
+
+/// Zero where x + y + z + t, plus the component if `in_5d`, does not have this parity.
+template <class Value>
+Array<Value> on_parity(Array<Value> array, int parity, bool in_5d = false) {
+  for (const Site& x : all_sites(array.extents)) {
+    for (int c = 0; c < array.components; ++c) {
+      if ((x[0] + x[1] + x[2] + x[3] + (in_5d ? c : 0)) % 2 != parity) array(x, c) = {};
+    }
+  }
+  return array;
+}
 
 /// Real and imaginary parts uniform in (−1/2, 1/2).
 Array<Matrix> random_matrices(const Site& extents, int components, unsigned seed);
 Vectors random_vectors(const Site& extents, int components, unsigned seed);
+Spinors random_spinors(const Site& extents, int components, unsigned seed);
 /// The exponentials of `roughness` times random traceless anti-Hermitian matrices.
 Array<Matrix> random_su3(const Site& extents, int components, unsigned seed, double roughness = 1);
 
@@ -94,5 +139,6 @@ Links with_phases(Links links, bool antiperiodic = true);
 double distance(const Matrix& a, const Matrix& b);
 double distance(const Array<Matrix>& a, const Array<Matrix>& b);
 double distance(const Vectors& a, const Vectors& b);
+double distance(const Spinors& a, const Spinors& b);
 
 }  // namespace quarkos::plain

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <cstdint>
 
-#include <quarkos/core/kokkos.hpp>
+#include <quarkos/core/pack.hpp>
 
 namespace quarkos::detail {
 
@@ -15,19 +15,15 @@ namespace quarkos::detail {
 /// That keeps at least 78 bits below the largest term, for up to 2³⁷ terms.
 class BinnedSum {
  public:
-  KOKKOS_FUNCTION BinnedSum& operator+=(double term) {
-    if (!(std::fabs(term) <= DBL_MAX)) {
-      m_not_finite += term;
-    } else if (term != 0) {
-      int exponent = 0;
-      std::frexp(term, &exponent);
-      raise_to((exponent - 1 - lowest_exponent) / digit_bits);
-      double rest = std::ldexp(term, -unit_exponent());
-      for (std::int64_t& bin : m_bins) {
-        const auto digit = static_cast<std::int32_t>(rest);
-        bin += digit;
-        rest = (rest - digit) * base;
-      }
+  KOKKOS_FORCEINLINE_FUNCTION BinnedSum& operator+=(double term) {
+    // Most terms fit under the top bin, and a product is quicker than ldexp.
+    double rest = term * inverse_unit();
+    if (!(std::fabs(rest) < base)) rest = make_room_for(term);
+    QUARKOS_UNROLL
+    for (int i = 0; i < bins; ++i) {
+      const auto digit = static_cast<std::int32_t>(rest);
+      m_bins[i] += digit;
+      rest = (rest - digit) * base;
     }
     return *this;
   }
@@ -54,6 +50,23 @@ class BinnedSum {
   static constexpr int lowest_exponent = DBL_MIN_EXP - DBL_MANT_DIG;
 
   KOKKOS_FUNCTION int unit_exponent() const { return m_top * digit_bits + lowest_exponent; }
+
+  /// 2 to the power of minus unit_exponent(), or infinity if that is too large.
+  KOKKOS_FORCEINLINE_FUNCTION double inverse_unit() const {
+    constexpr int bias = DBL_MAX_EXP - 1;
+    const int biased = -larger(unit_exponent() - bias, -2 * bias - 1);
+    return bits_as<double>(static_cast<std::uint64_t>(biased) << (DBL_MANT_DIG - 1));
+  }
+
+  /// Gives what is to be added, in units of the top bin.
+  KOKKOS_FUNCTION double make_room_for(double term) {
+    if (!(std::fabs(term) <= DBL_MAX)) m_not_finite += term;
+    if (!(std::fabs(term) <= DBL_MAX) || term == 0) return 0;
+    int exponent = 0;
+    std::frexp(term, &exponent);
+    raise_to((exponent - 1 - lowest_exponent) / digit_bits);
+    return std::ldexp(term, -unit_exponent());
+  }
 
   KOKKOS_FUNCTION void raise_to(int top) {
     for (int step = 0; step < bins && m_top + step < top; ++step) {

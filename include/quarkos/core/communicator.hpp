@@ -3,6 +3,7 @@
 #include <mpi.h>
 
 #include <exception>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -27,6 +28,14 @@ class Communicator {
   MPI_Comm handle() const { return m_handle; }
   int rank() const { return m_rank; }
   int size() const { return m_size; }
+
+  bool shares_node_with(int rank) const;
+
+  /// A tag above 0 that no recent caller has. Ranks that ask in one order get the same.
+  int new_tag() const { return m_last_tag = m_last_tag % 32767 + 1; }
+
+  /// Frees `memory` once the requests are complete: in a later call, or with the communicator.
+  void free_after(std::vector<MPI_Request> requests, std::shared_ptr<void> memory) const;
 
   /// Replaces each sum by its total over the ranks.
   void add_up(std::span<BinnedSum> sums) const;
@@ -56,11 +65,19 @@ class Communicator {
   }
 
  private:
+  struct Leftover {
+    std::vector<MPI_Request> requests;
+    std::shared_ptr<void> memory;
+  };
+
   MPI_Comm m_handle = MPI_COMM_NULL;
   MPI_Datatype m_sum_type = MPI_DATATYPE_NULL;
   MPI_Op m_add = MPI_OP_NULL;
   int m_rank = 0;
   int m_size = 1;
+  std::vector<int> m_ranks_on_node;
+  mutable int m_last_tag = 0;
+  mutable std::vector<Leftover> m_leftovers;
 };
 
 /// Whether MPI has been started and not yet ended.

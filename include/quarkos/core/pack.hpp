@@ -6,6 +6,7 @@
 #include <cmath>
 #include <concepts>
 #include <cstdint>
+#include <cstring>
 #include <type_traits>
 
 #include <quarkos/core/kokkos.hpp>
@@ -16,12 +17,16 @@
 
 namespace quarkos::detail {
 
+/// 16-bit integers stand for floats, and so have as many lanes.
+template <class T>
+inline constexpr int simd_lanes = QUARKOS_SIMD_BYTES / (sizeof(T) < 4 ? 4 : sizeof(T));
+
 #ifdef __CUDA_ARCH__
 /// nvcc's device pass has to parse host kernels but refuses vector extensions. It emits no code
 /// for packs, so these declarations are all that it needs.
 template <class T>
-struct alignas(QUARKOS_SIMD_BYTES) NativeVector {
-  T lanes[QUARKOS_SIMD_BYTES / sizeof(T)];
+struct alignas(simd_lanes<T> * sizeof(T)) NativeVector {
+  T lanes[simd_lanes<T>];
   KOKKOS_FUNCTION T& operator[](int);
   KOKKOS_FUNCTION T operator[](int) const;
   KOKKOS_FUNCTION NativeVector operator-() const;
@@ -29,12 +34,14 @@ struct alignas(QUARKOS_SIMD_BYTES) NativeVector {
   KOKKOS_FUNCTION NativeVector operator-(const NativeVector&) const;
   KOKKOS_FUNCTION NativeVector operator*(const NativeVector&) const;
   KOKKOS_FUNCTION NativeVector operator/(const NativeVector&) const;
+  KOKKOS_FUNCTION NativeVector operator&(const NativeVector&) const;
 };
 #else
 template <class T>
 struct VectorOf {
   // GCC drops the attribute from an alias declaration.
-  typedef T type __attribute__((vector_size(QUARKOS_SIMD_BYTES)));  // NOLINT(modernize-use-using)
+  // NOLINTNEXTLINE(modernize-use-using)
+  typedef T type __attribute__((vector_size(simd_lanes<T> * sizeof(T))));
 };
 template <class T>
 using NativeVector = typename VectorOf<T>::type;
@@ -43,7 +50,7 @@ using NativeVector = typename VectorOf<T>::type;
 /// One number from each of `lanes` sites.
 template <class T>
 struct Pack {
-  static constexpr int lanes = QUARKOS_SIMD_BYTES / sizeof(T);
+  static constexpr int lanes = simd_lanes<T>;
   NativeVector<T> v;
 
   Pack() = default;
@@ -77,7 +84,13 @@ struct Pack {
   KOKKOS_FORCEINLINE_FUNCTION friend Pack operator/(const Pack& a, const Pack& b) {
     return Pack(a.v / b.v);
   }
+  KOKKOS_FORCEINLINE_FUNCTION friend Pack operator&(const Pack& a, const Pack& b) {
+    return Pack(a.v & b.v);
+  }
 };
+
+template <class T>
+concept Arithmetic = std::is_arithmetic_v<T>;
 
 #if defined(__CUDA_ARCH__) || defined(__FMA__) || defined(__ARM_FEATURE_FMA)
 inline constexpr bool has_fma = true;
@@ -140,7 +153,7 @@ KOKKOS_FORCEINLINE_FUNCTION Pack<T> square_root(const Pack<T>& a) {
 }
 
 /// A number is a pack of one lane.
-template <std::floating_point T>
+template <Arithmetic T>
 KOKKOS_FORCEINLINE_FUNCTION T get_lane(T a, int /*lane*/) {
   return a;
 }
@@ -148,11 +161,11 @@ template <class T>
 KOKKOS_FORCEINLINE_FUNCTION T get_lane(const Pack<T>& a, int lane) {
   return a.v[lane];
 }
-template <std::floating_point T, std::floating_point From>
+template <Arithmetic T, Arithmetic From>
 KOKKOS_FORCEINLINE_FUNCTION void set_lane(T& a, int /*lane*/, From value) {
   a = static_cast<T>(value);
 }
-template <class T, std::floating_point From>
+template <class T, Arithmetic From>
 KOKKOS_FORCEINLINE_FUNCTION void set_lane(Pack<T>& a, int lane, From value) {
   a.v[lane] = static_cast<T>(value);
 }
@@ -160,6 +173,61 @@ KOKKOS_FORCEINLINE_FUNCTION void set_lane(Pack<T>& a, int lane, From value) {
 /// The type of one lane of `T`.
 template <class T>
 using LaneOf = decltype(get_lane(std::declval<T>(), 0));
+
+/// `value` in every lane of a `T`.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T broadcast(double value) {
+  return T(static_cast<LaneOf<T>>(value));
+}
+
+/// Each lane as another type with as many lanes.
+template <class To, Arithmetic T>
+KOKKOS_FORCEINLINE_FUNCTION To cast(T a) {
+  return static_cast<To>(a);
+}
+template <class To, class T>
+KOKKOS_FORCEINLINE_FUNCTION Pack<To> cast([[maybe_unused]] const Pack<T>& a) {
+#ifdef __CUDA_ARCH__
+  return Pack<To>(To{});
+#else
+  return Pack<To>(__builtin_convertvector(a.v, NativeVector<To>));
+#endif
+}
+
+/// Each lane's bits as another type of the same size.
+template <class To, Arithmetic T>
+KOKKOS_FORCEINLINE_FUNCTION To bits_as(T a) {
+  To result;
+  std::memcpy(&result, &a, sizeof result);
+  return result;
+}
+template <class To, class T>
+KOKKOS_FORCEINLINE_FUNCTION Pack<To> bits_as(const Pack<T>& a) {
+  Pack<To> result;
+  std::memcpy(&result.v, &a.v, sizeof result);
+  return result;
+}
+
+/// a >= b ? x : y in each lane.
+template <Arithmetic T>
+KOKKOS_FORCEINLINE_FUNCTION T if_at_least(T a, T b, T x, T y) {
+  return a >= b ? x : y;
+}
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION Pack<T> if_at_least([[maybe_unused]] const Pack<T>& a,
+                                                [[maybe_unused]] const Pack<T>& b, const Pack<T>& x,
+                                                [[maybe_unused]] const Pack<T>& y) {
+#ifdef __CUDA_ARCH__
+  return x;
+#else
+  return Pack<T>(a.v >= b.v ? x.v : y.v);
+#endif
+}
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T larger(const T& a, const T& b) {
+  return if_at_least(a, b, a, b);
+}
 
 /// Lane i of a permuted pack is lane `source[i]` of the original.
 template <class T>
@@ -180,7 +248,9 @@ class Permutation {
   }
 
  private:
-  NativeVector<std::conditional_t<sizeof(T) == 8, std::int64_t, std::int32_t>> m_source{};
+  using Index = std::conditional_t<sizeof(T) == 8, std::int64_t,
+                                   std::conditional_t<sizeof(T) == 4, std::int32_t, std::int16_t>>;
+  NativeVector<Index> m_source{};
 };
 
 }  // namespace quarkos::detail

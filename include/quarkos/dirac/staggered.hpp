@@ -1,30 +1,90 @@
 #pragma once
 
-#include <array>
+#include <tuple>
 
-#include <quarkos/field/copy.hpp>
-#include <quarkos/halo/halo.hpp>
+#include <quarkos/dirac/links.hpp>
 
 namespace quarkos {
+namespace detail {
+
+/// The calls of both staggered operators. `Formats` are those of the links of one hop and, if there
+/// are any, of three.
+template <class Space, class Precision, class... Formats>
+class StaggeredPlan {
+ public:
+  using Vector = VectorField<Precision, Space>;
+  using precision_type = Precision;
+  using space_type = Space;
+
+  /// out = D in, on all the sites that `out` holds. Each component is a source of its own.
+  void apply(const Vector& out, const Vector& in, Dagger dagger = Dagger::no) {
+    apply(out, in, out.parity(), dagger);
+  }
+
+  /// out = D in on the sites of `parity`, from those of the opposite one. For a single parity,
+  /// `out` may be `in`.
+  void apply(const Vector& out, const Vector& in, Parity parity, Dagger dagger = Dagger::no) {
+    apply_and_add(out, dagger == Dagger::no ? 1 : -1, in, 0, out, parity);
+  }
+
+  /// out = a D in + b addend on the sites of `parity`. `out` may be `addend`.
+  void apply_and_add(const Vector& out, double a, const Vector& in, double b, const Vector& addend,
+                     Parity parity);
+
+  const ExecutionSpace<Space>& execution_space() const { return m_exec; }
+  const Lattice& lattice() const { return std::get<0>(m_links).field().lattice(); }
+
+ protected:
+  static constexpr int reach = sizeof...(Formats) == 1 ? 1 : 3;
+
+  StaggeredPlan(const ExecutionSpace<Space>& exec, const DiracOptions& options,
+                OperatorLinks<Formats, Space>&&... links)
+      : m_exec(exec),
+        m_options(options),
+        m_links(std::move(links)...),
+        m_halos(exec, HaloOptions::around(lattice().border(reach))) {}
+
+  template <int Which>
+  auto& links() {
+    return std::get<Which>(m_links);
+  }
+
+ private:
+  ExecutionSpace<Space> m_exec;
+  DiracOptions m_options;
+  std::tuple<OperatorLinks<Formats, Space>...> m_links;
+  HaloCache<Vector> m_halos;
+};
+
+template <class Format, class Space>
+using ImprovedPlan = StaggeredPlan<Space, PrecisionOf<Format>, PrecisionOf<Format>, Format>;
+
+template <class Format, class Space>
+using NaivePlan = StaggeredPlan<Space, PrecisionOf<Format>, Format>;
+
+}  // namespace detail
 
 /// A plan for the staggered operator with fat links F and long links L, such as HISQ's:
 ///
 ///     (D X)(x) = Σ_μ [ F_μ(x) X(x+μ) − F_μ(x−μ)† X(x−μ) + L_μ(x) X(x+3μ) − L_μ(x−3μ)† X(x−3μ) ]
 ///
 /// The links contain the staggered phases and the boundary sign. There is no factor 1/2, so the
-/// fermion matrix is D + 2m. All calls are collective. `Real` is double or float.
-template <class Real, class Space = Kokkos::DefaultExecutionSpace>
-class StaggeredDslash {
-  static_assert(DoubleOrFloat<Real>, "quarkos: this plan computes in double or float");
+/// fermion matrix is D + 2m, and D† = −D. All calls are collective.
+///
+/// `Format` is that in which the plan keeps the long links. Fat links and vectors have its
+/// precision.
+template <class Format, class Space = Kokkos::DefaultExecutionSpace>
+class StaggeredDslash : public detail::ImprovedPlan<Format, Space> {
+  static_assert(detail::is_compiled<Format, Space, 13, 9>,
+                "quarkos::StaggeredDslash is compiled for long links of 18, 13 or 9 reals, and on "
+                "a GPU build's host for 18; build with QUARKOS_ALL_LINK_FORMATS for the others");
 
  public:
-  using Links = LinkField<Real, Space>;
-  using Vector = VectorField<Real, Space>;
-
   template <class FatFormat, class LongFormat>
   StaggeredDslash(const ExecutionSpace<Space>& exec, const LinkField<FatFormat, Space>& fat_links,
-                  const LinkField<LongFormat, Space>& long_links)
-      : StaggeredDslash(exec, fat_links.lattice()) {
+                  const LinkField<LongFormat, Space>& long_links, const DiracOptions& options = {})
+      : detail::ImprovedPlan<Format, Space>(exec, options, {exec, fat_links, 1},
+                                            {exec, long_links, 3}) {
     set_links(fat_links, long_links);
   }
 
@@ -32,30 +92,32 @@ class StaggeredDslash {
   template <class FatFormat, class LongFormat>
   void set_links(const LinkField<FatFormat, Space>& fat_links,
                  const LinkField<LongFormat, Space>& long_links) {
-    detail::require_sites("StaggeredDslash", m_fat.lattice(), fat_links);
-    detail::require_sites("StaggeredDslash", m_fat.lattice(), long_links);
-    copy(m_exec, m_fat, fat_links);
-    copy(m_exec, m_long, long_links);
-    m_fat_halo.exchange(m_fat);
-    m_long_halo.exchange(m_long);
+    detail::require_sites("StaggeredDslash", this->lattice(), fat_links);
+    // The long links go first, as only they can be refused for their values.
+    this->template links<1>().set("StaggeredDslash", long_links);
+    this->template links<0>().set("StaggeredDslash", fat_links);
+  }
+};
+
+/// The same without long links, and with the links of one hop kept in `Format`.
+template <class Format, class Space = Kokkos::DefaultExecutionSpace>
+class NaiveStaggeredDslash : public detail::NaivePlan<Format, Space> {
+  static_assert(detail::is_compiled<Format, Space, 12, 8>,
+                "quarkos::NaiveStaggeredDslash is compiled for links of 18, 12 or 8 reals, and on "
+                "a GPU build's host for 18; build with QUARKOS_ALL_LINK_FORMATS for the others");
+
+ public:
+  template <class From>
+  NaiveStaggeredDslash(const ExecutionSpace<Space>& exec, const LinkField<From, Space>& links,
+                       const DiracOptions& options = {})
+      : detail::NaivePlan<Format, Space>(exec, options, {exec, links, 1}) {
+    set_links(links);
   }
 
-  /// out = D in, on all the sites that `out` holds.
-  void apply(const Vector& out, const Vector& in) { apply(out, in, out.parity()); }
-
-  /// out = D in on the sites of `parity`, from those of the opposite one. For a single parity,
-  /// `out` may be `in`.
-  void apply(const Vector& out, const Vector& in, Parity parity);
-
- private:
-  StaggeredDslash(const ExecutionSpace<Space>& exec, const Lattice& lattice);
-
-  ExecutionSpace<Space> m_exec;
-  Links m_fat;
-  Links m_long;
-  Halo<Links> m_fat_halo;
-  Halo<Links> m_long_halo;
-  std::array<Halo<Vector>, 2> m_vector_halos;  // by the parity of the input
+  template <class From>
+  void set_links(const LinkField<From, Space>& links) {
+    this->template links<0>().set("NaiveStaggeredDslash", links);
+  }
 };
 
 }  // namespace quarkos

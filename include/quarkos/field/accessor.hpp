@@ -39,15 +39,12 @@ struct Accessor {
   using Values = typename Kind::template Value<detail::Pack<T>>;
 
   template <class T>
-  static constexpr bool holds_packs_of =
-      Storage::has_packs&& Codec::plain&& std::is_same_v<T, Real>;
+  static constexpr bool holds_packs_of = Storage::has_packs&& std::is_same_v<T, Real>;
 
   template <class T>
   QUARKOS_CALL_ON_HOST Values<T> operator()(const detail::SitePack<T>& x, int component = 0) const {
     if constexpr (holds_packs_of<T>) {
-      detail::Record<detail::Pack<T>, Kind::reals> spare;
-      return Kind::from_reals(
-          *reinterpret_cast<const decltype(spare)*>(storage.find(x, component, spare.values)));
+      return codec.decode(storage.load(x, component), x, component);
     } else {
       Values<T> values{};
       for_each_lane(x, [&](int lane, const Coords& y) {
@@ -60,8 +57,8 @@ struct Accessor {
   template <class T>
   QUARKOS_CALL_ON_HOST void store(const detail::SitePack<T>& x, int component,
                                   const Values<T>& values) const {
-    if constexpr (holds_packs_of<T>) {
-      storage.store(x, component, Kind::to_reals(values));
+    if constexpr (holds_packs_of<T> && !Codec::restricted) {
+      storage.store(x, component, codec.encode(values, x, component));
     } else {
       for_each_lane(x, [&](int lane, const Coords& y) {
         store(y, component, detail::get_lane(values, lane));
@@ -70,4 +67,14 @@ struct Accessor {
   }
 };
 
+namespace detail {
+
+/// `field(x, component)` without a call, so that a host keeps the packs in its registers. For
+/// sites of the kind that the field holds.
+template <class Accessor, class Site>
+KOKKOS_FORCEINLINE_FUNCTION auto read_inline(const Accessor& field, const Site& x, int component) {
+  return field.codec.decode(field.storage.load(x, component), x, component);
+}
+
+}  // namespace detail
 }  // namespace quarkos

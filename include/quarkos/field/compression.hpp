@@ -18,6 +18,11 @@ struct Compressed;
 
 namespace detail {
 
+template <class Precision, int Reals>
+struct Uncompressed<Compressed<Precision, Reals>> {
+  using type = Precision;
+};
+
 /// N coordinates in [−1, 1] for a point p on the unit sphere in N + 1 dimensions.
 ///
 /// With θ the angle from the pole p₀ = 1, they are the direction of (p₁, …, p_N) times tan(θ/4).
@@ -42,17 +47,18 @@ KOKKOS_INLINE_FUNCTION Record<double, N> sphere_coordinates(const Record<double,
 }
 
 /// The inverse of sphere_coordinates(), by doubling the angle twice.
-template <int N, class Real>
-KOKKOS_FORCEINLINE_FUNCTION Record<Real, N + 1> sphere_point(const Real* y) {
-  Real square = 0;
+template <int N, class T>
+KOKKOS_FORCEINLINE_FUNCTION Record<T, N + 1> sphere_point(const T* y) {
+  const T one(1.0F);
+  T square(0.0F);
   QUARKOS_UNROLL
   for (int i = 0; i < N; ++i) square = fused(y[i], y[i], square);
-  const Real inverse = 1 / (1 + square);
-  const Real half_cosine = (1 - square) * inverse;
-  Record<Real, N + 1> p;
-  p[0] = fused(2 * half_cosine, half_cosine, Real{-1});
+  const T inverse = one / (one + square);
+  const T half_cosine = (one - square) * inverse;
+  Record<T, N + 1> p;
+  p[0] = fused(half_cosine + half_cosine, half_cosine, -one);
   QUARKOS_UNROLL
-  for (int i = 0; i < N; ++i) p[i + 1] = 4 * half_cosine * inverse * y[i];
+  for (int i = 0; i < N; ++i) p[i + 1] = T(4.0F) * half_cosine * inverse * y[i];
   return p;
 }
 
@@ -78,30 +84,32 @@ struct Codec<kind::Links, Compressed<Precision, Reals>> {
   Codec(const Geometry& geometry, const LinkConventions& conventions)
       : factor(geometry, conventions) {}
 
-  KOKKOS_FORCEINLINE_FUNCTION ColorMatrix<Real> decode(const Record<Stored, size>& record,
-                                                       const Coords& x, int mu) const {
-    Real y[size];
+  template <class S, class Site>
+  KOKKOS_FORCEINLINE_FUNCTION auto decode(const Record<S, size>& record, const Site& x,
+                                          int mu) const {
+    using T = decltype(UnitInterval<Precision>::decode(record[0]));
+    T y[size];
     QUARKOS_UNROLL
     for (int i = 0; i < size; ++i) y[i] = UnitInterval<Precision>::decode(record[i]);
 
-    ColorVector<Real> a;
-    ColorVector<Real> b;
+    ColorVector<T> a;
+    ColorVector<T> b;
     if constexpr (Reals >= 12) {
       a = {{{y[0], y[1]}, {y[2], y[3]}, {y[4], y[5]}}};
       b = {{{y[6], y[7]}, {y[8], y[9]}, {y[10], y[11]}}};
     } else {
       a = kind::Vectors::from_reals(sphere_point<5>(y));
       const auto components = sphere_point<3>(y + 5);
-      const auto across = unit_across(a, record);
-      b = Complex<Real>{components[0], components[1]} * across +
-          Complex<Real>{components[2], components[3]} * third_row(a, across);
+      const auto across = unit_across(a, y);
+      b = Complex<T>{components[0], components[1]} * across +
+          Complex<T>{components[2], components[3]} * third_row(a, across);
     }
     auto c = third_row(a, b);
     if constexpr (has_determinant) {
       const auto phase = sphere_point<1>(y + size - 1);
-      c = Complex<Real>{phase[0], phase[1]} * c;
+      c = Complex<T>{phase[0], phase[1]} * c;
     }
-    return static_cast<Real>(factor(x, mu)) * from_rows(a, b, c);
+    return factor.in_lanes<T>(x, mu) * from_rows(a, b, c);
   }
 
   KOKKOS_INLINE_FUNCTION Record<Stored, size> encode(const ColorMatrix<Real>& link, const Coords& x,
@@ -116,7 +124,9 @@ struct Codec<kind::Links, Compressed<Precision, Reals>> {
       put(record, 6, kind::Vectors::to_reals(b));
     } else {
       put(record, 0, sphere_coordinates<5>(kind::Vectors::to_reals(a)));
-      const auto across = unit_across(a, record);
+      double stored[5];
+      for (int i = 0; i < 5; ++i) stored[i] = UnitInterval<Precision>::decode(record[i]);
+      const auto across = unit_across(a, stored);
       const auto first = inner(across, b);
       const auto second = inner(third_row(a, across), b);
       put(record, 5, sphere_coordinates<3>({{first.re, first.im, second.re, second.im}}));
@@ -140,14 +150,23 @@ struct Codec<kind::Links, Compressed<Precision, Reals>> {
   /// of a₁ and a₂. Comparing their stored coordinates makes every machine choose alike.
   template <class T>
   KOKKOS_FORCEINLINE_FUNCTION static ColorVector<T> unit_across(const ColorVector<T>& a,
-                                                                const Record<Stored, size>& y) {
-    const auto larger = [](Real re, Real im) { return std::fmax(std::fabs(re), std::fabs(im)); };
+                                                                const T* y) {
+    const T first = larger(larger(y[1], -y[1]), larger(y[2], -y[2]));
+    const T second = larger(larger(y[3], -y[3]), larger(y[4], -y[4]));
+    const auto choose = [&](const Complex<T>& if_first, const Complex<T>& if_second) {
+      return Complex<T>{if_at_least(first, second, if_first.re, if_second.re),
+                        if_at_least(first, second, if_first.im, if_second.im)};
+    };
     const Complex<T> zero{};
-    return normalized(larger(y[1], y[2]) >= larger(y[3], y[4])
-                          ? ColorVector<T>{{-conj(a[1]), conj(a[0]), zero}}
-                          : ColorVector<T>{{-conj(a[2]), zero, conj(a[0])}});
+    return normalized(ColorVector<T>{
+        {-conj(choose(a[1], a[2])), choose(conj(a[0]), zero), choose(zero, conj(a[0]))}});
   }
 };
 
 }  // namespace detail
+
+/// `double`, `float` or `Half`: a format without its compression.
+template <class Format>
+using PrecisionOf = typename detail::Uncompressed<Format>::type;
+
 }  // namespace quarkos

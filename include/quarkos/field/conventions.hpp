@@ -1,6 +1,6 @@
 #pragma once
 
-#include <quarkos/lattice/geometry.hpp>
+#include <quarkos/lattice/fold.hpp>
 
 namespace quarkos {
 
@@ -49,6 +49,22 @@ class LinkFactor {
     }
     const int exponent = x[3] + (mu > 0 ? x[0] : 0) + (mu > 1 ? x[1] : 0);
     return m_staggered && (exponent & 1) != 0 ? -m_spatial : m_spatial;
+  }
+
+  /// The same as a number or a pack.
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION T in_lanes(const Coords& site, int mu) const {
+    return static_cast<T>((*this)(site, mu));
+  }
+  template <class T, class Real>
+  KOKKOS_FORCEINLINE_FUNCTION T in_lanes(const SitePack<Real>& sites, int mu) const {
+    T factors = broadcast<T>((*this)(sites.position, mu));
+    // Lanes lie an even number of sites apart, so only the boundary tells them apart.
+    if (mu == 3 && sites.frame->fold.parts[3] > 1) {
+      for_each_lane(sites,
+                    [&](int lane, const Coords& x) { set_lane(factors, lane, (*this)(x, mu)); });
+    }
+    return factors;
   }
 
  private:

@@ -26,17 +26,52 @@ struct KeepValue {
   }
 };
 
-/// Component c goes through `change` to component `first + c`.
+/// Component `first_read + c` goes through `change` to component `first + c`.
 template <class To, class From, class Change = KeepValue>
 struct CopyValues {
   To to;
   From from;
   Change change = {};
   int first = 0;
+  int first_read = 0;
 
   template <class Site>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Site& x, int component) const {
-    to.store(x, first + component, change(x, component, from(x, component)));
+    to.store(x, first + component, change(x, component, from(x, first_read + component)));
+  }
+};
+
+/// The slice that a component stands for on one parity of the five-dimensional checkerboard.
+class SliceMap {
+ public:
+  explicit SliceMap(const FieldBase& field)
+      : m_halved(field.parity_5d() == Parity::both ? 0 : 1),
+        m_shift(field.lattice().geometry().sites().origin_parity +
+                static_cast<int>(field.parity_5d())) {}
+
+  template <class Site>
+  KOKKOS_FORCEINLINE_FUNCTION int slice(const Site& x, int component) const {
+    return (component << m_halved) + ((position(x).sum() + m_shift) & m_halved);
+  }
+  KOKKOS_FORCEINLINE_FUNCTION int component(int slice) const { return slice >> m_halved; }
+
+ private:
+  int m_halved;
+  int m_shift;
+};
+
+/// Between a field of all slices and one parity of the five-dimensional checkerboard.
+template <class To, class From>
+struct CopySlices {
+  To to;
+  From from;
+  SliceMap halved;
+  bool to_is_halved;
+
+  template <class Site>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Site& x, int component) const {
+    const int slice = halved.slice(x, component);
+    to.store(x, to_is_halved ? component : slice, from(x, to_is_halved ? slice : component));
   }
 };
 
@@ -94,6 +129,22 @@ void copy_sites(const char* call, const Exec& exec, const Sweep& sweep, const To
   using Codec = decltype(write.codec);
   const KernelInfo info{"quarkos::copy",
                         {0, sweep.tasks * (record_bytes<To> + record_bytes<From>)}};
+  const auto run = [&](const auto& kernel) {
+    if constexpr (decltype(write.storage)::has_packs) {
+      for_each(exec, to, info, sweep, kernel);
+    } else {
+      for_each(exec, from, info, sweep, kernel);
+    }
+  };
+
+  if constexpr (std::is_same_v<typename To::kind_type, kind::Spinors>) {
+    if (to.parity_5d() != from.parity_5d()) {
+      const bool to_is_halved = to.parity_5d() != Parity::both;
+      run(CopySlices<typename To::accessor_type, typename From::accessor_type>{
+          write, read, to_is_halved ? SliceMap(to) : SliceMap(from), to_is_halved});
+      return;
+    }
+  }
 
   if constexpr (!Codec::plain && std::is_same_v<Codec, decltype(read.codec)> &&
                 std::is_same_v<Change, KeepValue>) {
@@ -118,13 +169,8 @@ void copy_sites(const char* call, const Exec& exec, const Sweep& sweep, const To
             "or keep more reals");
   }
 
-  const CopyValues<typename To::accessor_type, typename From::accessor_type, Change> kernel{
-      write, read, change};
-  if constexpr (decltype(write.storage)::has_packs) {
-    for_each(exec, to, info, sweep, kernel);
-  } else {
-    for_each(exec, from, info, sweep, kernel);
-  }
+  run(CopyValues<typename To::accessor_type, typename From::accessor_type, Change>{write, read,
+                                                                                   change});
 }
 
 /// A field's bytes where `Exec` can reach them: its own, or a temporary copy.

@@ -91,7 +91,7 @@ class Field : public detail::FieldBase {
   friend struct detail::FieldInternals;
 
   Field(const Lattice& lattice, const FieldOptions& options)
-      : FieldBase(lattice, options, Kind::directed, std::is_same_v<Kind, kind::Links>),
+      : FieldBase(lattice, options, Kind{}),
         m_shape(detail::storage_shape(lattice, options, Layout::folded ? lanes : 1,
                                       Layout::folded ? 1 : lanes)) {}
 
@@ -115,6 +115,9 @@ using MatrixField = Field<kind::Matrices, Format, Space>;
 
 template <class Format, class Space = Kokkos::DefaultExecutionSpace>
 using VectorField = Field<kind::Vectors, Format, Space>;
+
+template <class Format, class Space = Kokkos::DefaultExecutionSpace>
+using SpinorField = Field<kind::Spinors, Format, Space>;
 
 template <class Format, class Space = Kokkos::DefaultExecutionSpace>
 using MomentumField = Field<kind::Momenta, Format, Space>;
@@ -192,6 +195,18 @@ void for_each(const Exec& exec, const F& field, const KernelInfo& info, const Sw
                                          info, sweep, kernel);
   } else {
     for_each_site(exec, field.lattice(), info, sweep, kernel);
+  }
+}
+
+/// This rank's sums of the N numbers that `kernel(site)` returns, in the same way.
+template <int N, class Exec, class F, class Kernel>
+Sums<N> local_sums(const Exec& exec, const F& field, const KernelInfo& info, const Sweep& sweep,
+                   const Kernel& kernel) {
+  if constexpr (decltype(F::accessor_type::storage)::has_packs && is_host<Exec>) {
+    return sum_packs_on_this_rank<N, typename F::real_type>(
+        exec, field.lattice(), FieldInternals::shape(field).fold, info, sweep, kernel);
+  } else {
+    return sum_on_this_rank<N>(exec, field.lattice(), info, sweep, kernel);
   }
 }
 

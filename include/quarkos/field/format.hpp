@@ -6,7 +6,6 @@
 #include <cmath>
 #include <concepts>
 #include <cstdint>
-#include <cstring>
 
 #include <quarkos/field/conventions.hpp>
 #include <quarkos/field/kind.hpp>
@@ -26,7 +25,7 @@ namespace detail {
 template <class T, class... Allowed>
 concept AnyOf = (std::same_as<T, Allowed> || ...);
 
-/// Stores numbers from −1 to 1.
+/// Stores numbers from −1 to 1. They are decoded one at a time or in packs.
 template <class Precision>
 struct UnitInterval {
   using Stored = Precision;
@@ -35,8 +34,16 @@ struct UnitInterval {
   KOKKOS_FORCEINLINE_FUNCTION static Stored encode(double value) {
     return static_cast<Stored>(value);
   }
-  KOKKOS_FORCEINLINE_FUNCTION static Real decode(Stored value) { return value; }
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION static T decode(const T& value) {
+    return value;
+  }
 };
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION auto integer_as_float(const T& value) {
+  return cast<float>(cast<std::int32_t>(value));  // in one step, GCC converts lane by lane
+}
 
 template <>
 struct UnitInterval<Half> {
@@ -44,13 +51,13 @@ struct UnitInterval<Half> {
   using Real = float;
 
   /// Numbers out of range, and NaN, become ±1.
-  template <class T>
-  KOKKOS_FORCEINLINE_FUNCTION static Stored encode(T value) {
-    const T clamped = value > -1 ? (value < 1 ? value : 1) : -1;
+  KOKKOS_FORCEINLINE_FUNCTION static Stored encode(double value) {
+    const double clamped = value > -1 ? (value < 1 ? value : 1) : -1;
     return static_cast<Stored>(std::rint(clamped * INT16_MAX));
   }
-  KOKKOS_FORCEINLINE_FUNCTION static Real decode(Stored value) {
-    return static_cast<float>(value) / INT16_MAX;
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION static auto decode(const T& value) {
+    return integer_as_float(value) * (1.0F / INT16_MAX);
   }
 };
 
@@ -62,66 +69,82 @@ struct Codec<Kind, Precision> {
   using Stored = Precision;
   using Real = Precision;
   static constexpr int size = Kind::reals;
-  /// A plain codec works on SIMD packs too.
+  /// A plain codec stores the reals as they are.
   static constexpr bool plain = true;
-  /// A restricted codec holds only some values of its kind.
+  /// A restricted codec holds only some values of its kind, and encodes no packs.
   static constexpr bool restricted = false;
 
   Codec() = default;
   Codec(const Geometry& /*geometry*/, const LinkConventions& /*conventions*/) {}
 
-  template <class T>
-  KOKKOS_FORCEINLINE_FUNCTION auto decode(const Record<T, size>& record, const Coords& /*x*/,
+  template <class T, class Site>
+  KOKKOS_FORCEINLINE_FUNCTION auto decode(const Record<T, size>& record, const Site& /*x*/,
                                           int /*component*/) const {
     return Kind::from_reals(record);
   }
 
-  template <class Value>
-  KOKKOS_FORCEINLINE_FUNCTION auto encode(const Value& value, const Coords& /*x*/,
+  template <class Value, class Site>
+  KOKKOS_FORCEINLINE_FUNCTION auto encode(const Value& value, const Site& /*x*/,
                                           int /*component*/) const {
     return Kind::to_reals(value);
   }
 };
 
-/// The reals as fractions of the largest, which follows them as a float.
+/// The reals as fractions of the largest, whose bits follow them, the low half first.
 template <class Kind>
 struct Codec<Kind, Half> {
   using Stored = std::int16_t;
   using Real = float;
-  using Value = typename Kind::template Value<Real>;
   static constexpr int size = Kind::reals + sizeof(Real) / sizeof(Stored);
   static constexpr bool plain = false;
   static constexpr bool restricted = false;
 
   Codec(const Geometry& /*geometry*/, const LinkConventions& /*conventions*/) {}
 
-  KOKKOS_FORCEINLINE_FUNCTION Value decode(const Record<Stored, size>& record, const Coords& /*x*/,
-                                           int /*component*/) const {
-    float largest = 0;
-    std::memcpy(&largest, &record[Kind::reals], sizeof largest);
-    const float step = largest * (1.0F / INT16_MAX);
-    Record<Real, Kind::reals> reals;
+  template <class S, class Site>
+  KOKKOS_FORCEINLINE_FUNCTION auto decode(const Record<S, size>& record, const Site& /*x*/,
+                                          int /*component*/) const {
+    const auto low = cast<std::uint32_t>(record[Kind::reals]) & (half_word - 1);
+    const auto high = cast<std::uint32_t>(record[Kind::reals + 1]) * std::uint32_t{half_word};
+    auto step = bits_as<float>(low + high) * (1.0F / INT16_MAX);
+    Record<decltype(step), Kind::reals> reals;
     QUARKOS_UNROLL
-    for (int i = 0; i < Kind::reals; ++i) reals[i] = step * static_cast<float>(record[i]);
+    for (int i = 0; i < Kind::reals; ++i) reals[i] = step * integer_as_float(record[i]);
     return Kind::from_reals(reals);
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION Record<Stored, size> encode(const Value& value, const Coords& /*x*/,
-                                                          int /*component*/) const {
+  template <class Value, class Site>
+  KOKKOS_FORCEINLINE_FUNCTION auto encode(const Value& value, const Site& /*x*/,
+                                          int /*component*/) const {
+    using T = typename Value::Number;
     const auto reals = Kind::to_reals(value);
-    float largest = 0;  // NaN if any real is, so that it is not lost
+    // Compared as integers, NaN is the largest, and so is not lost.
+    auto largest = bits_as<std::uint32_t>(T(least_scale));
     QUARKOS_UNROLL
     for (int i = 0; i < Kind::reals; ++i) {
-      if (std::fabs(reals[i]) > largest || std::isnan(reals[i])) largest = std::fabs(reals[i]);
+      largest = larger(largest, bits_as<std::uint32_t>(reals[i]) & std::uint32_t{INT32_MAX});
     }
-    const float divisor = largest > 0 ? largest : 1;
-    Record<Stored, size> record;
+    const T steps = T(float{INT16_MAX}) / bits_as<float>(largest);
+    Record<decltype(cast<Stored>(largest)), size> record;
     QUARKOS_UNROLL
-    for (int i = 0; i < Kind::reals; ++i)
-      record[i] = UnitInterval<Half>::encode(reals[i] / divisor);
-    std::memcpy(&record[Kind::reals], &largest, sizeof largest);
+    for (int i = 0; i < Kind::reals; ++i) {
+      // Adding 1.5 × 2²³ rounds to an integer, and leaves it in the lowest bits.
+      record[i] = cast<Stored>(bits_as<std::uint32_t>(fused(reals[i], steps, T(0x1.8p23F))));
+    }
+    record[Kind::reals] = cast<Stored>(largest);
+    record[Kind::reals + 1] = cast<Stored>(largest / std::uint32_t{half_word});
     return record;
   }
+
+ private:
+  static constexpr std::uint32_t half_word = 1 << 16;
+  /// Keeps both a step and its inverse among the normal floats.
+  static constexpr float least_scale = 1e-33F;
+};
+
+template <class Format>
+struct Uncompressed {
+  using type = Format;
 };
 
 }  // namespace detail

@@ -20,6 +20,11 @@ enum class SiteOrder {
   lexicographic,  ///< x fastest
 };
 
+enum class SpinOrder {
+  spin_color,  ///< [spin][colour]
+  color_spin,  ///< [colour][spin]
+};
+
 struct ArrayOptions {
   SiteOrder order = SiteOrder::even_odd;
   /// Bytes from one site to the next, for arrays of site structs. 0 means no gaps.
@@ -29,31 +34,41 @@ struct ArrayOptions {
   /// Whether the memory is page-locked, so that a GPU can read and write it directly. Views in
   /// PinnedSpace need not say so.
   bool pinned = false;
+  /// The sites that the array holds. One parity is numbered as by Checkerboard, in either order.
+  Parity parity = Parity::both;
+  /// Slices, flavours or sources, as [component][site]. Links and momenta leave it unset.
+  int components = 1;
+  /// For spinors.
+  SpinOrder spin_order = SpinOrder::spin_color;
 };
 
 namespace detail {
 
-/// Reads and writes N reals for each of up to four components, each with its own first address.
-template <class T, int N>
+/// Reads and writes the records of an application's array.
+template <class T, class Kind>
 struct ArrayStorage {
+  using layout_type = void;
   static constexpr bool has_packs = false;
+  static constexpr int size = Kind::reals;
 
   /// A GPU sees only gapless copies of arrays, where pairs of reals are aligned and move as one.
   struct alignas(on_device ? 2 * sizeof(T) : sizeof(T)) Word {
     T first, second;
   };
 
-  T* first[4];
+  T* first[4];               ///< of each direction, or only of the first component
   std::int64_t site_stride;  ///< in reals
+  std::int64_t component_stride;
   Checkerboard sites;
   std::int64_t odd_offset;  ///< where odd sites start; negative for lexicographic order
+  bool color_before_spin;
 
-  KOKKOS_FORCEINLINE_FUNCTION Record<T, N> load(const Coords& x, int component) const {
-    Record<T, N> record;
+  KOKKOS_FORCEINLINE_FUNCTION Record<T, size> load(const Coords& x, int component) const {
+    Record<T, size> record;
     const auto* words = reinterpret_cast<const Word*>(address(x, component));
     QUARKOS_UNROLL
-    for (int i = 0; i < N; i += 2) {
-      const Word word = words[i / 2];
+    for (int i = 0; i < size; i += 2) {
+      const Word word = words[word_of(i / 2)];
       record[i] = word.first;
       record[i + 1] = word.second;
     }
@@ -61,10 +76,15 @@ struct ArrayStorage {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void store(const Coords& x, int component,
-                                         const Record<T, N>& record) const {
+                                         const Record<T, size>& record) const {
     auto* words = reinterpret_cast<Word*>(address(x, component));
     QUARKOS_UNROLL
-    for (int i = 0; i < N; i += 2) words[i / 2] = {record[i], record[i + 1]};
+    for (int i = 0; i < size; i += 2) words[word_of(i / 2)] = {record[i], record[i + 1]};
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION int word_of(int entry) const {
+    return std::is_same_v<Kind, kind::Spinors> && color_before_spin ? entry % 3 * 4 + entry / 3
+                                                                    : entry;
   }
 
   KOKKOS_FORCEINLINE_FUNCTION T* address(const Coords& x, int component) const {
@@ -76,8 +96,9 @@ struct ArrayStorage {
     if (odd_offset >= 0) {
       site = site / 2 + (sites.parity(at + sites.box.lower) == Parity::odd ? odd_offset : 0);
     }
-    T* base = component < 2 ? (component == 0 ? first[0] : first[1])
-                            : (component == 2 ? first[2] : first[3]);
+    T* base = !Kind::directed ? first[0] + component * component_stride
+              : component < 2 ? (component == 0 ? first[0] : first[1])
+                              : (component == 2 ? first[2] : first[3]);
     return base + site * site_stride;
   }
 };
@@ -99,15 +120,19 @@ inline constexpr bool host_can_reach =
 
 template <class View, class Real>
 concept HostViewOf = Kokkos::is_view<View>::value &&
-    std::is_same_v<typename RealsIn<typename View::value_type>::type, Real> &&
-    host_can_reach<typename View::memory_space>;
+    std::is_same_v<typename RealsIn<typename View::non_const_value_type>::type,
+                   std::remove_const_t<Real>> &&
+    (std::is_const_v<Real> ||
+     !std::is_const_v<typename View::value_type>)&&host_can_reach<typename View::memory_space>;
 
 }  // namespace detail
 
-/// Describes one value a site, or four for links and momenta, in host memory that the caller owns
-/// and keeps alive. Matrices are stored by rows and complex numbers with the real part first.
-template <class Kind, std::floating_point Real>
+/// Describes a field in host memory that the caller owns and keeps alive. Matrices are stored by
+/// rows and complex numbers with the real part first. An array of const elements can only be read.
+template <class Kind, std::floating_point Element>
 class HostArray : public detail::FieldBase {
+  using Real = std::remove_const_t<Element>;
+
  public:
   using kind_type = Kind;
   using format_type = Real;
@@ -116,35 +141,37 @@ class HostArray : public detail::FieldBase {
   using real_type = Real;
   using stored_type = Real;
   static constexpr int record_size = Kind::reals;
-  using accessor_type =
-      Accessor<Kind, detail::ArrayStorage<Real, record_size>, detail::Codec<Kind, Real>>;
+  static constexpr bool read_only = std::is_const_v<Element>;
+  using accessor_type = Accessor<Kind, detail::ArrayStorage<Real, Kind>, detail::Codec<Kind, Real>>;
 
   /// One array as [site][direction][value]. The default options make it MILC's order. For site
   /// structs, pass the address of the first site's member and set `site_stride`.
-  HostArray(Real* data, const Lattice& lattice, const ArrayOptions& options = {})
+  HostArray(Element* data, const Lattice& lattice, const ArrayOptions& options = {})
       : HostArray(lattice, options, true) {
     detail::require(data != nullptr, "HostArray: the pointer is null");
-    for (int c = 0; c < components(); ++c) m_storage.first[c] = data + c * record_size;
+    for (int mu = 0; mu < directions; ++mu) {
+      m_storage.first[mu] = const_cast<Real*>(data) + mu * record_size;
+    }
   }
 
   /// One array for each direction, as [site][value]. The default options make it QDP's order.
-  HostArray(const std::array<Real*, 4>& data, const Lattice& lattice,
+  HostArray(const std::array<Element*, 4>& data, const Lattice& lattice,
             const ArrayOptions& options = {}) requires Kind::directed
       : HostArray(lattice, options, false) {
     for (int mu = 0; mu < 4; ++mu) {
       detail::require(data[mu] != nullptr, "HostArray: the pointer of direction ", mu, " is null");
-      m_storage.first[mu] = data[mu];
+      m_storage.first[mu] = const_cast<Real*>(data[mu]);
     }
   }
 
   /// The same for contiguous host Views, whose sizes are checked.
-  template <detail::HostViewOf<Real> View>
+  template <detail::HostViewOf<Element> View>
   HostArray(const View& view, const Lattice& lattice, const ArrayOptions& options = {})
       : HostArray(reals_of(view), lattice, options) {
     inspect(view);
   }
 
-  template <detail::HostViewOf<Real> View>
+  template <detail::HostViewOf<Element> View>
   HostArray(const std::array<View, 4>& views, const Lattice& lattice,
             const ArrayOptions& options = {})
       : HostArray(std::array{reals_of(views[0]), reals_of(views[1]), reals_of(views[2]),
@@ -160,18 +187,24 @@ class HostArray : public detail::FieldBase {
     return m_storage.odd_offset < 0 ? SiteOrder::lexicographic : SiteOrder::even_odd;
   }
   bool pinned() const { return m_pinned; }
-  /// Sites, with the border.
-  std::int64_t sites() const { return m_storage.sites.box.volume(); }
+  /// Sites, with the border, and once for each component that is not a direction.
+  std::int64_t sites() const {
+    return m_storage.sites.count(parity()) * (components() / directions);
+  }
   /// 1, or 4 if each direction has its own.
   int arrays() const { return m_arrays; }
   /// A site's reals in each of the arrays.
-  int reals_per_site() const { return record_size * components() / m_arrays; }
+  int reals_per_site() const { return record_size * directions / m_arrays; }
   bool has_gaps() const { return m_storage.site_stride != reals_per_site(); }
 
  private:
+  static constexpr int directions = Kind::directed ? 4 : 1;
+
   HostArray(const Lattice& lattice, const ArrayOptions& options, bool one_array)
-      : FieldBase(lattice, {.border = options.border}, Kind::directed,
-                  std::is_same_v<Kind, kind::Links>),
+      : FieldBase(
+            lattice,
+            {.border = options.border, .parity = options.parity, .components = options.components},
+            Kind{}),
         m_arrays(one_array ? 1 : 4),
         m_pinned(options.pinned) {
     const std::size_t site_bytes = reals_per_site() * sizeof(Real);
@@ -182,19 +215,25 @@ class HostArray : public detail::FieldBase {
     const Geometry& geometry = lattice.geometry();
     m_storage.site_stride = static_cast<std::int64_t>(stride / sizeof(Real));
     m_storage.sites = geometry.sites(geometry.local_box().grown(border()));
-    m_storage.odd_offset =
-        options.order == SiteOrder::even_odd ? m_storage.sites.count(Parity::even) : -1;
+    m_storage.odd_offset = parity() != Parity::both ? 0
+                           : options.order == SiteOrder::even_odd
+                               ? m_storage.sites.count(Parity::even)
+                               : -1;
+    m_storage.component_stride = m_storage.sites.count(parity()) * m_storage.site_stride;
+    m_storage.color_before_spin = options.spin_order == SpinOrder::color_spin;
+    detail::require(std::is_same_v<Kind, kind::Spinors> || !m_storage.color_before_spin,
+                    "HostArray: only spinors have a spin_order; leave it unset");
   }
 
   template <class View>
-  static Real* reals_of(const View& view) {
-    return reinterpret_cast<Real*>(view.data());
+  static Element* reals_of(const View& view) {
+    return reinterpret_cast<Element*>(view.data());
   }
 
   template <class View>
   void inspect(const View& view) {
     const std::size_t given =
-        view.size() * (std::is_same_v<typename View::value_type, Real> ? 1 : 2);
+        view.size() * (std::is_same_v<typename View::non_const_value_type, Real> ? 1 : 2);
     const std::size_t needed = sites() * m_storage.site_stride;
     detail::require(given == needed, "HostArray: the View holds ", given, " reals but ", sites(),
                     " sites need ", needed);
@@ -205,7 +244,7 @@ class HostArray : public detail::FieldBase {
     m_pinned = m_pinned || std::is_same_v<typename View::memory_space, PinnedSpace>;
   }
 
-  detail::ArrayStorage<Real, record_size> m_storage{};
+  detail::ArrayStorage<Real, Kind> m_storage{};
   int m_arrays;
   bool m_pinned;
 };
@@ -216,6 +255,8 @@ template <class Real>
 using HostMatrices = HostArray<kind::Matrices, Real>;
 template <class Real>
 using HostVectors = HostArray<kind::Vectors, Real>;
+template <class Real>
+using HostSpinors = HostArray<kind::Spinors, Real>;
 template <class Real>
 using HostMomenta = HostArray<kind::Momenta, Real>;
 
@@ -234,7 +275,10 @@ bool has_contiguous_time_slices(const HostArray<Kind, Real>& array, Parity parit
                                 : Box{{}, array.lattice().local_extents()}.volume() /
                                           array.lattice().local_extents()[3] % 2 ==
                                       0;
-  return whole_slices && !array.has_gaps() && array.border() == Coords{0, 0, 0, array.border()[3]};
+  const bool one_box = array.sites() == array.accessor().storage.sites.box.volume() &&
+                       array.parity() == Parity::both;
+  return whole_slices && one_box && !array.has_gaps() &&
+         array.border() == Coords{0, 0, 0, array.border()[3]};
 }
 
 template <class Kind, class Real>

@@ -3,14 +3,14 @@
 /// \file
 /// What a field holds at a site: its value type, and the reals that stand for a value.
 
-#include <quarkos/core/color.hpp>
+#include <quarkos/core/spinor.hpp>
 #include <quarkos/field/layout.hpp>
 
 namespace quarkos {
 namespace detail {
 
-/// A tensor that is stored entry by entry, by rows, real part first.
-template <int Rows, int Columns>
+/// A tensor that is stored entry by entry, by rows or by columns, real part first.
+template <int Rows, int Columns, bool ByColumns = false>
 struct DenseKind {
   static constexpr int reals = 2 * Rows * Columns;
   template <class T>
@@ -20,7 +20,7 @@ struct DenseKind {
   KOKKOS_FORCEINLINE_FUNCTION static Value<T> from_reals(const Record<T, reals>& r) {
     Value<T> value;
     QUARKOS_UNROLL
-    for (int i = 0; i < Value<T>::size; ++i) value[i] = {r[2 * i], r[2 * i + 1]};
+    for (int i = 0; i < Value<T>::size; ++i) value[entry(i)] = {r[2 * i], r[2 * i + 1]};
     return value;
   }
 
@@ -29,10 +29,15 @@ struct DenseKind {
     Record<T, reals> r;
     QUARKOS_UNROLL
     for (int i = 0; i < Value<T>::size; ++i) {
-      r[2 * i] = value[i].re;
-      r[2 * i + 1] = value[i].im;
+      r[2 * i] = value[entry(i)].re;
+      r[2 * i + 1] = value[entry(i)].im;
     }
     return r;
+  }
+
+ private:
+  KOKKOS_FORCEINLINE_FUNCTION static constexpr int entry(int stored) {
+    return ByColumns ? stored % Rows * Columns + stored / Rows : stored;
   }
 };
 
@@ -54,6 +59,12 @@ struct Matrices : detail::DenseKind<3, 3> {
 struct Vectors : detail::DenseKind<3, 1> {
   static constexpr bool directed = false;
   static constexpr const char* label = "quarkos::vectors";
+};
+
+/// Stored spin by spin.
+struct Spinors : detail::DenseKind<3, 4, true> {
+  static constexpr bool directed = false;
+  static constexpr const char* label = "quarkos::spinors";
 };
 
 /// Anti-Hermitian matrices in MILC's ten reals: entries 01, 02 and 12, the imaginary parts of the

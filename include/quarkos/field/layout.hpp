@@ -22,6 +22,20 @@ struct Record {
   KOKKOS_FORCEINLINE_FUNCTION const T& operator[](int i) const { return values[i]; }
 };
 
+template <class T, class From, int N>
+KOKKOS_FORCEINLINE_FUNCTION void set_lane(Record<T, N>& record, int lane,
+                                          const Record<From, N>& value) {
+  QUARKOS_UNROLL
+  for (int i = 0; i < N; ++i) set_lane(record[i], lane, value[i]);
+}
+
+/// Where a record lies.
+template <class T>
+struct Place {
+  T* block;
+  int lane;
+};
+
 /// Number i of all lanes lies together, which makes it a SIMD pack.
 struct PlanarBlocks {
   template <int Lanes, class T, int N>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <cstring>
+#include <type_traits>
 
 #include <quarkos/field/layout.hpp>
 #include <quarkos/field/site_map.hpp>
@@ -25,37 +25,53 @@ KOKKOS_FORCEINLINE_FUNCTION void prefetch([[maybe_unused]] const void* block,
 /// Reads and writes a field's records as they are stored: N numbers of type T.
 template <class T, int N, class Layout, int Lanes>
 struct BlockStorage {
+  using layout_type = Layout;
   static constexpr bool has_packs = Layout::folded;
 
   T* data;
   int components;
   SiteMap map;
 
-  KOKKOS_FORCEINLINE_FUNCTION Record<T, N> load(const Coords& x, int component) const {
+  KOKKOS_FORCEINLINE_FUNCTION Place<T> place(const Coords& x, int component) const {
     const Slot slot = locate(x);
+    return {block(slot.block, component), slot.lane};
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION Record<T, N> load(const Coords& x, int component) const {
+    const Place<T> at = place(x, component);
     Record<T, N> record;
-    Layout::template load<Lanes>(record, block(slot.block, component), slot.lane);
+    Layout::template load<Lanes>(record, at.block, at.lane);
     return record;
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void store(const Coords& x, int component,
                                          const Record<T, N>& record) const {
-    const Slot slot = locate(x);
-    Layout::template store<Lanes>(record, block(slot.block, component), slot.lane);
+    const Place<T> at = place(x, component);
+    Layout::template store<Lanes>(record, at.block, at.lane);
   }
 
-  // Only folded storage of double or float has packs.
+  // Only folded storage has packs.
+
+  using Sites = SitePack<std::conditional_t<std::is_floating_point_v<T>, T, float>>;
+
+  KOKKOS_FORCEINLINE_FUNCTION Record<Pack<T>, N> load(const Sites& x, int component) const {
+    Record<Pack<T>, N> spare;
+    const Pack<T>* packs = find(x, component, spare.values);
+    Record<Pack<T>, N> record;
+    QUARKOS_UNROLL
+    for (int i = 0; i < N; ++i) record[i] = packs[i];
+    return record;
+  }
 
   /// The N packs at x: in the field if their lanes are aligned, and otherwise gathered in `spare`.
-  QUARKOS_CALL_ON_HOST const Pack<T>* find(const SitePack<T>& x, int component,
-                                           Pack<T>* spare) const {
+  QUARKOS_CALL_ON_HOST const Pack<T>* find(const Sites& x, int component, Pack<T>* spare) const {
     if (x.aligned()) return aligned_packs(x, component);
     gather(x.position, component, spare);
     return spare;
   }
 
   /// Stores the active lanes.
-  KOKKOS_FORCEINLINE_FUNCTION void store(const SitePack<T>& x, int component,
+  KOKKOS_FORCEINLINE_FUNCTION void store(const Sites& x, int component,
                                          const Record<Pack<T>, N>& record) const {
     if (x.active == x.all_lanes && x.aligned()) {
       Pack<T>* target = aligned_packs(x, component);
@@ -81,7 +97,7 @@ struct BlockStorage {
 
   /// Also starts to fetch what the same access will need two packs later: a kernel reads more
   /// streams, in shorter runs, than a host's own prefetcher follows.
-  KOKKOS_FORCEINLINE_FUNCTION Pack<T>* aligned_packs(const SitePack<T>& x, int component) const {
+  KOKKOS_FORCEINLINE_FUNCTION Pack<T>* aligned_packs(const Sites& x, int component) const {
     T* found = block(map.place(x.position), component);
     prefetch<N * sizeof(Pack<T>)>(
         found, std::int64_t{map.blocks_in_two_steps(x.frame->fastest_axis)} * components);
@@ -103,7 +119,7 @@ struct BlockStorage {
   }
 
   // The record is a copy, so that the aligned store need not keep it in memory.
-  QUARKOS_RARE_FUNCTION void scatter(const SitePack<T>& x, int component,
+  QUARKOS_RARE_FUNCTION void scatter(const Sites& x, int component,
                                      Record<Pack<T>, N> record) const {
     int blocks[Lanes];
     int lanes[Lanes];

@@ -157,8 +157,10 @@ class Transfer {
   template <class Kind, class Real, class Format>
   void store(const HostArray<Kind, Real>& array, const Field<Kind, Format, Space>& field,
              Region region = Region::interior) {
+    static_assert(!std::is_const_v<Real>, "quarkos: an array of const elements cannot be written");
     const auto sweep = detail::copy_sweep("Transfer::store", array, field, region);
-    const bool partial = sweep.parity != Parity::both || sweep.box.volume() < array.sites();
+    const bool partial = sweep.parity != array.parity() || sweep.tasks < array.components() ||
+                         (region == Region::interior && array.border() != Coords{});
     const auto write = image_of(array, partial);
     detail::copy_sites("Transfer::store", m_exec, sweep, array, write, field, field.accessor());
     if constexpr (staged) m_staging.download(array.lattice().context(), detail::bytes_of(array));
@@ -177,11 +179,13 @@ class Transfer {
     auto accessor = array.accessor();
     if constexpr (staged) {
       const auto host = detail::bytes_of(array);
-      auto* image = reinterpret_cast<Real*>(m_staging.reserve(host));
+      auto* image = reinterpret_cast<std::remove_const_t<Real>*>(m_staging.reserve(host));
       if (with_values) m_staging.upload(*array.lattice().context(), host);
       const std::int64_t step = array.arrays() == 1 ? Kind::reals : array.sites() * Kind::reals;
-      for (int c = 0; c < array.components(); ++c) accessor.storage.first[c] = image + c * step;
+      for (int mu = 0; mu < (Kind::directed ? 4 : 1); ++mu)
+        accessor.storage.first[mu] = image + mu * step;
       accessor.storage.site_stride = array.reals_per_site();
+      accessor.storage.component_stride = array.sites() / array.components() * Kind::reals;
     }
     return accessor;
   }

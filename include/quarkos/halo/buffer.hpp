@@ -4,7 +4,9 @@
 /// A halo's buffers, and the kernels that fill and empty them.
 
 #include <cstdint>
+#include <type_traits>
 
+#include <quarkos/field/format.hpp>
 #include <quarkos/field/layout.hpp>
 #include <quarkos/halo/pattern.hpp>
 
@@ -13,77 +15,82 @@ namespace quarkos::detail {
 /// Records in slots, laid out so that the threads that write them do so efficiently.
 template <class T, int N, class Layout>
 struct SlotBuffer {
+  using stored_type = T;
+  using layout_type = Layout;
   static constexpr int lanes = Layout::template lanes<T>;
 
   T* data;
   int components;
 
-  KOKKOS_FORCEINLINE_FUNCTION Record<T, N> load(int slot, int component) const {
+  KOKKOS_FORCEINLINE_FUNCTION Place<T> place(int slot, int component) const {
+    const auto at = static_cast<unsigned>(slot);
+    return {data + (std::int64_t{at / lanes} * components + component) * (N * lanes),
+            static_cast<int>(at % lanes)};
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION static Record<T, N> load(const Place<T>& at) {
     Record<T, N> record;
-    Layout::template load<lanes>(record, block(slot, component), slot % lanes);
+    Layout::template load<lanes>(record, at.block, at.lane);
     return record;
+  }
+  KOKKOS_FORCEINLINE_FUNCTION Record<T, N> load(int slot, int component) const {
+    return load(place(slot, component));
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void store(int slot, int component,
                                          const Record<T, N>& record) const {
-    Layout::template store<lanes>(record, block(slot, component), slot % lanes);
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION T* block(int slot, int component) const {
-    return data + (std::int64_t{slot / lanes} * components + component) * (N * lanes);
+    const Place<T> at = place(slot, component);
+    Layout::template store<lanes>(record, at.block, at.lane);
   }
 };
 
-/// A HaloPattern as kernels see it.
-struct SlotMap {
-  const Segment* segments;
-  const Chunk* chunks;
-  const int* segment_of_offset;
-  Box offsets;
-  Geometry geometry;
-  Parity parity;
-  bool along_axis_only;
+/// The operation of a halo that moves records as they are stored.
+///
+/// Any other is called as `operation(field, site, component, axis, steps)` for a site that is read
+/// from `steps` away, and gives a value of its `kind_type`.
+struct Unchanged {};
 
-  /// The segment of a kernel's n-th call, whose slot it sets.
-  KOKKOS_FORCEINLINE_FUNCTION const Segment& segment_of_call(std::int64_t n, int& slot) const {
-    const Chunk chunk = chunks[n / chunk_slots];
-    slot = chunk.first_slot + static_cast<int>(n % chunk_slots);
-    return segments[chunk.segment];
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION const Segment& segment_of_ghost(const Coords& x) const {
-    Coords offset;
-    QUARKOS_UNROLL
-    for (int axis = 0; axis < 4; ++axis) {
-      const int extent = geometry.local_extents[axis];
-      offset[axis] = 0 <= x[axis] && x[axis] < extent ? 0 : divide_down(x[axis], extent);
-    }
-    return segments[segment_of_offset[offsets.index(offset)]];
-  }
-
-  /// The field's component that is component c of a slot.
-  KOKKOS_FORCEINLINE_FUNCTION int component(const Segment& segment, int c) const {
-    return along_axis_only ? segment.axis : c;
-  }
+/// The codec of the ghosts that an operation makes of a field of type F.
+template <class F, class Operation>
+struct GhostCodec {
+  using type = Codec<typename Operation::kind_type, typename F::format_type>;
+};
+template <class F>
+struct GhostCodec<F, Unchanged> {
+  using type = decltype(F::accessor_type::codec);
 };
 
-/// All faces in one launch. What this rank sends to itself goes straight to `incoming`.
-template <class Storage, class Slots>
+/// All faces in one launch.
+template <class Local, class Operation, class Codec, class Slots>
 struct PackHalo {
-  Storage field;
-  Slots outgoing;
-  Slots incoming;
+  Local field;
+  Operation operation;
+  Codec codec;
+  void* const* targets;  ///< the buffer of each segment, wherever its transport wants it
+  int components;
   SlotMap map;
 
-  KOKKOS_FUNCTION void operator()(std::int64_t index) const {
-    int slot = 0;
-    const Segment segment = map.segment_of_call(index, slot);
-    const Box face{segment.ghosts.lower - segment.shift, segment.ghosts.upper - segment.shift};
+  KOKKOS_FUNCTION void operator()(std::int64_t call) const {
+    const auto index = static_cast<unsigned>(call);
+    const Chunk chunk = map.chunks[index / chunk_slots];
+    const Slots buffer{static_cast<typename Slots::stored_type*>(targets[chunk.segment]),
+                       components};
+    const Segment segment = map.segments[chunk.segment];
+    const int n = chunk.first_slot - segment.first_slot + static_cast<int>(index % chunk_slots);
     Coords x;
-    if (!segment.site(slot, map.geometry.sites(face), map.parity, x)) return;
-    const Slots buffer = segment.to_this_rank ? incoming : outgoing;
-    for (int c = 0; c < buffer.components; ++c) {
-      buffer.store(slot, c, field.load(x, map.component(segment, c)));
+    if (!segment.site(n, segment.ghosts.lower - segment.shift, map.geometry.origin.sum(),
+                      map.parity, x) ||
+        !map.travelling.contains(segment.faces)) {
+      return;
+    }
+    QUARKOS_KEEP_LOOP
+    for (int c = 0; c < components; ++c) {
+      if constexpr (std::is_same_v<Operation, Unchanged>) {
+        buffer.store(n, c, field.storage.load(x, map.component(segment, c)));
+      } else {
+        const auto value = operation(field, x, c, segment.axis, 2 * segment.side - 1);
+        buffer.store(n, c, codec.encode(value, x, c));
+      }
     }
   }
 };
@@ -94,34 +101,20 @@ struct UnpackHalo {
   Slots incoming;
   SlotMap map;
 
-  KOKKOS_FUNCTION void operator()(std::int64_t index) const {
-    int slot = 0;
-    const Segment segment = map.segment_of_call(index, slot);
+  KOKKOS_FUNCTION void operator()(std::int64_t call) const {
+    const auto index = static_cast<unsigned>(call);
+    const Chunk chunk = map.chunks[index / chunk_slots];
+    const Segment segment = map.segments[chunk.segment];
+    const int slot = chunk.first_slot + static_cast<int>(index % chunk_slots);
     Coords x;
-    if (!segment.site(slot, map.geometry.sites(segment.ghosts), map.parity, x)) return;
+    if (!segment.site(slot - segment.first_slot, segment.ghosts.lower, map.geometry.origin.sum(),
+                      map.parity, x) ||
+        !map.travelling.contains(segment.faces)) {
+      return;
+    }
     for (int c = 0; c < incoming.components; ++c) {
       field.store(x, map.component(segment, c), incoming.load(slot, c));
     }
-  }
-};
-
-/// Reads local sites from a field and ghosts from a halo's buffer.
-template <class Storage, class Slots>
-struct GhostedStorage {
-  Storage field;
-  Slots incoming;
-  SlotMap map;
-  Coords has_ghosts;  ///< 0 on the axes that wrap
-
-  KOKKOS_FORCEINLINE_FUNCTION auto load(const Coords& site, int component) const {
-    Coords x = site;
-    QUARKOS_UNROLL
-    for (int axis = 0; axis < 4; ++axis) {
-      if (has_ghosts[axis] == 0) x[axis] = wrap(x[axis], map.geometry.local_extents[axis]);
-    }
-    if (map.geometry.local_box().contains(x)) return field.load(x, component);
-    return incoming.load(map.segment_of_ghost(x).slot(x, map.geometry.parity(x)),
-                         map.along_axis_only ? 0 : component);
   }
 };
 

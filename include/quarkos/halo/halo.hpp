@@ -1,236 +1,206 @@
 #pragma once
 
-#include <climits>
 #include <cstddef>
 #include <type_traits>
 
 #include <quarkos/field/field.hpp>
 #include <quarkos/field/host_array.hpp>
-#include <quarkos/halo/buffer.hpp>
-#include <quarkos/halo/transport.hpp>
+#include <quarkos/halo/accessor.hpp>
+#include <quarkos/halo/exchange.hpp>
 
 namespace quarkos {
-
-/// Reads a field's local sites, and the ghosts that a Halo holds, through one call. Axes on which
-/// the halo has no depth wrap. Ghosts that the halo does not bring must not be read.
-template <class Local, class Storage>
-struct GhostedAccessor {
-  Local local;
-  Storage storage;
-
-  KOKKOS_FORCEINLINE_FUNCTION auto operator()(const Coords& x, int component = 0) const {
-    return local.codec.decode(storage.load(x, component), x, component);
-  }
-
-  /// For the library's host kernels: whole packs from the field, and single lanes from the buffer.
-  template <class T>
-  KOKKOS_INLINE_FUNCTION auto operator()(detail::SitePack<T> x, int component = 0) const {
-    auto values = local(x, component);
-    Box unghosted = storage.map.geometry.local_box();
-    for (int axis = 0; axis < 4; ++axis) {
-      if (storage.has_ghosts[axis] != 0) continue;
-      unghosted.lower[axis] = INT_MIN;
-      unghosted.upper[axis] = INT_MAX;
-    }
-    if (keep_outside(x, unghosted)) {
-      for_each_lane(x, [&](int lane, const Coords& y) {
-        detail::set_lane(values, lane, (*this)(y, component));
-      });
-    }
-    return values;
-  }
-};
+namespace detail {
+struct HaloInternals;
+}
 
 /// A plan that fetches the ghosts of a Field or a HostArray of type `F` from the ranks that own
-/// them. It moves records as they are stored, so ghosts equal their sites exactly.
+/// them. It moves records as they are stored, so ghosts equal their sites exactly, unless it has an
+/// `Operation` such as SpinProjection to apply as it packs.
 ///
 /// Call exchange() to fill a field's border. Or call start() and finish(), with other work between
 /// them, and then unpack() or read through accessor(). Making a halo and starting one are
-/// collective, and all ranks must start their halos in one order.
-template <class F>
+/// collective, and all ranks must start their halos in one order and for the same faces.
+template <class F, class Operation = detail::Unchanged>
 class Halo {
   using Exec = typename F::execution_space;
-  using Memory = typename Exec::memory_space;
-  using Stored = typename F::stored_type;
   using Local = typename F::accessor_type;
-  using Storage = decltype(Local::storage);
+  using Codec = typename detail::GhostCodec<F, Operation>::type;
+  using Stored = typename Codec::Stored;
   using Slots = detail::SlotBuffer<
-      Stored, F::record_size,
+      Stored, Codec::size,
       std::conditional_t<detail::is_host<Exec>, detail::ScalarLayout, detail::WarpLayout>>;
+  static constexpr bool unchanged = std::is_same_v<Operation, detail::Unchanged>;
 
  public:
-  using accessor_type = GhostedAccessor<Local, detail::GhostedStorage<Storage, Slots>>;
+  using accessor_type = GhostedAccessor<Local, Operation, Codec, Slots>;
+  using interior_accessor_type = InteriorAccessor<Local, Operation>;
 
   /// Serves every field on the lattice of `like` that has as many components.
   Halo(const Exec& exec, const F& like, const HaloOptions& options)
-      : Halo(detail::collectively(like.lattice(), [&] { return Halo(exec, like, options, {}); })) {
-    detail::require_same_on_all_ranks(m_lattice, options, slot_bytes());
+      : Halo(exec, like, options, {}) {
+    detail::require(unchanged || options.corners == Corners::none,
+                    "Halo: projected ghosts cannot have corners, which lie beyond several axes");
   }
 
   /// For the whole border of `like`.
-  Halo(const Exec& exec, const F& like)
+  Halo(const Exec& exec, const F& like) requires unchanged
       : Halo(exec, like, {like.border(), like.border(), Corners::all, like.parity()}) {}
 
   /// Fills the border. Time faces that are contiguous travel from field to field, with no packing.
-  void exchange(const F& field) {
-    require_border("Halo::exchange", field);
-    const bool in_place =
-        !m_options.along_axis_only && detail::has_contiguous_time_slices(field, m_options.parity);
-    send("Halo::exchange", field, in_place);
-    m_transport.finish();
-    m_state = State::empty;
-    scatter(field, in_place ? m_pattern.slots_before_time_faces : m_pattern.slots);
+  void exchange(const F& field, Faces faces = Faces::all()) requires unchanged {
+    m_exchange.require_border("Halo::exchange", field);
+    m_exchange.begin("Halo::exchange", field, faces);
+    const HaloOptions& options = m_exchange.options();
+    const bool in_place = m_exchange.takes_runs() && !options.along_axis_only &&
+                          detail::has_contiguous_time_slices(field, options.parity);
+    const int packed = in_place ? pattern().slots_before_time_faces : pattern().slots;
+    pack(field, packed);
+    if (in_place) add_time_faces(field, faces);
+    send_around([] {});
+    finish();
+    m_exchange.forget_ghosts();
+    scatter(field, packed);
   }
 
-  /// Packs the faces and sends them. Later work on the instance may change the field.
-  void start(const F& field) { send("Halo::start", field, false); }
+  /// Packs the sites that the neighbours need as their ghosts beyond `faces`, and sends them. Later
+  /// work on the instance may change the field.
+  void start(const F& field, const Operation& operation = {}, Faces faces = Faces::all()) {
+    begin("Halo::start", field, operation, faces);
+    send_around([] {});
+  }
+  void start(const F& field, Faces faces) { start(field, Operation{}, faces); }
 
   /// Waits for the ghosts.
-  void finish() {
-    detail::require(m_state == State::in_flight, "Halo::finish: call start first");
-    m_transport.finish();
-    m_state = State::arrived;
+  void finish() { m_exchange.finish(); }
+
+  /// start(), `work()` and finish(). The kernels of `work` are queued before the host waits for the
+  /// packing, so a GPU never idles.
+  template <class Work>
+  void overlap(const F& field, const Work& work, const Operation& operation = {},
+               Faces faces = Faces::all()) {
+    begin("Halo::overlap", field, operation, faces);
+    send_around(work);
+    finish();
   }
 
   /// Copies the ghosts into the border. The rest of the border keeps its values.
-  void unpack(const F& field) const {
-    require_ghosts("Halo::unpack", field);
-    require_border("Halo::unpack", field);
-    scatter(field, m_pattern.slots);
+  void unpack(const F& field) const requires unchanged {
+    m_exchange.require_ghosts("Halo::unpack", field);
+    m_exchange.require_border("Halo::unpack", field);
+    scatter(field, pattern().slots);
   }
 
-  /// Valid until the next start.
+  /// For kernels that are queued before the next start.
   accessor_type accessor(const F& field) const {
-    require_ghosts("Halo::accessor", field);
-    const Coords depth = m_options.below + m_options.above;
-    Coords wrapping{};
-    for (int axis = 0; axis < 4; ++axis) wrapping[axis] = depth[axis] == 0 ? 1 : 0;
-    const Local local = detail::wrapping_accessor(field, wrapping);
-    return {local, {local.storage, slots(m_incoming), map(), depth}};
+    m_exchange.require_ghosts("Halo::accessor", field);
+    return ghosted(field);
   }
 
-  /// The bytes that this rank receives in an exchange, padding included.
-  std::size_t bytes() const { return m_pattern.slots * slot_bytes(); }
+  /// For kernels that run while the ghosts travel. It applies the last start's operation.
+  interior_accessor_type interior_accessor(const F& field) const {
+    Coords wrapping{};
+    for (int axis = 0; axis < 4; ++axis) wrapping[axis] = 1 - pattern().has_ghosts[axis];
+    return {detail::wrapping_accessor(field, wrapping), m_operation};
+  }
+
+  /// The bytes that this rank receives in an exchange of all faces, padding included.
+  std::size_t bytes() const { return pattern().slots * m_exchange.slot_bytes(); }
+
+  /// How the nearest ghosts beyond a face reach this rank.
+  Route route(Axis axis, Side side) const { return m_exchange.route(axis, side); }
 
  private:
-  enum class State { empty, in_flight, arrived };
-  struct OnThisRank {};
+  friend struct detail::HaloInternals;
 
-  Halo(const Exec& exec, const F& like, const HaloOptions& options, OnThisRank /*tag*/)
+  Halo(const Exec& exec, const F& like, const HaloOptions& options, const Coords& displacement)
       : m_exec(exec),
-        m_lattice(like.lattice()),
-        m_options(options),
-        m_field_components(like.components()),
-        m_pattern(like, F::kind_type::directed, options),
-        m_segments(detail::upload(exec, "quarkos::halo::map", m_pattern.segments)),
-        m_chunks(detail::upload(exec, "quarkos::halo::map", m_pattern.chunks)),
-        m_segment_of_offset(
-            detail::upload(exec, "quarkos::halo::map", m_pattern.segment_of_offset)),
-        m_outgoing(new_buffer(remote_bytes() > 0 ? bytes() : 0)),
-        m_incoming(new_buffer(bytes())),
-        m_transport(exec, m_lattice, remote_bytes()) {}
+        m_exchange(detail::gpu_of(exec), like, F::kind_type::directed, options,
+                   sizeof(Stored) * Codec::size, displacement) {}
 
-  std::size_t slot_bytes() const { return sizeof(Stored) * F::record_size * m_pattern.components; }
+  const detail::HaloPattern& pattern() const { return m_exchange.pattern(); }
+  Slots incoming() const {
+    return {static_cast<Stored*>(m_exchange.inbox()), pattern().components};
+  }
 
-  std::size_t remote_bytes() const {
-    std::size_t total = 0;
-    for (const detail::Segment& segment : m_pattern.segments) {
-      if (!segment.to_this_rank) total += segment.slots * slot_bytes();
+  static Codec codec_for(const F& field) {
+    return {field.lattice().geometry(), field.conventions()};
+  }
+
+  accessor_type ghosted(const F& field) const {
+    return {interior_accessor(field), codec_for(field), incoming(), m_exchange.map(),
+            pattern().faces};
+  }
+
+  void begin(const char* call, const F& field, const Operation& operation, Faces faces) {
+    if constexpr (!unchanged) operation.check(call, field);
+    m_exchange.begin(call, field, faces);
+    m_operation = operation;
+    pack(field, pattern().slots);
+  }
+
+  void pack(const F& field, int slots) const {
+    const double read = detail::record_bytes<F> * pattern().components;
+    run("quarkos::halo::pack", slots, read,
+        detail::PackHalo<Local, Operation, Codec, Slots>{field.accessor(), m_operation,
+                                                         codec_for(field), m_exchange.targets(),
+                                                         pattern().components, m_exchange.map()});
+  }
+
+  /// A host's kernels return when they are done, and a GPU's as soon as they are queued.
+  template <class Work>
+  void send_around(const Work& work) {
+    m_exchange.dispatch();
+    if constexpr (detail::is_host<Exec>) {
+      if (m_exchange.has_messages()) detail::fence(m_exec, "quarkos::halo::start");
+      m_exchange.send();
+      work();
+    } else {
+      work();
+      m_exchange.send();
     }
-    return total;
   }
 
-  auto new_buffer(std::size_t size) const {
-    return detail::allocate_zeroed<Stored>(m_exec, "quarkos::halo::buffer", size / sizeof(Stored));
-  }
-
-  Slots slots(const detail::Buffer<Stored, Memory>& buffer) const {
-    return {buffer.data(), m_pattern.components};
-  }
-
-  detail::SlotMap map() const {
-    return {m_segments.data(),    m_chunks.data(),  m_segment_of_offset.data(), m_pattern.offsets,
-            m_lattice.geometry(), m_options.parity, m_options.along_axis_only};
-  }
-
-  void require_match(const char* call, const F& field) const {
-    detail::require_sites(call, m_lattice, field, m_options.parity);
-    detail::require(field.components() == m_field_components, call, ": the field has ",
-                    field.components(), " components, but the halo was made for ",
-                    m_field_components);
-  }
-
-  void require_ghosts(const char* call, const F& field) const {
-    require_match(call, field);
-    detail::require(m_state == State::arrived, call, ": call start and finish first");
-  }
-
-  void require_border(const char* call, const F& field) const {
-    detail::require(detail::at_least(field.border(), m_options.below) &&
-                        detail::at_least(field.border(), m_options.above),
-                    call, ": the field's border ", field.border(), " cannot hold ghosts ",
-                    m_options.below, " deep below and ", m_options.above,
-                    " above; give it a deeper border, or read them through Halo::accessor");
-  }
-
-  void send(const char* call, const F& field, bool time_faces_in_place) {
-    require_match(call, field);
-    detail::require(m_state != State::in_flight, call, ": finish the last start first");
-    const int packed = time_faces_in_place ? m_pattern.slots_before_time_faces : m_pattern.slots;
-    run("quarkos::halo::pack", packed,
-        detail::PackHalo<Storage, Slots>{field.accessor().storage, slots(m_outgoing),
-                                         slots(m_incoming), map()});
-    for (const detail::Segment& segment : m_pattern.segments) {
-      if (segment.first_slot >= packed) {
-        add_in_place(field, segment);
-      } else if (!segment.to_this_rank) {
-        m_transport.add({slots(m_outgoing).block(segment.first_slot, 0),
-                         slots(m_incoming).block(segment.first_slot, 0),
-                         segment.slots * slot_bytes(), segment.receiver, segment.sender});
+  void add_time_faces(const F& field, Faces faces) {
+    using Memory = typename Exec::memory_space;
+    const Parity parity = m_exchange.options().parity;
+    for (int i = 0; i < static_cast<int>(pattern().segments.size()); ++i) {
+      const detail::Segment& segment = pattern().segments[i];
+      if (segment.first_slot < pattern().slots_before_time_faces || !faces.contains(segment.faces))
+        continue;
+      const int first = segment.ghosts.lower[3];
+      const int last = segment.ghosts.upper[3];
+      m_runs.clear();
+      detail::append_time_slices(m_runs, field, parity, first - segment.shift[3],
+                                 last - segment.shift[3]);
+      const std::size_t count = m_runs.size();
+      detail::append_time_slices(m_runs, field, parity, first, last);
+      for (std::size_t run = 0; run < count; ++run) {
+        std::byte* to = m_runs[count + run].data();
+        if (m_exchange.stays_on_this_rank(i)) {
+          detail::copy_bytes<Memory, Memory>(m_exec, to, m_runs[run].data(), m_runs[run].size());
+        } else {
+          m_exchange.add({i, m_runs[run], to});
+        }
       }
     }
-    m_transport.start();
-    m_state = State::in_flight;
   }
 
-  void add_in_place(const F& field, const detail::Segment& segment) {
-    const int first = segment.ghosts.lower[3];
-    const int last = segment.ghosts.upper[3];
-    const int shift = segment.shift[3];
-    m_runs.clear();
-    detail::append_time_slices(m_runs, field, m_options.parity, first - shift, last - shift);
-    const std::size_t count = m_runs.size();
-    detail::append_time_slices(m_runs, field, m_options.parity, first, last);
-    for (std::size_t i = 0; i < count; ++i) {
-      m_transport.add({m_runs[i].data(), m_runs[count + i].data(), m_runs[i].size(),
-                       segment.receiver, segment.sender});
-    }
-  }
-
-  void scatter(const F& field, int slot_count) const {
-    run("quarkos::halo::unpack", slot_count,
-        detail::UnpackHalo<Storage, Slots>{field.accessor().storage, slots(m_incoming), map()});
+  void scatter(const F& field, int slots) const {
+    run("quarkos::halo::unpack", slots, static_cast<double>(m_exchange.slot_bytes()),
+        detail::UnpackHalo<decltype(Local::storage), Slots>{field.accessor().storage, incoming(),
+                                                            m_exchange.map()});
   }
 
   template <class Kernel>
-  void run(const char* name, int slot_count, const Kernel& kernel) const {
-    const Work work{0, 2.0 * static_cast<double>(slot_count * slot_bytes())};
-    detail::launch(m_exec, *m_lattice.context(), name, work, slot_count, kernel);
+  void run(const char* name, int slots, double field_bytes, const Kernel& kernel) const {
+    const Work work{0, slots * (field_bytes + static_cast<double>(m_exchange.slot_bytes()))};
+    detail::launch(m_exec, *m_exchange.lattice().context(), name, work, slots, kernel);
   }
 
   Exec m_exec;
-  Lattice m_lattice;
-  HaloOptions m_options;
-  int m_field_components;
-  detail::HaloPattern m_pattern;
-  detail::Buffer<detail::Segment, Memory> m_segments;
-  detail::Buffer<detail::Chunk, Memory> m_chunks;
-  detail::Buffer<int, Memory> m_segment_of_offset;
-  detail::Buffer<Stored, Memory> m_outgoing;
-  detail::Buffer<Stored, Memory> m_incoming;
+  detail::Exchange m_exchange;
+  Operation m_operation{};
   detail::ByteRuns m_runs;
-  State m_state = State::empty;
-  detail::Transport<Exec> m_transport;  // last, so that it waits before the buffers go
 };
 
 template <class Exec, class F, class... Options>
@@ -246,4 +216,28 @@ void fill_border(const typename F::execution_space& exec, const F& field) {
   detail::fence(exec, "quarkos::fill_border");  // the kernels use the halo's buffers
 }
 
+namespace detail {
+
+/// What the library needs of a halo beyond its public interface.
+struct HaloInternals {
+  /// For the ghosts of the local box moved by `displacement`.
+  template <class F>
+  static Halo<F> displaced(const typename F::execution_space& exec, const F& like,
+                           const Coords& displacement) {
+    return {exec, like, {.parity = like.parity()}, displacement};
+  }
+
+  /// An accessor that may be made before the ghosts have arrived.
+  template <class Halo, class F>
+  static auto ghosted(const Halo& halo, const F& field) {
+    return halo.ghosted(field);
+  }
+
+  template <class Halo>
+  static const Exchange& exchange(const Halo& halo) {
+    return halo.m_exchange;
+  }
+};
+
+}  // namespace detail
 }  // namespace quarkos

@@ -118,6 +118,11 @@ struct Box {
 
 namespace detail {
 
+/// x[axis], for an axis that may be known only at run time; see hop().
+KOKKOS_FORCEINLINE_FUNCTION constexpr int along(const Coords& x, int axis) {
+  return axis < 2 ? (axis == 0 ? x[0] : x[1]) : (axis == 2 ? x[2] : x[3]);
+}
+
 /// Whether a >= b on every axis.
 constexpr bool at_least(const Coords& a, const Coords& b) {
   return a[0] >= b[0] && a[1] >= b[1] && a[2] >= b[2] && a[3] >= b[3];

@@ -37,6 +37,34 @@ struct Checkerboard {
   }
 };
 
+/// Numbers the even and the odd sites of a box that lie outside an inner box.
+struct Shell {
+  Checkerboard all;
+  Box inner;
+
+  KOKKOS_INLINE_FUNCTION std::int64_t count(Parity of) const {
+    return all.count(of) - Checkerboard{inner, all.origin_parity}.count(of);
+  }
+
+  /// For `of` even or odd. The slabs below and above t come first, then the rest of those of z, and
+  /// so on.
+  KOKKOS_INLINE_FUNCTION Coords site(Parity of, std::int64_t index) const {
+    Checkerboard rest = all;
+    for (int face = inner.volume() > 0 ? 7 : -1; face >= 0; --face) {
+      const int axis = face / 2;
+      Checkerboard slab = rest;
+      if (face % 2 == 1) {
+        rest.box.lower[axis] = slab.box.upper[axis] = inner.lower[axis];
+      } else {
+        rest.box.upper[axis] = slab.box.lower[axis] = inner.upper[axis];
+      }
+      if (index < slab.count(of)) return slab.site(of, index);
+      index -= slab.count(of);
+    }
+    return rest.site(of, index);
+  }
+};
+
 /// Where this rank's sites lie in the whole lattice.
 struct Geometry {
   Coords extents;        ///< of the whole lattice
@@ -76,6 +104,16 @@ struct Geometry {
   KOKKOS_INLINE_FUNCTION Checkerboard ghosts(Axis axis, Side side, int depth = 1) const {
     return layers(axis, side == Side::lower ? -depth : local_extents[static_cast<int>(axis)],
                   depth);
+  }
+
+  /// The index map of the sites whose stencil, `depth` deep on each axis, needs no ghosts.
+  KOKKOS_INLINE_FUNCTION Checkerboard interior(const Coords& depth) const {
+    return sites(local_box().grown(Coords{} - depth));
+  }
+
+  /// The index map of the other local sites.
+  KOKKOS_INLINE_FUNCTION Shell boundary(const Coords& depth) const {
+    return {sites(), interior(depth).box};
   }
 
  private:

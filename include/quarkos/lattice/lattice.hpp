@@ -9,6 +9,7 @@
 #include <quarkos/core/communicator.hpp>
 #include <quarkos/core/context.hpp>
 #include <quarkos/lattice/geometry.hpp>
+#include <quarkos/lattice/transport.hpp>
 
 namespace quarkos {
 
@@ -19,6 +20,8 @@ struct LatticeOptions {
   std::vector<Axis> forced_halos = {};
   /// Another lattice's context, to share it.
   std::shared_ptr<Context> context = {};
+  /// For all halos on the lattice, those of the library's plans too, that name none of their own.
+  Transport transport = Transport::automatic;
 };
 
 /// A periodic four-dimensional lattice, cut into equal boxes with one for each rank. Ranks are
@@ -48,6 +51,7 @@ class Lattice {
   /// that reach needs.
   Coords border(int depth) const;
 
+  Transport transport() const { return m_transport; }
   const std::shared_ptr<Context>& context() const { return m_context; }
 
   /// Whether both are copies of one lattice.
@@ -66,9 +70,12 @@ class Lattice {
   Geometry m_geometry{};
   Coords m_grid{};
   Coords m_split{};
+  Transport m_transport;
 };
 
 namespace detail {
+
+void check(const char* call, Transport transport);
 
 /// The grid of `ranks` ranks with the least surface among those that agree with the non-zero
 /// entries of `wanted`.

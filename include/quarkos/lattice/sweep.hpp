@@ -121,10 +121,59 @@ struct SumSweep : Reduction<Sums<N>> {
   KOKKOS_FUNCTION void operator()(std::int64_t n, Sums<N>& total) const {
     Coords x;
     if (!traversal.site(static_cast<int>(n), x)) return;
-    const Kokkos::Array<double, N> terms = kernel(x);
+    const auto terms = kernel(x);
     for (int i = 0; i < N; ++i) total.sums[i] += terms[i];
   }
 };
+
+template <int N, class Real, class Kernel>
+struct PackSumSweep : Reduction<Sums<N>> {
+  Kernel kernel;
+  Traversal traversal;
+  Box box;
+  PackFrame frame;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t n, Sums<N>& total) const {
+    Coords position;
+    if (!traversal.site(static_cast<int>(n), position)) return;
+    const auto x = SitePack<Real>::at(frame, position, frame.lanes_in(box, position));
+    const auto terms = kernel(x);
+    for (int i = 0; i < N; ++i) {
+      BinnedSum sum = total.sums[i];  // a copy, to stay in registers
+      for_each_lane(x, [&](int lane, const Coords&) { sum += get_lane(terms[i], lane); });
+      total.sums[i] = sum;
+    }
+  }
+};
+
+/// This rank's sums of the N numbers that `kernel(site)` returns.
+template <int N, class Exec, class Kernel>
+Sums<N> sum_on_this_rank(const Exec& exec, const Lattice& lattice, const KernelInfo& info,
+                         const Sweep& sweep, const Kernel& kernel) {
+  const Traversal traversal(sweep, lattice.geometry().sites().origin_parity);
+  Sums<N> total;
+  launch(exec, *lattice.context(), info.name, total_work(info, sweep, unfolded(lattice)),
+         traversal.size(), SumSweep<N, Kernel>{{}, kernel, traversal}, total);
+  return total;
+}
+
+/// The same for a kernel that takes packs.
+template <int N, class Real, class Exec, class Kernel>
+Sums<N> sum_packs_on_this_rank(const Exec& exec, const Lattice& lattice, const Fold& fold,
+                               const KernelInfo& info, const Sweep& sweep, const Kernel& kernel) {
+  const Traversal traversal({fold.positions(sweep.box), sweep.parity},
+                            lattice.geometry().sites().origin_parity);
+  Sums<N> total;
+  launch(exec, *lattice.context(), info.name, total_work(info, sweep, fold), traversal.size(),
+         PackSumSweep<N, Real, Kernel>{
+             {},
+             kernel,
+             traversal,
+             sweep.box,
+             PackFrame(fold, lattice.local_extents(), traversal.fastest_axis())},
+         total);
+  return total;
+}
 
 /// The sums over all ranks of the N numbers that `kernel(site)` returns. Their bits do not depend
 /// on the rank grid or on the threads.
@@ -132,10 +181,7 @@ template <int N, class Exec, class Kernel>
 std::array<double, N> sum_over_sites(const Exec& exec, const Lattice& lattice,
                                      const KernelInfo& info, const Sweep& sweep,
                                      const Kernel& kernel) {
-  const Traversal traversal(sweep, lattice.geometry().sites().origin_parity);
-  Sums<N> total;
-  launch(exec, *lattice.context(), info.name, total_work(info, sweep, unfolded(lattice)),
-         traversal.size(), SumSweep<N, Kernel>{{}, kernel, traversal}, total);
+  Sums<N> total = sum_on_this_rank<N>(exec, lattice, info, sweep, kernel);
   communicator_of(lattice).add_up(total.sums);
   std::array<double, N> values{};
   for (int i = 0; i < N; ++i) values[i] = total.sums[i].value();

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <span>
+
+#include <quarkos/halo/pattern.hpp>
+
+namespace quarkos::detail {
+
+class Courier;
+
+/// The instance of a halo whose buffers are on a GPU.
+using Gpu = std::optional<Kokkos::DefaultExecutionSpace>;
+
+template <class Exec>
+Gpu gpu_of([[maybe_unused]] const Exec& exec) {
+  if constexpr (is_host<Exec>) {
+    return {};
+  } else {
+    return exec;
+  }
+}
+
+/// Bytes of a segment that travel from field to field.
+struct Run {
+  int segment;
+  std::span<std::byte> from;
+  std::byte* to;
+};
+
+/// The part of a halo that does not depend on the field's type: its pattern, buffers and messages.
+/// A round is begin(), the pack kernel, dispatch(), send() and finish().
+class Exchange {
+ public:
+  /// Collective.
+  Exchange(const Gpu& gpu, const FieldBase& like, bool directed, const HaloOptions& options,
+           std::size_t record_bytes, const Coords& displacement);
+  Exchange(Exchange&&) noexcept;
+  Exchange& operator=(Exchange&&) noexcept;
+  ~Exchange();
+
+  const Lattice& lattice() const { return m_lattice; }
+  const HaloOptions& options() const { return m_options; }
+  const HaloPattern& pattern() const { return m_pattern; }
+  std::size_t slot_bytes() const { return m_slot_bytes; }
+  Route route(Axis axis, Side side) const;
+  /// Whether a round waits for anything but its own kernel.
+  bool has_messages() const;
+
+  // These three belong to the round that began last.
+  const SlotMap& map() const { return m_map; }
+  void* const* targets() const;
+  void* inbox() const;
+
+  void begin(const char* call, const FieldBase& field, Faces faces);
+  /// Whether time faces can travel as runs, and whether a segment's are for the instance to copy.
+  bool takes_runs() const;
+  bool stays_on_this_rank(int segment) const;
+  void add(const Run& run);
+  /// Queues a GPU's copies behind the work on its instance so far.
+  void dispatch();
+  /// Waits for that work alone, and starts the messages. A host's instance must be idle.
+  void send();
+  void finish();
+  /// For ghosts that went straight to a border.
+  void forget_ghosts() { m_state = State::empty; }
+
+  void require_match(const char* call, const FieldBase& field) const;
+  void require_ghosts(const char* call, const FieldBase& field) const;
+  void require_border(const char* call, const FieldBase& field) const;
+
+ private:
+  enum class State { empty, in_flight, arrived };
+
+  Lattice m_lattice;
+  HaloOptions m_options;
+  int m_field_components;
+  HaloPattern m_pattern;
+  std::size_t m_slot_bytes;
+  std::unique_ptr<Courier> m_courier;
+  SlotMap m_map{};
+  State m_state = State::empty;
+};
+
+}  // namespace quarkos::detail

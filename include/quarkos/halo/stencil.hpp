@@ -1,0 +1,96 @@
+#pragma once
+
+/// \file
+/// Runs a stencil together with the exchange of its ghosts.
+
+#include <map>
+#include <utility>
+
+#include <quarkos/halo/halo.hpp>
+
+namespace quarkos::detail {
+
+/// Runs a kernel on the sites outside a box.
+template <class Kernel>
+struct Outside {
+  using Bounds = typename BoundsOf<Kernel>::type;
+  Kernel kernel;
+  Box box;
+
+  template <class Site>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(Site x, int task) const {
+    if (keep_outside(x, box)) kernel(x, task);
+  }
+};
+
+struct Stencil {
+  KernelInfo info;
+  Sweep sweep;
+  Box interior;  ///< the sites that read no ghosts
+  Overlap overlap = Overlap::automatic;
+};
+
+/// Overlap pays if there are messages to hide, and if no pack lies on both sides of the interior's
+/// edge, as it would be computed twice.
+bool overlaps(const Stencil& stencil, const Exchange& exchange, const Fold& fold);
+
+/// Runs the kernel that `kernel_for(accessor)` gives, for the ghosts of `in` under `operation`.
+///
+/// A `Lean` stencil also has a kernel that cannot read ghosts, which spares a GPU its checks. The
+/// two must add their terms in the same order.
+template <bool Lean, class Exec, class Out, class In, class Operation, class KernelFor>
+void run_stencil(const Exec& exec, const Stencil& stencil, const Out& out, const In& in,
+                 Halo<In, Operation>& halo, const Operation& operation,
+                 const KernelFor& kernel_for) {
+  const Exchange& exchange = HaloInternals::exchange(halo);
+  const auto with_ghosts = [&](const KernelInfo& info, const Sweep& sweep, const Box& left_out) {
+    const auto kernel = kernel_for(HaloInternals::ghosted(halo, in));
+    for_each(exec, out, info, sweep, Outside<std::decay_t<decltype(kernel)>>{kernel, left_out});
+  };
+  const auto run_interior = [&] {
+    Sweep sweep = stencil.sweep;
+    sweep.box = stencil.interior;
+    if constexpr (Lean && !is_host<Exec>) {
+      for_each(exec, out, stencil.info, sweep, kernel_for(halo.interior_accessor(in)));
+    } else {
+      with_ghosts(stencil.info, sweep, {});
+    }
+  };
+
+  const bool split =
+      exchange.pattern().slots == 0 || overlaps(stencil, exchange, FieldInternals::shape(out).fold);
+  halo.overlap(
+      in,
+      [&] {
+        if (split) run_interior();
+      },
+      operation);
+  const Box done = split ? stencil.interior : Box{};
+  const double rest =
+      1 - static_cast<double>(done.volume()) / static_cast<double>(stencil.sweep.box.volume());
+  const Work& work = stencil.info.per_site;
+  if (rest > 0)
+    with_ghosts({stencil.info.name, {rest * work.flops, rest * work.bytes}}, stencil.sweep, done);
+}
+
+/// A plan's halos, one for each parity and number of components, made on first use.
+template <class F, class Operation = Unchanged>
+class HaloCache {
+ public:
+  HaloCache(const typename F::execution_space& exec, const HaloOptions& options)
+      : m_exec(exec), m_options(options) {}
+
+  /// Collective on first use.
+  Halo<F, Operation>& of(const F& field, Parity parity) {
+    m_options.parity = parity;
+    return m_halos.try_emplace({parity, field.components()}, m_exec, field, m_options)
+        .first->second;
+  }
+
+ private:
+  typename F::execution_space m_exec;
+  HaloOptions m_options;
+  std::map<std::pair<Parity, int>, Halo<F, Operation>> m_halos;
+};
+
+}  // namespace quarkos::detail

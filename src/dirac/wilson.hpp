@@ -1,0 +1,191 @@
+#pragma once
+
+#include <quarkos/dirac/wilson.hpp>
+
+#include "dirac/formats.hpp"
+#include "dirac/site_terms.hpp"
+#include "field/in_place.hpp"
+
+namespace quarkos {
+namespace detail {
+
+/// out = (a + i b γ5) H in + terms
+template <class Spinors, class Links, class In, class Projection>
+struct WilsonHops {
+  using Real = typename Spinors::real_type;
+  using Bounds = BoundsFor<Real, 3, 5>;
+
+  typename Spinors::accessor_type out;
+  Real a, b;
+  Links links;
+  In in;
+  Projection projection;
+  SiteTerms<Spinors> terms;
+
+  template <class Site>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Site& x, int component) const {
+    using T = typename decltype(out(x))::Number;
+    Spinor<T> sum{};
+    QUARKOS_UNROLL
+    for (int mu = 0; mu < 4; ++mu) {
+      add_reconstructed(sum, operand(links, x, mu) * in.neighbor(x, mu, 1, component), mu,
+                        projection.sign(1));
+      add_reconstructed(
+          sum,
+          operand(links, hop(x, mu, -1), mu, Known<true>{}) * in.neighbor(x, mu, -1, component), mu,
+          projection.sign(-1));
+    }
+    sum = chiral_product(T(a), T(b), sum);
+    terms.add_to(sum, x, component);
+    out.store(x, component, sum);
+  }
+};
+
+inline constexpr double wilson_hop_flops = 1320;
+
+}  // namespace detail
+
+template <class Format, class Space>
+void WilsonDirac<Format, Space>::run_hops(const Spinors& out, const Twist& factor,
+                                          const Spinors& in, const HopOptions& options,
+                                          const Terms& terms) {
+  using Links = LinkField<Format, Space>;
+  using Real = typename Spinors::real_type;
+  const Parity parity = options.parity.value_or(out.parity());
+  const Work work{detail::wilson_hop_flops * out.components(),
+                  8 * detail::record_bytes<Links> +
+                      (2 + terms.fields_read()) * detail::record_bytes<Spinors> * out.components()};
+  const detail::Stencil stencil{{"quarkos::wilson", work},
+                                detail::all_components(out, parity),
+                                lattice().geometry().interior(lattice().border(1)).box,
+                                m_options.overlap};
+  const auto run = [&](auto& halos, const auto& projection) {
+    using Projection = std::decay_t<decltype(projection)>;
+    detail::run_stencil<std::is_same_v<Projection, SpinProjection>>(
+        m_exec, stencil, out, in, halos.of(in, opposite(parity)), projection,
+        [&](const auto& source) {
+          return detail::WilsonHops<Spinors, typename Links::accessor_type,
+                                    std::decay_t<decltype(source)>, Projection>{
+              out.accessor(),
+              static_cast<Real>(factor.a),
+              static_cast<Real>(factor.a * factor.b),
+              m_links.field().accessor(),
+              source,
+              projection,
+              terms};
+        });
+  };
+  if (options.twist) {
+    run(m_twisted_halos, TwistedProjection{*options.twist, options.dagger});
+  } else {
+    run(m_halos, SpinProjection{options.dagger});
+  }
+}
+
+template <class Format, class Space>
+void WilsonDirac<Format, Space>::require_pair(const char* call, const Spinors& out,
+                                              const Spinors& in, Parity of_out, Parity of_in,
+                                              Parity of_in_5d) const {
+  detail::require_sites(call, lattice(), out, of_out);
+  detail::require_sites(call, lattice(), in, of_in);
+  detail::require_same_components(call, out, in);
+  m_action.require_fits(call, out);
+  detail::require(in.parity_5d() == of_in_5d, call, ": the input holds the ", in.parity_5d(),
+                  " sites of the five-dimensional checkerboard, but must hold the ", of_in_5d,
+                  " ones");
+  if (of_in != opposite(of_out) || of_out == Parity::both) detail::require_distinct(call, out, in);
+}
+
+template <class Format, class Space>
+void WilsonDirac<Format, Space>::apply(const Spinors& out, const Spinors& in, Dagger dagger) {
+  const char* call = "WilsonDirac::apply";
+  require_pair(call, out, in, out.parity(), Parity::both, Parity::both);
+  detail::require(out.parity_5d() == Parity::both, call,
+                  ": the output must hold all slices; for one parity_5d, call hop or apply_schur");
+  run_hops(out, {-kappa()}, in, {dagger},
+           Terms(out)
+               .with_twist(m_action.twist.adjoint(dagger), in)
+               .with_fifth_hops(-kappa(), m_action, dagger, in));
+}
+
+template <class Format, class Space>
+void WilsonDirac<Format, Space>::hop(const Spinors& out, const Spinors& in,
+                                     const HopOptions& options) {
+  const char* call = "WilsonDirac::hop";
+  const Parity parity = options.parity.value_or(out.parity());
+  require_pair(call, out, in, parity, opposite(parity), opposite(out.parity_5d()));
+  Terms terms(out);
+  if (out.parity_5d() != Parity::both) {
+    detail::require(!options.twist && !options.parity, call,
+                    ": fields with a parity_5d take neither a twist nor a parity");
+    terms.with_fifth_hops(1, m_action, options.dagger, in);
+  }
+  run_hops(out, {}, in, options, terms);
+}
+
+template <class Format, class Space>
+void WilsonDirac<Format, Space>::apply_diagonal(const Spinors& out, const Spinors& in,
+                                                Dagger dagger) {
+  require_pair("WilsonDirac::apply_diagonal", out, in, out.parity(), out.parity(), out.parity_5d());
+  Terms terms(out);
+  terms.with_twist(m_action.twist.adjoint(dagger), in);
+  if (out.parity_5d() == Parity::both) terms.with_fifth_hops(-kappa(), m_action, dagger, in);
+  detail::apply_site_terms(m_exec, out, terms);
+}
+
+template <class Format, class Space>
+void WilsonDirac<Format, Space>::invert_diagonal(const Spinors& out, const Spinors& in,
+                                                 Dagger dagger) {
+  const char* call = "WilsonDirac::invert_diagonal";
+  require_pair(call, out, in, out.parity(), out.parity(), out.parity_5d());
+  m_action.require_invertible(call, out);
+  if (m_action.wall_mass && out.parity_5d() == Parity::both) {
+    detail::invert_walls(m_exec, out, in, m_action, dagger);
+  } else {
+    detail::apply_site_terms(m_exec, out,
+                             Terms(out).with_twist(m_action.twist.inverse().adjoint(dagger), in));
+  }
+}
+
+template <class Format, class Space>
+void WilsonDirac<Format, Space>::apply_schur(const Spinors& out, const Spinors& in, Dagger dagger) {
+  const char* call = "WilsonDirac::apply_schur";
+  require_pair(call, out, in, out.parity(), out.parity(), out.parity_5d());
+  detail::require(out.parity() != Parity::both || out.parity_5d() != Parity::both, call,
+                  ": the output must hold one parity");
+  m_action.require_invertible(call, out);
+
+  const FieldOptions other{.parity = opposite(out.parity()),
+                           .components = out.options().components,
+                           .parity_5d = opposite(out.parity_5d())};
+  if (!m_other_parity || m_other_parity->options() != other) {
+    m_other_parity.reset();
+    m_other_parity = detail::make_collectively<Spinors>(m_exec, lattice(), other);
+  }
+  const Spinors& between = *m_other_parity;
+
+  // A⁻¹ is a factor of the first hop if it couples no components, and a doublet's is the twist of
+  // the second. A domain wall's needs all slices at once.
+  const Twist inverse = m_action.twist.inverse();
+  const double factor = -kappa() * kappa();
+  Terms first(between);
+  Terms second(out);
+  second.with_twist(m_action.twist.adjoint(dagger), in);
+  if (out.parity_5d() == Parity::both) {
+    second.with_fifth_hops(-kappa(), m_action, dagger, in);
+  } else {
+    first.with_fifth_hops(1, m_action, dagger, in);
+    second.with_fifth_hops(factor, m_action, dagger, between);
+  }
+  run_hops(between, inverse.doublet ? Twist{} : inverse.adjoint(dagger), in, {dagger}, first);
+  if (m_action.wall_mass && out.parity_5d() == Parity::both) {
+    detail::invert_walls(m_exec, between, between, m_action, dagger);
+  }
+  run_hops(out, {factor}, between,
+           {dagger, inverse.doublet ? std::optional(inverse) : std::nullopt}, second);
+}
+
+}  // namespace quarkos
+
+#define QUARKOS_INSTANTIATE_WILSON(Precision, Reals, Space) \
+  template class WilsonDirac<detail::FormatOf<Precision, Reals>, Space>;

@@ -1,0 +1,106 @@
+#include <quarkos/halo/exchange.hpp>
+
+#include "halo/courier.hpp"
+
+namespace quarkos::detail {
+namespace {
+
+/// Ranks with different patterns would wait for messages that never come.
+void require_same_on_all_ranks(const Lattice& lattice, const HaloOptions& options,
+                               std::size_t slot_bytes) {
+  std::vector<double> arguments{
+      static_cast<double>(options.corners), static_cast<double>(options.parity),
+      static_cast<double>(options.along_axis_only), static_cast<double>(slot_bytes)};
+  for (int axis = 0; axis < 4; ++axis) {
+    arguments.push_back(options.below[axis]);
+    arguments.push_back(options.above[axis]);
+    for (const Transport transport : options.transports[axis]) {
+      arguments.push_back(static_cast<double>(transport));
+    }
+  }
+  communicator_of(lattice).require_same("Halo: the options or the field's components", arguments);
+}
+
+}  // namespace
+
+Exchange::Exchange(const Gpu& gpu, const FieldBase& like, bool directed, const HaloOptions& options,
+                   std::size_t record_bytes, const Coords& displacement)
+    : m_lattice(like.lattice()),
+      m_options(options),
+      m_field_components(like.components()),
+      m_pattern(collectively(m_lattice,
+                             [&] { return HaloPattern(like, directed, options, displacement); })),
+      m_slot_bytes(record_bytes * m_pattern.components) {
+  require_same_on_all_ranks(m_lattice, options, m_slot_bytes);
+  m_courier = std::make_unique<Courier>(gpu, m_lattice, m_pattern, options, m_slot_bytes);
+  m_map = collectively(m_lattice, [&] {
+    return SlotMap{m_courier->upload(m_pattern.segments),
+                   m_courier->upload(m_pattern.chunks),
+                   m_courier->upload(m_pattern.segment_of_offset),
+                   m_pattern.offsets,
+                   m_lattice.geometry(),
+                   m_pattern.has_ghosts,
+                   options.parity,
+                   options.along_axis_only,
+                   {}};
+  });
+}
+
+Exchange::Exchange(Exchange&&) noexcept = default;
+Exchange& Exchange::operator=(Exchange&&) noexcept = default;
+Exchange::~Exchange() = default;
+
+Route Exchange::route(Axis axis, Side side) const {
+  for (std::size_t i = 0; i < m_pattern.segments.size(); ++i) {
+    if (Faces::beyond(axis, side).contains(m_pattern.segments[i].faces)) {
+      return m_courier->route(static_cast<int>(i));
+    }
+  }
+  fail("Halo::route: the halo has no ghosts beyond that face");
+}
+
+bool Exchange::has_messages() const { return m_courier->has_messages(); }
+void* const* Exchange::targets() const { return m_courier->targets(); }
+void* Exchange::inbox() const { return m_courier->inbox(); }
+bool Exchange::takes_runs() const { return m_courier->takes_runs(); }
+bool Exchange::stays_on_this_rank(int segment) const {
+  return m_courier->stays_on_this_rank(segment);
+}
+
+void Exchange::begin(const char* call, const FieldBase& field, Faces faces) {
+  require_match(call, field);
+  require(m_state != State::in_flight, call, ": finish the last start first");
+  m_courier->begin(faces);
+  m_map.travelling = faces;
+  m_state = State::in_flight;
+}
+
+void Exchange::add(const Run& run) { m_courier->add(run); }
+void Exchange::dispatch() { m_courier->dispatch(); }
+void Exchange::send() { m_courier->send(); }
+
+void Exchange::finish() {
+  require(m_state == State::in_flight, "Halo::finish: call start first");
+  m_courier->finish();
+  m_state = State::arrived;
+}
+
+void Exchange::require_match(const char* call, const FieldBase& field) const {
+  require_sites(call, m_lattice, field, m_options.parity);
+  require(field.components() == m_field_components, call, ": the field has ", field.components(),
+          " components, but the halo was made for ", m_field_components);
+}
+
+void Exchange::require_ghosts(const char* call, const FieldBase& field) const {
+  require_match(call, field);
+  require(m_state == State::arrived, call, ": call start and finish first");
+}
+
+void Exchange::require_border(const char* call, const FieldBase& field) const {
+  require(at_least(field.border(), m_options.below) && at_least(field.border(), m_options.above),
+          call, ": the field's border ", field.border(), " cannot hold ghosts ", m_options.below,
+          " deep below and ", m_options.above,
+          " above; give it a deeper border, or read them through Halo::accessor");
+}
+
+}  // namespace quarkos::detail
