@@ -47,6 +47,9 @@ add_library(quarkos
   dirac/wilson_double.cpp
   dirac/wilson_half.cpp
   dirac/wilson_single.cpp
+  solver/attempt.cpp
+  solver/staggered.cpp
+  solver/wilson.cpp
   md/hmc.cpp
   md/integrator.cpp)
 add_library(Quarkos::quarkos ALIAS quarkos)

@@ -27,3 +27,5 @@
 #include <quarkos/lattice/lattice.hpp>
 #include <quarkos/md/gauge_term.hpp>
 #include <quarkos/md/hmc.hpp>
+#include <quarkos/solver/staggered.hpp>
+#include <quarkos/solver/wilson.hpp>

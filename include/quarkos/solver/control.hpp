@@ -1,0 +1,60 @@
+#pragma once
+
+/// \file
+/// What a solve is asked for, and what it reports.
+
+#include <functional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <quarkos/core/error.hpp>
+
+namespace quarkos {
+
+struct SolverProgress {
+  int iteration;
+  /// The largest relative residual among the sources or shifts, as the recursion estimates it.
+  double residual;
+};
+
+struct SolverOptions {
+  /// For ‖b − M x‖ / ‖b‖, of each source.
+  double tolerance = 1e-10;
+  int max_iterations = 10000;
+  /// Whether x holds a starting guess. If not, its values are never read.
+  bool use_guess = false;
+  /// Called on every rank after every iteration.
+  std::function<void(const SolverProgress&)> progress = {};
+};
+
+struct SolverResult {
+  int iterations = 0;
+  /// Times that the residual was recomputed from the solution in the full precision.
+  int reliable_updates = 0;
+  /// The true ‖b − M x‖ / ‖b‖ of each source or shift, and the largest of them.
+  std::vector<double> residuals = {};
+  double residual = 0;
+};
+
+/// What all ranks throw when a solve misses its tolerance. The solution holds the last iterate.
+class NotConverged : public Error {
+ public:
+  enum class Cause {
+    iteration_limit,
+    stalled,     ///< rounding keeps the true residual above the tolerance
+    not_finite,  ///< NaN or infinity, or an operator that is not positive
+  };
+
+  NotConverged(const std::string& text, Cause cause, SolverResult result)
+      : Error(text), m_cause(cause), m_result(std::move(result)) {}
+
+  Cause cause() const { return m_cause; }
+  const SolverResult& result() const { return m_result; }
+
+ private:
+  Cause m_cause;
+  SolverResult m_result;
+};
+
+}  // namespace quarkos

@@ -1,0 +1,100 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include <quarkos/dirac/staggered.hpp>
+#include <quarkos/solver/control.hpp>
+#include <quarkos/solver/precisions.hpp>
+
+namespace quarkos {
+namespace detail {
+
+/// A staggered operator, whatever its links.
+template <class Vector>
+struct StaggeredCalls {
+  template <class Dslash>
+  explicit StaggeredCalls(Dslash& dslash)
+      : exec(dslash.execution_space()),
+        lattice(dslash.lattice()),
+        apply_and_add(std::bind_front(&Dslash::apply_and_add, &dslash)) {}
+
+  typename Vector::execution_space exec;
+  Lattice lattice;
+  std::function<void(const Vector&, double, const Vector&, double, const Vector&, Parity)>
+      apply_and_add;
+};
+
+}  // namespace detail
+
+/// One of the systems (shift − D²) x = b of a multi-shift solve. A mass m has the shift 4m².
+template <class Real, class Space = Kokkos::DefaultExecutionSpace>
+struct ShiftedSystem {
+  VectorField<Real, Space> x;
+  double shift;
+  /// 0 takes that of the options.
+  double tolerance = 0;
+};
+
+/// A plan for conjugate gradients with a StaggeredDslash or a NaiveStaggeredDslash D.
+///
+/// It refers to the operators that it is given, which must stay where they are and share an
+/// instance. Each component of b is a source of its own. All calls are collective, and throw
+/// NotConverged if they miss their tolerance.
+template <class Real, class Sloppy = Real, class Space = Kokkos::DefaultExecutionSpace>
+class StaggeredSolver {
+  static_assert(
+      detail::SolverPrecisions<Real, Sloppy>,
+      "quarkos: a solver works in double or float, and iterates in that or a lower precision");
+
+ public:
+  using Vector = VectorField<Real, Space>;
+
+  template <class Dslash>
+  requires std::is_same_v<typename Dslash::precision_type, Sloppy>
+  explicit StaggeredSolver(Dslash& dslash) : StaggeredSolver(dslash, dslash) {}
+
+  /// Iterates with `sloppy`, the same operator in a lower precision, and corrects with `dslash`.
+  template <class Dslash, class SloppyDslash>
+  requires std::is_same_v<typename SloppyDslash::precision_type, Sloppy> StaggeredSolver(
+      Dslash& dslash, SloppyDslash& sloppy)
+      : StaggeredSolver(Calls(dslash), SloppyCalls(sloppy)) {}
+
+  StaggeredSolver(StaggeredSolver&&) noexcept;
+  StaggeredSolver& operator=(StaggeredSolver&&) noexcept;
+  ~StaggeredSolver();
+
+  /// (D + 2 mass) x = b on all sites.
+  SolverResult solve(const Vector& x, const Vector& b, double mass,
+                     const SolverOptions& options = {});
+
+  /// (shift − D²) x = b on the sites of one parity. The other sites of x keep their values.
+  SolverResult solve_schur(const Vector& x, const Vector& b, Parity parity, double shift,
+                           const SolverOptions& options = {});
+
+  /// The same for several shifts, in any order, at the cost of the smallest. It takes one source
+  /// and no guess, and iterates in the full precision.
+  SolverResult solve_shifted(const std::vector<ShiftedSystem<Real, Space>>& systems,
+                             const Vector& b, Parity parity, const SolverOptions& options = {});
+
+ private:
+  using Calls = detail::StaggeredCalls<Vector>;
+  using SloppyCalls = detail::StaggeredCalls<VectorField<Sloppy, Space>>;
+  struct State;
+
+  StaggeredSolver(const Calls& dslash, const SloppyCalls& sloppy);
+
+  std::unique_ptr<State> m_state;
+};
+
+template <class Dslash>
+StaggeredSolver(Dslash&)
+    -> StaggeredSolver<typename Dslash::precision_type, typename Dslash::precision_type,
+                       typename Dslash::space_type>;
+template <class Dslash, class SloppyDslash>
+StaggeredSolver(Dslash&, SloppyDslash&)
+    -> StaggeredSolver<typename Dslash::precision_type, typename SloppyDslash::precision_type,
+                       typename Dslash::space_type>;
+
+}  // namespace quarkos

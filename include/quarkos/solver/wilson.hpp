@@ -1,0 +1,93 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include <quarkos/dirac/wilson.hpp>
+#include <quarkos/solver/control.hpp>
+#include <quarkos/solver/precisions.hpp>
+
+namespace quarkos {
+
+/// Which sites of a domain wall the Schur complement joins.
+enum class Checkerboarding {
+  four_dimensional,
+  five_dimensional,  ///< needs an even number of slices
+};
+
+namespace detail {
+
+/// A Wilson-type operator, whatever its links.
+template <class Spinors>
+struct WilsonCalls {
+  using Call = std::function<void(const Spinors&, const Spinors&, Dagger)>;
+
+  template <class Dirac>
+  explicit WilsonCalls(Dirac& dirac)
+      : exec(dirac.execution_space()),
+        lattice(dirac.lattice()),
+        kappa(dirac.kappa()),
+        apply(std::bind_front(&Dirac::apply, &dirac)),
+        invert_diagonal(std::bind_front(&Dirac::invert_diagonal, &dirac)),
+        apply_schur(std::bind_front(&Dirac::apply_schur, &dirac)),
+        hop(std::bind_front(&Dirac::hop, &dirac)) {}
+
+  typename Spinors::execution_space exec;
+  Lattice lattice;
+  double kappa;
+  Call apply;
+  Call invert_diagonal;
+  Call apply_schur;
+  std::function<void(const Spinors&, const Spinors&, const HopOptions&)> hop;
+};
+
+}  // namespace detail
+
+/// A plan that solves M x = b for a WilsonDirac M, by conjugate gradients on the normal equations
+/// of its Schur complement.
+///
+/// It refers to the operators that it is given, which must stay where they are and share an
+/// instance. All components of b together are one source.
+template <class Real, class Sloppy = Real, class Space = Kokkos::DefaultExecutionSpace>
+class WilsonSolver {
+  static_assert(
+      detail::SolverPrecisions<Real, Sloppy>,
+      "quarkos: a solver works in double or float, and iterates in that or a lower precision");
+
+ public:
+  using Spinors = SpinorField<Real, Space>;
+
+  template <class Format>
+  explicit WilsonSolver(WilsonDirac<Format, Space>& dirac) : WilsonSolver(dirac, dirac) {}
+
+  /// Iterates with `sloppy`, the same operator in a lower precision, and corrects with `dirac`.
+  template <class Format, class SloppyFormat>
+  WilsonSolver(WilsonDirac<Format, Space>& dirac, WilsonDirac<SloppyFormat, Space>& sloppy)
+      : WilsonSolver(Calls(dirac), SloppyCalls(sloppy)) {}
+
+  WilsonSolver(WilsonSolver&&) noexcept;
+  WilsonSolver& operator=(WilsonSolver&&) noexcept;
+  ~WilsonSolver();
+
+  /// On all sites. Collective. Throws NotConverged if it misses the tolerance.
+  SolverResult solve(const Spinors& x, const Spinors& b, const SolverOptions& options = {},
+                     Checkerboarding checkerboarding = Checkerboarding::four_dimensional);
+
+ private:
+  using Calls = detail::WilsonCalls<Spinors>;
+  using SloppyCalls = detail::WilsonCalls<SpinorField<Sloppy, Space>>;
+  struct State;
+
+  WilsonSolver(const Calls& dirac, const SloppyCalls& sloppy);
+
+  std::unique_ptr<State> m_state;
+};
+
+template <class Format, class Space>
+WilsonSolver(WilsonDirac<Format, Space>&)
+    -> WilsonSolver<PrecisionOf<Format>, PrecisionOf<Format>, Space>;
+template <class Format, class SloppyFormat, class Space>
+WilsonSolver(WilsonDirac<Format, Space>&, WilsonDirac<SloppyFormat, Space>&)
+    -> WilsonSolver<PrecisionOf<Format>, PrecisionOf<SloppyFormat>, Space>;
+
+}  // namespace quarkos
