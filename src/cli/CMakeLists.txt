@@ -11,8 +11,8 @@ target_compile_options(quarkos_cli_text PRIVATE -Wall -Wextra $<$<NOT:$<BOOL:${K
 target_include_directories(quarkos_cli_text PRIVATE "${PROJECT_SOURCE_DIR}/include")
 target_link_libraries(quarkos_cli_text PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 
-add_executable(quarkos_cli convert.cpp force.cpp force_check.cpp gauge_force.cpp info.cpp main.cpp
-               outputs.cpp smear.cpp)
+add_executable(quarkos_cli apply.cpp convert.cpp force.cpp force_check.cpp gauge_force.cpp info.cpp
+               main.cpp outputs.cpp smear.cpp solve.cpp)
 set_target_properties(quarkos_cli PROPERTIES OUTPUT_NAME quarkos)
 target_link_libraries(quarkos_cli PRIVATE quarkos_cli_text Quarkos::quarkos)
 quarkos_set_flags(quarkos_cli)

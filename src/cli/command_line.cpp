@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <map>
 #include <sstream>
+#include <tuple>
 
 #include <CLI/CLI.hpp>
 
@@ -85,11 +87,22 @@ CLI::App& add_command(CLI::App& program, const char* name, const char* help,
                       CommonOptions& common) {
   CLI::App& app = *program.add_subcommand(name, help);
   add_four(app, "--grid", common.grid, "Ranks along each axis; 0 leaves an axis to Quarkos");
-  add(app, "--precision", "double|single", "double or single",
+  const bool has_half = app.get_name() == "apply";
+  add(app, "--precision", has_half ? "double|single|half" : "double|single",
+      has_half ? "double, single or half" : "double or single",
       "Of the arithmetic (default: double), or for convert of the output",
-      [&common](const std::string& text) {
+      [&common, has_half](const std::string& text) {
+        common.half = has_half && text == "half";
         common.precision = text == "single" ? FilePrecision::float32 : FilePrecision::float64;
-        return text == "single" || text == "double";
+        return text == "single" || text == "double" || common.half;
+      });
+  add(app, "--transport", "automatic|direct|staged|pinned|peer",
+      "automatic, direct, staged, pinned or peer", "How halos travel (default: automatic)",
+      [&common](const std::string& text) {
+        for (const Transport transport : transports) {
+          if (text == to_string(transport)) common.transport = transport;
+        }
+        return text == to_string(common.transport);
       });
   app.add_flag("--json", common.json, "Print the report as one JSON object");
   return app;
@@ -156,6 +169,58 @@ void define(CLI::App& app, GaugeForce& force) {
   add_path(app, "--out", force.out, "Write the force, as .npy");
 }
 
+void define(CLI::App& app, Apply& apply) {
+  // Each operator's options, with their defaults.
+  static const std::map<std::string, std::map<std::string, double>> operators{
+      {"hisq", {{"--naik-epsilon", 0}}},
+      {"wilson", {{"--kappa", 0.135}}},
+      {"twisted", {{"--kappa", 0.135}, {"--mu", 0.8}}},
+      {"doublet", {{"--kappa", 0.135}, {"--mu", 0.8}, {"--epsilon", 0.35}}},
+      {"domain-wall", {{"--kappa", 0.15625}, {"--mass", 0.04}}}};
+
+  add_path(app, "FILE", apply.file, gauge_file_help)->required();
+  add(app, "--operator", "hisq|wilson|twisted|doublet|domain-wall",
+      "hisq, wilson, twisted, doublet or domain-wall", "The operator",
+      [&apply](const std::string& text) { return operators.contains(apply.name = text); })
+      ->required();
+  add_path(app, "--in", apply.in, "Vectors for hisq, and otherwise spinors, as .npy")->required();
+  add_path(app, "--out", apply.out, "Write the result, as .npy")->required();
+  app.add_flag("--dagger", apply.dagger, "Apply the adjoint");
+  const std::array<std::tuple<std::string, std::optional<double>*, const char*>, 5> parameters{
+      {{"--naik-epsilon", &apply.naik_epsilon, "For hisq (default: 0)"},
+       {"--kappa", &apply.kappa, "Hopping parameter (default: 0.135, or 0.15625 for domain-wall)"},
+       {"--mu", &apply.mu, "Twisted mass, for twisted and doublet (default: 0.8)"},
+       {"--epsilon", &apply.epsilon, "Mass splitting, for doublet (default: 0.35)"},
+       {"--mass", &apply.mass, "Quark mass, for domain-wall (default: 0.04)"}}};
+  for (const auto& [name, value, help] : parameters) add_number<double>(app, name, *value, help);
+
+  app.callback([&apply, parameters] {
+    const auto& defaults = operators.at(apply.name);
+    for (const auto& [name, value, help] : parameters) {
+      if (defaults.contains(name)) {
+        *value = value->value_or(defaults.at(name));
+      } else if (*value) {
+        throw CLI::ValidationError(name, "the " + apply.name + " operator has no such parameter");
+      }
+    }
+  });
+}
+
+void define(CLI::App& app, Solve& solve) {
+  add_path(app, "FILE", solve.file, gauge_file_help)->required();
+  add_list(app, "--masses", solve.masses, "Quark masses")->required();
+  add_path(app, "--source", solve.source, "One vector as .npy, of which the even sites count")
+      ->required();
+  add_path(app, "--out", solve.out,
+           "Write the solutions, as .npy with a leading axis over the masses")
+      ->required();
+  add_number<double>(app, "--tolerance", solve.tolerance,
+                     "Relative residual (default: 1e-12, or 1e-4 in single)");
+  add_number<int>(app, "--max-iterations", solve.max_iterations,
+                  "Fail after so many (default: 100000)");
+  add_number<double>(app, "--naik-epsilon", solve.naik_epsilon, "Of the links (default: 0)");
+}
+
 }  // namespace
 
 CommandLine parse_command_line(std::vector<std::string> arguments) {
@@ -170,6 +235,8 @@ CommandLine parse_command_line(std::vector<std::string> arguments) {
   Smear smear;
   Force force;
   GaugeForce gauge_force;
+  Apply apply;
+  Solve solve;
   add_path(add_command(program, "info", "Verify a gauge file and measure its links", common),
            "FILE", info.file, gauge_file_help)
       ->required();
@@ -178,6 +245,10 @@ CommandLine parse_command_line(std::vector<std::string> arguments) {
   define(add_command(program, "force", "Compute the HISQ fermion force", common), force);
   define(add_command(program, "gauge-force", "Compute the gauge action and its force", common),
          gauge_force);
+  define(add_command(program, "apply", "Apply a Dirac operator to an array", common), apply);
+  define(add_command(program, "solve", "Solve the HISQ operator's even sites for several masses",
+                     common),
+         solve);
 
   try {
     std::reverse(arguments.begin(), arguments.end());  // CLI11 takes them from the back
@@ -196,6 +267,8 @@ CommandLine parse_command_line(std::vector<std::string> arguments) {
   if (program.got_subcommand("convert")) return {convert, common};
   if (program.got_subcommand("smear")) return {smear, common};
   if (program.got_subcommand("gauge-force")) return {gauge_force, common};
+  if (program.got_subcommand("apply")) return {apply, common};
+  if (program.got_subcommand("solve")) return {solve, common};
   return {force, common};
 }
 

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include <quarkos/io/format.hpp>
+#include <quarkos/lattice/transport.hpp>
 
 namespace quarkos::cli {
 
@@ -20,6 +21,8 @@ using OptionalPath = std::optional<std::string>;
 struct CommonOptions {
   Four grid = {};
   std::optional<FilePrecision> precision;
+  bool half = false;  ///< in place of `precision`
+  Transport transport = Transport::automatic;
   bool json = false;
 
   bool single() const { return precision == FilePrecision::float32; }
@@ -62,13 +65,33 @@ struct GaugeForce {
   OptionalPath out;
 };
 
+struct Apply {
+  std::string file;
+  std::string name;
+  std::string in;
+  std::string out;
+  bool dagger = false;
+  /// Those that the operator has are set, and the others are not.
+  std::optional<double> naik_epsilon, kappa, mu, epsilon, mass;
+};
+
+struct Solve {
+  std::string file;
+  std::vector<double> masses;
+  std::string source;
+  std::string out;
+  std::optional<double> tolerance;
+  int max_iterations = 100000;
+  double naik_epsilon = 0;
+};
+
 /// The text of --help or --version.
 struct Help {
   std::string text;
 };
 
 struct CommandLine {
-  std::variant<Help, Info, Convert, Smear, Force, GaugeForce> command;
+  std::variant<Help, Info, Convert, Smear, Force, GaugeForce, Apply, Solve> command;
   CommonOptions common;
 };
 

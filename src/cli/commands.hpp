@@ -23,6 +23,8 @@ Report run(const Convert& convert, const CommonOptions& common);
 Report run(const Smear& smear, const CommonOptions& common);
 Report run(const Force& force, const CommonOptions& common);
 Report run(const GaugeForce& force, const CommonOptions& common);
+Report run(const Apply& apply, const CommonOptions& common);
+Report run(const Solve& solve, const CommonOptions& common);
 
 /// Arrays go out as complex128 in either precision of the arithmetic.
 inline const WriteOptions array_options{.precision = FilePrecision::float64};
@@ -31,7 +33,7 @@ inline Four four_of(const Coords& x) { return {x[0], x[1], x[2], x[3]}; }
 inline Coords coords_of(const Four& x) { return {x[0], x[1], x[2], x[3]}; }
 
 inline Lattice make_lattice(const Coords& extents, const CommonOptions& common) {
-  return {extents, MPI_COMM_WORLD, {.grid = coords_of(common.grid)}};
+  return {extents, MPI_COMM_WORLD, {.grid = coords_of(common.grid), .transport = common.transport}};
 }
 
 inline std::string name_of(FilePrecision precision) {
@@ -56,7 +58,8 @@ inline Report describe_run(const Lattice& lattice, const CommonOptions& common) 
   return {{"extents", four_of(lattice.extents())},
           {"grid", four_of(lattice.grid())},
           {"backend", Exec::name()},
-          {"precision", name_of(common.precision.value_or(FilePrecision::float64))}};
+          {"precision",
+           common.half ? "half" : name_of(common.precision.value_or(FilePrecision::float64))}};
 }
 
 /// From a common start until the slowest rank's kernels are done.
