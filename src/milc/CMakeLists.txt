@@ -8,9 +8,12 @@ add_library(quarkos_milc_objects OBJECT
   loop_traces.cpp
   measurements.cpp
   momenta.cpp
+  operators.cpp
   pinned_pool.cpp
   runtime.cpp
-  session.cpp)
+  session.cpp
+  site_residual.cpp
+  solvers.cpp)
 set_target_properties(quarkos_milc_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_definitions(quarkos_milc_objects PRIVATE QUARKOS_MILC_VERSION="${PROJECT_VERSION}")
 target_include_directories(quarkos_milc_objects PRIVATE include)

@@ -14,12 +14,20 @@ Array member_of(const QudaMILCSiteArg_t& sites, Array plain, std::size_t offset,
   return {plain.name, plain.precision, static_cast<char*>(sites.site) + offset, sites.size};
 }
 
-template <class Kind, class Stored, class Description>
-HostArray<Kind, Stored> described(const Description& array) {
+/// The part of an array that holds the sites of `parity`.
+template <class Kind, class Element, class Description>
+HostArray<Kind, Element> described(const Description& array, Parity parity) {
   const Session& current = session();
-  return {static_cast<Stored*>(const_cast<void*>(not_null(array.data, array.name))),
+  auto* first = static_cast<Element*>(not_null(array.data, array.name));
+  // Only vectors come by parity, and those have no gaps.
+  if (parity == Parity::odd) {
+    first += current.lattice.geometry().sites().count(Parity::even) * Kind::reals;
+  }
+  return {first,
           current.lattice,
-          {.site_stride = array.site_stride, .pinned = current.memory.holds(array.data)}};
+          {.site_stride = array.site_stride,
+           .pinned = current.memory.holds(array.data),
+           .parity = parity}};
 }
 
 }  // namespace
@@ -39,14 +47,14 @@ Array momenta_in(int precision, const QudaMILCSiteArg_t* sites) {
 template <class Kind, class Real>
 void load(const Field<Kind, Real>& field, const Input& array) {
   in_precision(array.precision, [&](auto stored) {
-    session().transfer.load(field, described<Kind, decltype(stored)>(array));
+    session().transfer.load(field, described<Kind, const decltype(stored)>(array, field.parity()));
   });
 }
 
 template <class Kind, class Real>
 void store(const Array& array, const Field<Kind, Real>& field) {
   in_precision(array.precision, [&](auto stored) {
-    session().transfer.store(described<Kind, decltype(stored)>(array), field);
+    session().transfer.store(described<Kind, decltype(stored)>(array, field.parity()), field);
   });
 }
 

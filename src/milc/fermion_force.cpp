@@ -1,18 +1,13 @@
 #include <cstring>
-#include <vector>
 
 #include <quarkos/hisq/force.hpp>
 
 #include "links.hpp"
 #include "momenta.hpp"
+#include "vectors.hpp"
 
 namespace quarkos::milc {
 namespace {
-
-template <class Real>
-struct Vectors {
-  std::vector<VectorField<Real>> fields;
-};
 
 template <class Real>
 typename TwoLevelForce<Real>::Terms load_terms(int precision, int count, int naik_count,
@@ -24,14 +19,13 @@ typename TwoLevelForce<Real>::Terms load_terms(int precision, int count, int nai
           " vectors cannot have a Naik term");
   not_null(weights, "weights");
   not_null(vectors, "vectors");
-  auto& fields = session().kept<Vectors<Real>>().fields;
-  while (std::ssize(fields) < count) fields.emplace_back(session().exec, session().lattice);
 
   typename TwoLevelForce<Real>::Terms terms;
   for (int k = 0; k < count; ++k) {
-    load(fields[k], {"a vector", precision, vectors[k]});
+    const auto vector = spare_vector<Real>(Parity::both, k);
+    load(vector, {"a vector", precision, vectors[k]});
     const double* row = not_null(weights[k], "a row of weights");
-    HoppingTerm<Real> term{fields[k], row[0], 0, row[1]};
+    HoppingTerm<Real> term{vector, row[0], 0, row[1]};
     if (k >= count - naik_count) {
       const double* second_row = not_null(weights[k + naik_count], "a row of weights");
       term.one_link = second_row[0];

@@ -6,13 +6,15 @@ set(CMAKE_C_EXTENSIONS OFF)
 add_compile_options(-Wall -Wextra -Wpedantic $<$<BOOL:${QUARKOS_WARNINGS_AS_ERRORS}>:-Werror>
                     $<$<CONFIG:Release>:-O2>)
 
-add_library(test_milc_objects OBJECT client.c gauge.c hisq.c main.c misuse.c plain.c reference.c)
+add_library(test_milc_objects OBJECT client.c gauge.c hisq.c main.c misuse.c plain.c reference.c
+            solvers.c)
 target_link_libraries(test_milc_objects PUBLIC quarkos_milc m)
 
 add_executable(test_milc machine.c)
 target_compile_definitions(test_milc PRIVATE WITH_MPI)
 target_link_libraries(test_milc PRIVATE test_milc_objects MPI::MPI_C)
-quarkos_add_mpi_test(milc RANKS 1 2 3 4 16 COMMAND test_milc plain)
+quarkos_add_mpi_test(milc RANKS 1 2 3 4 COMMAND test_milc plain)
+quarkos_add_mpi_test(milc_odd_volume RANKS 16 COMMAND test_milc operator)
 quarkos_add_mpi_test(milc_reference RANKS 1 2 COMMAND test_milc reference)
 
 add_executable(test_milc_serial machine.c)
@@ -38,6 +40,8 @@ endfunction()
 add_misuse_test(grid mpi "qudaInit: .*needs 4 ranks")
 add_misuse_test(one_rank mpi "qudaLoadKSLink: w is a null pointer")
 add_misuse_test(no_phases mpi "qudaLoadUnitarizedLink: .*staggered phases")
+add_misuse_test(nan_source mpi "qudaInvert: .*NaN")
+add_misuse_test(no_tolerance serial "qudaInvert: both tolerances are 0")
 add_misuse_test(precision serial "qudaLoadKSLink: a precision is 3")
 add_misuse_test(not_unitary serial "qudaUnitarizeSU3Phased: .*further than 0.0001")
 add_misuse_test(shapes serial "qudaGaugeForcePhased: .*without WANT_GF_GPU")

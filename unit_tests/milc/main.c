@@ -1,4 +1,4 @@
-/* usage: test_milc plain | reference | MISUSE */
+/* usage: test_milc plain | operator | reference | MISUSE */
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -49,8 +49,12 @@ int main(int argc, char** argv) {
     test_pinned_memory();
     for (precision = 2; precision > 0; --precision) {
       test_hisq();
+      test_solvers();
       test_gauge();
     }
+  } else if (strcmp(test, "operator") == 0) {
+    start_on_plain_lattice();
+    test_operator();
   } else if (strcmp(test, "grid") == 0) {
     qudaInit((QudaInitArgs_t){QUDA_SILENT, {(int[]){4, 4, 4, 4}, (int[]){1, 1, 1, 4}, 0}});
   } else {

@@ -19,6 +19,13 @@ void misuse(const char* name) {
     qudaLoadKSLink(precision, args, weights, rank == 0 ? NULL : phased, out, NULL);
   } else if (strcmp(name, "no_phases") == 0) {
     qudaLoadUnitarizedLink(precision, args, weights, local_links(bare), NULL, out);
+  } else if (strcmp(name, "nan_source") == 0 || strcmp(name, "no_tolerance") == 0) {
+    const int nan = strcmp(name, "nan_source") == 0;
+    Vector* source = random_vectors();
+    if (nan) source[0].e[0] = NAN;
+    qudaInvert(precision, precision, 0.1, (QudaInvertArgs_t){100, QUDA_EVEN_PARITY, 0, 1, 0},
+               nan ? 1e-8 : 0, 0, phased, phased, local_vectors(source),
+               local_vectors(random_vectors()), &numbers[0], &numbers[1], &(int){-1});
   } else if (strcmp(name, "not_unitary") == 0) {
     qudaUnitarizeSU3Phased(precision, 1e-4, &sites, 0);
   } else if (strcmp(name, "shapes") == 0) {

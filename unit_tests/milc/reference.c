@@ -56,6 +56,17 @@ void test_against_reference(const char* data_dir) {
   expect_links("long", whole_links(lng), links_of("long"), allowed);
 
   const Vector* vectors = vectors_of("vectors", 3);
+  void* y = local_vectors(vectors);
+  QudaInvertArgs_t solve = {2000, QUDA_ODD_PARITY, 0, 1, 0};
+  qudaDslash(precision, precision, solve, fat, lng, y, y, &(int){-1});
+  expect_vectors("dslash", whole_vectors(y), vectors_of("dslash", 1), QUDA_ODD_PARITY, allowed);
+  solve.evenodd = QUDA_EVEN_PARITY;
+  double residuals[2];
+  qudaInvert(precision, 2, 0.05, solve, 1e-13, 0, fat, lng, local_vectors(vectors), y,
+             &residuals[0], &residuals[1], &(int){0});
+  expect_vectors("solve", whole_vectors(y), vectors_of("solve", 1), QUDA_EVEN_PARITY,
+                 tolerance(1e-10, 1e-4));
+
   const double residues[3] = {0.7, -0.3, 1.1};
   const double epsilon = -0.2;
   double rows[4][2] = {[3] = {2 * residues[2] * epsilon / 8, -2 * residues[2] * epsilon / 24}};

@@ -6,6 +6,8 @@
 #include "client.h"
 
 void test_hisq(void);
+void test_solvers(void);
+void test_operator(void); /* a part of that, short enough for many ranks on few cores */
 void test_gauge(void);
 
 /* On the 4 x 4 x 4 x 8 sample configuration. */

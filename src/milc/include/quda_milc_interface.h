@@ -100,6 +100,32 @@ void qudaHisqForce(int precision, int count, int naik_count, double step, double
                    void** vectors, const double level2[6], const double level1[6], const void* w,
                    const void* v, const void* u, void* force);
 
+/* Solvers
+ *
+ * They write only the sites of the parity args.evenodd. On entry, *iterations is -1 if the links
+ * may differ from those of the last call to any of the three, and otherwise 0. Residuals are |r| /
+ * |b|, and site residuals the root mean square over sites of |r| / |x|. A solve meets every
+ * tolerance that is not 0, or else prints a warning and returns the residuals that it has reached.
+ */
+
+/* out = D in, where out may be in. */
+void qudaDslash(int precision, int working_precision, QudaInvertArgs_t args, const void* fat,
+                const void* lng, void* in, void* out, int* iterations);
+
+/* (4 mass^2 - D^2) solution = source, starting from the guess in `solution`. */
+void qudaInvert(int precision, int working_precision, double mass, QudaInvertArgs_t args,
+                double tolerance, double site_tolerance, const void* fat, const void* lng,
+                void* source, void* solution, double* residual, double* site_residual,
+                int* iterations);
+
+/* (shifts[k] - D^2) solutions[k] = source. A later tolerance of 0 stands for the first one times
+ * shifts[0] / shifts[k]. Site residuals are measured only where they have a tolerance. */
+void qudaMultishiftInvert(int precision, int working_precision, int count, double* shifts,
+                          QudaInvertArgs_t args, const double* tolerances,
+                          const double* site_tolerances, const void* fat, const void* lng,
+                          void* source, void** solutions, double* residuals, double* site_residuals,
+                          int* iterations);
+
 /* Momenta */
 
 /* Moves the momenta H into the library. Until qudaMomSave brings them back, every function acts on

@@ -1,0 +1,83 @@
+#include "operators.hpp"
+
+#include <cstdint>
+#include <optional>
+
+#include "links.hpp"
+#include "vectors.hpp"
+
+namespace quarkos::milc {
+namespace {
+
+struct AnnouncedLinks {
+  int precision = 0;
+  const void* fat = nullptr;
+  const void* lng = nullptr;
+  std::int64_t version = 0;
+};
+
+template <class Format>
+struct Operator {
+  std::optional<StaggeredDslash<Format>> plan;
+  std::int64_t version = 0;
+};
+
+}  // namespace
+
+void announce_links(int precision, const void* fat, const void* lng, const int* iterations) {
+  auto& last = session().kept<AnnouncedLinks>();
+  // Copying the links is collective, so only arguments that all ranks share can decide on it.
+  const bool changed = *not_null(iterations, "iterations") == -1 || precision != last.precision;
+  last = {precision, not_null(fat, "fat"), not_null(lng, "lng"), last.version + (changed ? 1 : 0)};
+}
+
+template <class Format>
+StaggeredDslash<Format>& dslash() {
+  const auto& links = session().kept<AnnouncedLinks>();
+  auto& [plan, version] = session().kept<Operator<Format>>();
+  if (version == links.version) return *plan;
+
+  // The smearing's fields are free between its calls.
+  using Real = typename LinkField<Format>::real_type;
+  const auto& spare = session().kept<Smearer<Real>>();
+  load(spare.v, {"fat", links.precision, links.fat});
+  load(spare.w, {"lng", links.precision, links.lng});
+  if (plan) {
+    plan->set_links(spare.v, spare.w);
+  } else {
+    plan.emplace(session().exec, spare.v, spare.w);
+  }
+  version = links.version;
+  return *plan;
+}
+
+template StaggeredDslash<double>& dslash();
+template StaggeredDslash<float>& dslash();
+template StaggeredDslash<Half>& dslash();
+
+Parity parity_from(const QudaInvertArgs_t& args) {
+  const int parity = args.evenodd;
+  require(parity == QUDA_EVEN_PARITY || parity == QUDA_ODD_PARITY, "evenodd is ", parity,
+          " but must be QUDA_EVEN_PARITY or QUDA_ODD_PARITY");
+  return parity == QUDA_EVEN_PARITY ? Parity::even : Parity::odd;
+}
+
+}  // namespace quarkos::milc
+
+using namespace quarkos;
+using namespace quarkos::milc;
+
+void qudaDslash(int precision, int working_precision, QudaInvertArgs_t args, const void* fat,
+                const void* lng, void* in, void* out, int* iterations) {
+  serve(__func__, working_precision, [&](auto real) {
+    using Real = decltype(real);
+    announce_links(precision, fat, lng, iterations);
+    const Parity parity = parity_from(args);
+    const auto source = spare_vector<Real>(opposite(parity), source_vector);
+    const auto result = spare_vector<Real>(parity, first_solution);
+    load(source, {"in", precision, in});
+    dslash<Real>().apply(result, source);
+    store({"out", precision, out}, result);
+    *iterations = 0;
+  });
+}

@@ -1,0 +1,207 @@
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <optional>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include <quarkos/solver/staggered.hpp>
+
+#include "operators.hpp"
+#include "site_residual.hpp"
+#include "vectors.hpp"
+
+namespace quarkos::milc {
+namespace {
+
+/// MILC's names for the precisions of a solve.
+struct Precisions {
+  int arrays;
+  int working;
+  int mixed;
+};
+
+/// Calls `body` with a number of the solution's precision, and the type of the iteration's. A
+/// request for single precision in a double program gets a mixed solve, which is as fast and cannot
+/// stall.
+template <class Body>
+void in_precisions(const Precisions& asked, const Body& body) {
+  require(0 <= asked.mixed && asked.mixed <= 2, "mixed_precision is ", asked.mixed,
+          " but must be 0, 1 or 2");
+  in_precision(asked.working, [&](auto working) {
+    in_precision(std::max(asked.arrays, asked.working), [&](auto real) {
+      if (asked.mixed == 2) {
+        body(real, std::type_identity<Half>{});
+      } else if (asked.mixed == 1 || sizeof working < sizeof real) {
+        body(real, std::type_identity<float>{});
+      } else {
+        body(real, std::type_identity<decltype(real)>{});
+      }
+    });
+  });
+}
+
+template <class Real, class Sloppy>
+struct KeptSolver {
+  std::optional<StaggeredSolver<Real, Sloppy>> plan;
+};
+
+/// With the links last announced.
+template <class Real, class Sloppy>
+StaggeredSolver<Real, Sloppy>& solver() {
+  auto& full = dslash<Real>();
+  auto& sloppy = dslash<Sloppy>();
+  auto& plan = session().kept<KeptSolver<Real, Sloppy>>().plan;
+  if (!plan) plan.emplace(full, sloppy);
+  return *plan;
+}
+
+void warn(const std::string& text) { session().say(QUDA_SILENT, "warning: " + text); }
+
+/// MILC goes on after a solve that misses its target, and learns of it from the residual. It does
+/// not look at those of a multi-shift solve, so the library speaks up.
+template <class Solve>
+SolverResult even_if_unconverged(const Solve& solve) {
+  try {
+    return solve();
+  } catch (const NotConverged& miss) {
+    if (miss.cause() == NotConverged::Cause::not_finite) throw;
+    warn(miss.what());
+    return miss.result();
+  }
+}
+
+void require_target(const char* name, double target) {
+  require(target >= 0 && std::isfinite(target), name, " is ", target,
+          " but must be positive, or 0 for none");
+}
+
+/// (shift − D²) x = b, and the residuals of the present x.
+template <class Real>
+struct System {
+  VectorField<Real> x;
+  VectorField<Real> b;
+  double shift;
+  double residual = 0;
+  double site_residual = 0;
+};
+
+/// Improves x from its present value, and counts the iterations.
+template <class Sloppy, class Real>
+void improve(System<Real>& system, double tolerance, int max_iterations, int& iterations) {
+  const SolverResult result = even_if_unconverged([&] {
+    return solver<Real, Sloppy>().solve_schur(
+        system.x, system.b, system.b.parity(), system.shift,
+        {.tolerance = tolerance, .max_iterations = max_iterations - iterations, .use_guess = true});
+  });
+  iterations += result.iterations;
+  system.residual = result.residual;
+}
+
+/// Measures the site residual and, unless `target` is 0, solves on until that is met too. The two
+/// residuals fall at about the same rate, so one round is usually enough.
+template <class Sloppy, class Real>
+void meet_site_target(System<Real>& system, double target, int max_iterations, int& iterations) {
+  for (bool can_improve = true;;) {
+    system.site_residual = site_residual(system.x, system.b, system.shift);
+    if (target == 0 || system.site_residual < target) return;
+    const double tolerance = system.residual * target / system.site_residual / 2;
+    if (!can_improve || !(tolerance > 0)) break;
+    improve<Sloppy>(system, tolerance, max_iterations, iterations);
+    can_improve = system.residual <= tolerance;
+  }
+  warn("a solve has not reached its site tolerance");
+}
+
+/// The tolerance of shift k, given that of the first.
+template <class Real>
+double shift_tolerance(const double* shifts, const double* tolerances, int k) {
+  double tolerance = tolerances[k];
+  require_target("a tolerance", tolerance);
+  // MILC's 0 asks for what a larger shift gains anyway while the smallest converges.
+  if (tolerance == 0) {
+    tolerance = tolerances[0] * (shifts[k] > shifts[0] ? shifts[0] / shifts[k] : 1);
+  }
+  // MILC scales the later tolerances down as far as 1e-14, whatever the precision.
+  const double reachable = 8 * std::numeric_limits<Real>::epsilon();
+  return std::max(tolerance, std::min(tolerances[0], reachable));
+}
+
+}  // namespace
+}  // namespace quarkos::milc
+
+using namespace quarkos;
+using namespace quarkos::milc;
+
+void qudaInvert(int precision, int working_precision, double mass, QudaInvertArgs_t args,
+                double tolerance, double site_tolerance, const void* fat, const void* lng,
+                void* source, void* solution, double* residual, double* site_residual,
+                int* iterations) {
+  serve(__func__, precision, [&](auto /*stored*/) {
+    announce_links(precision, fat, lng, iterations);
+    require_target("the tolerance", tolerance);
+    require_target("the site tolerance", site_tolerance);
+    require(tolerance > 0 || site_tolerance > 0, "both tolerances are 0; set at least one");
+    not_null(residual, "residual");
+    not_null(site_residual, "site_residual");
+    const Parity parity = parity_from(args);
+    in_precisions({precision, working_precision, args.mixed_precision}, [&](auto real, auto low) {
+      using Real = decltype(real);
+      using Sloppy = typename decltype(low)::type;
+      System<Real> system{spare_vector<Real>(parity, first_solution),
+                          spare_vector<Real>(parity, source_vector), 4 * mass * mass};
+      load(system.b, {"the source", precision, source});
+      load(system.x, {"the solution", precision, solution});
+      *iterations = 0;
+      // MILC counts only a residual strictly below the tolerance as converged.
+      const double first = tolerance > 0 ? std::nextafter(tolerance, 0) : site_tolerance;
+      improve<Sloppy>(system, first, args.max_iter, *iterations);
+      meet_site_target<Sloppy>(system, site_tolerance, args.max_iter, *iterations);
+      store({"the solution", precision, solution}, system.x);
+      *residual = system.residual;
+      *site_residual = system.site_residual;
+    });
+  });
+}
+
+void qudaMultishiftInvert(int precision, int working_precision, int count, double* shifts,
+                          QudaInvertArgs_t args, const double* tolerances,
+                          const double* site_tolerances, const void* fat, const void* lng,
+                          void* source, void** solutions, double* residuals, double* site_residuals,
+                          int* iterations) {
+  serve(__func__, precision, [&](auto /*stored*/) {
+    announce_links(precision, fat, lng, iterations);
+    require(count > 0, "there are ", count, " shifts, but there must be at least one");
+    require(shifts && tolerances && site_tolerances && solutions && residuals && site_residuals,
+            "an array with an entry for each shift is a null pointer");
+    require(tolerances[0] > 0, "the first tolerance is ", tolerances[0], " but must be positive");
+    const Parity parity = parity_from(args);
+    in_precisions({precision, working_precision, args.mixed_precision}, [&](auto real, auto low) {
+      using Real = decltype(real);
+      using Sloppy = typename decltype(low)::type;
+      const auto b = spare_vector<Real>(parity, source_vector);
+      load(b, {"the source", precision, source});
+      std::vector<ShiftedSystem<Real>> systems;
+      for (int k = 0; k < count; ++k) {
+        require_target("a site tolerance", site_tolerances[k]);
+        systems.push_back({spare_vector<Real>(parity, first_solution + k), shifts[k],
+                           shift_tolerance<Real>(shifts, tolerances, k)});
+      }
+      const SolverResult result = even_if_unconverged([&] {
+        return solver<Real, Real>().solve_shifted(systems, b, parity,
+                                                  {.max_iterations = args.max_iter});
+      });
+      *iterations = result.iterations;
+      for (int k = 0; k < count; ++k) {
+        System<Real> system{systems[k].x, b, shifts[k], result.residuals[k]};
+        if (site_tolerances[k] > 0) {
+          meet_site_target<Sloppy>(system, site_tolerances[k], args.max_iter, *iterations);
+        }
+        store({"a solution", precision, solutions[k]}, system.x);
+        residuals[k] = system.residual;
+        site_residuals[k] = system.site_residual;
+      }
+    });
+  });
+}

@@ -1,0 +1,156 @@
+/* The operator and the solvers. Residuals are recomputed here, from the plain operator. */
+
+#include <limits.h>
+#include <math.h>
+
+#include "tests.h"
+
+static const double mass = 0.1;
+static Matrix *fat, *lng;
+static Vector *source, *other;
+static void *local_fat, *local_lng;
+
+typedef struct {
+  double overall, by_site;
+} Residuals;
+
+static Residuals residuals_of(const Vector* x, double shift, int parity) {
+  const Vector* twice = dslash(fat, lng, dslash(fat, lng, x));
+  double rr = 0;
+  double bb = 0;
+  double ratios = 0;
+  for (int site = 0; site < volume(); ++site) {
+    if (parity_of(site) != parity) continue;
+    double here = 0;
+    double xx = 0;
+    for (int c = 0; c < 3; ++c) {
+      here += pow(cabs(source[site].e[c] - shift * x[site].e[c] + twice[site].e[c]), 2);
+      bb += pow(cabs(source[site].e[c]), 2);
+      xx += pow(cabs(x[site].e[c]), 2);
+    }
+    rr += here;
+    ratios += here / xx;
+  }
+  return (Residuals){sqrt(rr / bb), sqrt(2 * ratios / volume())};
+}
+
+/* What rounding the links and the solution to the arrays' precision can add to a residual. */
+static double rounding(void) { return tolerance(1e-14, 1e-6); }
+
+static void expect_other_parity_kept(const Vector* result, int parity) {
+  expect_vectors("the other parity", result, whole_vectors(local_vectors(other)), 1 - parity, 0);
+}
+
+static void test_dslash(int parity) {
+  const QudaInvertArgs_t args = {INT_MIN, (QudaParity)parity, INT_MAX, 1, 0};
+  const double allowed = tolerance(1e-13, 5e-6);
+  void* out = local_vectors(other);
+  int iterations = -1;
+  qudaDslash(precision, precision, args, local_fat, local_lng, local_vectors(source), out,
+             &iterations);
+  expect_vectors("D x", whole_vectors(out), dslash(fat, lng, source), parity, allowed);
+  expect_other_parity_kept(whole_vectors(out), parity);
+
+  out = local_vectors(other);
+  iterations = 0;
+  qudaDslash(precision, precision, args, local_fat, local_lng, out, out, &iterations);
+  expect_vectors("D x in place", whole_vectors(out), dslash(fat, lng, other), parity, allowed);
+  expect_other_parity_kept(whole_vectors(out), parity);
+}
+
+/* Returns the iterations. */
+static int invert(int working, QudaInvertArgs_t args, Residuals targets, void* x,
+                  Residuals* reported) {
+  int iterations = 0;
+  qudaInvert(precision, working, mass, args, targets.overall, targets.by_site, local_fat, local_lng,
+             local_vectors(source), x, &reported->overall, &reported->by_site, &iterations);
+  const Residuals found = residuals_of(whole_vectors(x), 4 * mass * mass, args.evenodd);
+  expect_near("the reported residual", reported->overall, found.overall, rounding());
+  expect_near("the reported site residual", reported->by_site, found.by_site, 2 * rounding());
+  expect_other_parity_kept(whole_vectors(x), args.evenodd);
+  return iterations;
+}
+
+static void test_invert(int parity) {
+  Residuals reached;
+  for (int working = 1; working <= 2; ++working) {
+    const double target = working == 2 || precision == 2 ? 1e-11 : 1e-5;
+    for (int mixed = 0; mixed <= 2; ++mixed) {
+      const QudaInvertArgs_t args = {2000, (QudaParity)parity, mixed, 1, 0};
+      const int iterations =
+          invert(working, args, (Residuals){target, 0}, local_vectors(other), &reached);
+      expect("the solve converges", iterations > 0 && reached.overall < target);
+    }
+  }
+
+  QudaInvertArgs_t args = {2000, (QudaParity)parity, 0, 1, 0};
+  const double target = tolerance(1e-10, 2e-5);
+  void* x = local_vectors(other);
+  invert(precision, args, (Residuals){0.1, target}, x, &reached);
+  expect("the site tolerance is met", reached.by_site < target);
+  expect("a good guess needs no iterations",
+         invert(precision, args, (Residuals){1e-3, 0}, x, &reached) == 0);
+  invert(precision, args, (Residuals){0, target}, local_vectors(other), &reached);
+  expect("the site tolerance alone is met", reached.by_site < target);
+
+  args.max_iter = 2;
+  const int iterations =
+      invert(precision, args, (Residuals){target, 0}, local_vectors(other), &reached);
+  expect("a solve that is cut short says so", iterations == 2 && reached.overall > target);
+}
+
+static void test_multishift(int parity, int mixed, double first) {
+  enum { count = 4 };
+  double shifts[count] = {0.04, 0.3, 0.1, 20};
+  const double targets[count] = {first, 0, first / 2, 1e-14};
+  const double site_targets[count] = {0, 0, first / 4, 0};
+  void* x[count];
+  for (int k = 0; k < count; ++k) x[k] = local_vectors(k == 0 ? NULL : other);
+  double reported[count];
+  double by_site[count];
+  int iterations = 0;
+  const QudaInvertArgs_t args = {2000, (QudaParity)parity, mixed, 1, 0};
+  qudaMultishiftInvert(precision, precision, count, shifts, args, targets, site_targets, local_fat,
+                       local_lng, local_vectors(source), x, reported, by_site, &iterations);
+  expect("the shifted solve iterates", iterations > 0);
+  for (int k = 0; k < count; ++k) {
+    const Residuals found = residuals_of(whole_vectors(x[k]), shifts[k], parity);
+    const double target = targets[k] == 0 ? first * shifts[0] / shifts[k] : targets[k];
+    expect_near("a shift's reported residual", reported[k], found.overall, rounding());
+    expect("a shift converges", reported[k] <= fmax(target, rounding()));
+    if (site_targets[k] > 0) {
+      expect_near("a shift's site residual", by_site[k], found.by_site, 2 * rounding());
+      expect("a shift's site tolerance is met", by_site[k] < site_targets[k]);
+    }
+    if (k > 0) expect_other_parity_kept(whole_vectors(x[k]), parity);
+  }
+}
+
+/* Only qudaDslash is told of these. The operators of the solvers' other precisions must follow. */
+static void draw_new_problem(void) {
+  source = random_vectors();
+  other = random_vectors();
+  const Matrix* links = rephased(moved_links(unit_links(), random_momenta(), 0.4));
+  fat = links_plus(links, 0.05, random_momenta());
+  lng = long_links(links, -1.0 / 24);
+  local_fat = local_links(fat);
+  local_lng = local_links(lng);
+}
+
+void test_operator(void) {
+  draw_new_problem();
+  test_dslash(0);
+  test_dslash(1);
+}
+
+void test_solvers(void) {
+  for (int parity = 0; parity < 2; ++parity) {
+    draw_new_problem();
+    test_dslash(parity);
+    test_invert(parity);
+    for (int mixed = 0; mixed < 2; ++mixed) {
+      test_multishift(parity, mixed, 1e-4);
+      if (precision == 2) test_multishift(parity, mixed, 1e-11);
+    }
+  }
+}
