@@ -5,6 +5,10 @@ set(CMAKE_C_STANDARD 99)
 set(CMAKE_C_EXTENSIONS OFF)
 add_compile_options(-Wall -Wextra -Wpedantic $<$<BOOL:${QUARKOS_WARNINGS_AS_ERRORS}>:-Werror>
                     $<$<CONFIG:Release>:-O2>)
+if(Kokkos_ENABLE_CUDA)
+  # libquda needs NVIDIA's driver, which a machine that only builds may lack.
+  add_link_options(-Wl,--allow-shlib-undefined)
+endif()
 
 add_library(test_milc_objects OBJECT client.c gauge.c hisq.c main.c misuse.c plain.c reference.c
             solvers.c)
