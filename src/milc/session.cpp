@@ -33,10 +33,12 @@ Session::Session(const QudaInitArgs_t& args, MPI_Comm comm)
       lattice(lattice_of(args.layout, m_runtime.comm())),
       transfer(exec),
       m_verbosity(args.verbosity) {
+  // NOLINTNEXTLINE(readability-static-accessed-through-instance): static only in old Kokkos.
+  const int threads = Kokkos::DefaultHostExecutionSpace().concurrency();
   std::ostringstream line;
   line << "version " << QUARKOS_MILC_VERSION << " on " << Kokkos::DefaultExecutionSpace::name()
        << ", lattice " << lattice.extents() << ", rank grid " << lattice.grid()
-       << ", host threads per rank " << Kokkos::DefaultHostExecutionSpace().concurrency();
+       << ", host threads per rank " << threads;
   say(QUDA_SUMMARIZE, line.str());
 }
 
