@@ -1,37 +1,53 @@
-#include <quarkos/dirac/staggered.hpp>
-#include <quarkos/field/random.hpp>
+// The staggered operators on one parity.
 
-#include "support/harness.hpp"
+#include <quarkos/dirac/staggered.hpp>
+
+#include "support/fields.hpp"
 
 namespace quarkos::perf {
 namespace {
 
-template <class Real>
-void dslash_on(benchmark::State& state, const Lattice& lattice) {
-  const DefaultSpace exec;
-  const LinkField<Real> links(exec, lattice);
-  const VectorField<Real> in(exec, lattice, {.parity = Parity::odd});
-  const VectorField<Real> out(exec, lattice, {.parity = Parity::even});
-  fill_gaussian(exec, links, 1);
-  fill_gaussian(exec, in, 2);
-  StaggeredDslash<Real> dslash(exec, links, links);
-  measure(state, lattice, [&] { dslash.apply(out, in); });
+constexpr LinkConventions phased{true, TimeBoundary::antiperiodic};
+
+template <class Dslash>
+void time_dslash(benchmark::State& state, Dslash& dslash, int sources) {
+  using Vector = typename Dslash::Vector;
+  const Lattice& lattice = dslash.lattice();
+  const auto in = random_field<Vector>(lattice, {.parity = Parity::odd, .components = sources});
+  const Vector out(DefaultSpace{}, lattice, {.parity = Parity::even, .components = sources});
+  measure(
+      state, lattice, [&] { dslash.apply(out, in); }, back_to_back);
 }
 
-/// One parity.
-template <class Real>
-void dslash(benchmark::State& state) {
-  dslash_on<Real>(state, make_lattice());
+template <class Format, int Sources = 1>
+void hisq(benchmark::State& state) {
+  const HaloMode mode(state);
+  StaggeredDslash<Format> dslash(
+      {}, random_links(mode.lattice, phased),
+      random_links(mode.lattice, {true, TimeBoundary::antiperiodic, 1, -1.0 / 24, 3}),
+      {mode.overlap});
+  time_dslash(state, dslash, Sources);
 }
 
-template <class Real>
-void dslash_with_halos(benchmark::State& state) {
-  dslash_on<Real>(state, make_split_lattice());
+template <class Format>
+void naive(benchmark::State& state) {
+  NaiveStaggeredDslash<Format> dslash({}, random_links(make_lattice(), phased));
+  time_dslash(state, dslash, 1);
 }
 
-QUARKOS_BENCHMARK(dslash<double>);
-QUARKOS_BENCHMARK(dslash<float>);
-QUARKOS_BENCHMARK(dslash_with_halos<double>);
+QUARKOS_BENCHMARK(hisq<double>)->ArgName("halos")->DenseRange(0, 2);
+QUARKOS_BENCHMARK(hisq<Compressed<double, 13>>)->ArgName("halos")->Arg(0);
+QUARKOS_BENCHMARK(hisq<Compressed<double, 9>>)->ArgName("halos")->Arg(0);
+QUARKOS_BENCHMARK(hisq<float>)->ArgName("halos")->DenseRange(0, 2);
+QUARKOS_BENCHMARK(hisq<Compressed<float, 13>>)->ArgName("halos")->Arg(0);
+QUARKOS_BENCHMARK(hisq<Compressed<float, 9>>)->ArgName("halos")->Arg(0);
+QUARKOS_BENCHMARK(hisq<Half>)->ArgName("halos")->Arg(0);
+QUARKOS_BENCHMARK(hisq<Compressed<Half, 13>>)->ArgName("halos")->DenseRange(0, 2);
+QUARKOS_BENCHMARK(hisq<Compressed<Half, 9>>)->ArgName("halos")->Arg(0);
+QUARKOS_BENCHMARK(hisq<double, 12>)->ArgName("halos")->Arg(0);
+QUARKOS_BENCHMARK(naive<double>);
+QUARKOS_BENCHMARK(naive<float>);
+QUARKOS_BENCHMARK(naive<Half>);
 
 }  // namespace
 }  // namespace quarkos::perf

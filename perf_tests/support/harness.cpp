@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 #include <iostream>
+#include <map>
 #include <string_view>
 #include <vector>
 
@@ -22,10 +23,13 @@ constexpr int default_extent = detail::is_host<DefaultSpace> ? 16 : 32;
 // Benchmarks are plain functions, so the command line reaches them through these.
 std::array<int, 4> extents{default_extent, default_extent, default_extent, default_extent};
 std::array<int, 4> grid{};
+Transport transport = Transport::automatic;
 
 Lattice lattice_with(const std::vector<Axis>& forced_halos) {
   return Lattice({extents[0], extents[1], extents[2], extents[3]}, MPI_COMM_WORLD,
-                 {.grid = {grid[0], grid[1], grid[2], grid[3]}, .forced_halos = forced_halos});
+                 {.grid = {grid[0], grid[1], grid[2], grid[3]},
+                  .forced_halos = forced_halos,
+                  .transport = transport});
 }
 
 class SilentReporter : public benchmark::BenchmarkReporter {
@@ -45,6 +49,10 @@ void run(std::vector<char*> arguments, int rank) {
   CLI::App app("Also takes Google Benchmark's options.");
   app.add_option("--lattice", extents, "Extents x,y,z,t")->delimiter(',');
   app.add_option("--grid", grid, "Ranks along x,y,z,t")->delimiter(',');
+  std::map<std::string, Transport> names;
+  for (const Transport each : transports) names[to_string(each)] = each;
+  app.add_option("--transport", transport, "How halos travel")
+      ->transform(CLI::CheckedTransformer(names));
   app.parse(count, arguments.data());
 
   const Lattice lattice = make_lattice();
@@ -64,24 +72,25 @@ Lattice make_lattice() { return lattice_with({}); }
 
 Lattice make_split_lattice() { return lattice_with({Axis::x, Axis::y, Axis::z, Axis::t}); }
 
-void measure(benchmark::State& state, const Lattice& lattice, const std::function<void()>& step) {
+void measure(benchmark::State& state, const Lattice& lattice, const std::function<void()>& step,
+             int calls_between_fences) {
   step();
   Kokkos::fence();
   const Work before = lattice.context()->work();
   for ([[maybe_unused]] auto iteration : state) {
     MPI_Barrier(MPI_COMM_WORLD);
     const double start = MPI_Wtime();
-    step();
+    for (int call = 0; call < calls_between_fences; ++call) step();
     Kokkos::fence();
-    double seconds = MPI_Wtime() - start;
+    double seconds = (MPI_Wtime() - start) / calls_between_fences;
     MPI_Allreduce(MPI_IN_PLACE, &seconds, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
     state.SetIterationTime(seconds);
   }
   const Work after = lattice.context()->work();
   std::array<double, 2> work{after.flops - before.flops, after.bytes - before.bytes};
   MPI_Allreduce(MPI_IN_PLACE, work.data(), 2, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
-  state.counters["flops"] = {work[0], benchmark::Counter::kIsRate};
-  state.counters["bytes"] = {work[1], benchmark::Counter::kIsRate};
+  state.counters["flops"] = {work[0] / calls_between_fences, benchmark::Counter::kIsRate};
+  state.counters["bytes"] = {work[1] / calls_between_fences, benchmark::Counter::kIsRate};
 }
 
 void timed_on_all_ranks(benchmark::internal::Benchmark* benchmark) {

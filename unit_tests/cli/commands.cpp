@@ -114,6 +114,22 @@ TEST_F(Reference, SmearedLinksMatch) {
   EXPECT_LT(error_of("long", "long_eps"), 1e-12);
 }
 
+TEST_F(Reference, DslashAndSolutionMatch) {
+  // The first of the three vectors, and the solution with a leading axis.
+  constexpr std::size_t bytes = std::size_t{512} * 3 * 16;
+  const auto array_in = [&](const char* name, int arrays) {
+    const std::string file = contents_of(folder / "reference" / name);
+    return file.substr(file.size() - arrays * bytes, bytes);
+  };
+  save(folder / "source", npy_file("<c16", "8, 4, 4, 4, 3", array_in("vectors.npy", 3)));
+  save(folder / "solution", npy_file("<c16", "1, 8, 4, 4, 4, 3", array_in("solve.npy", 1)));
+  succeed("apply gauge/lat.sample.l4448 --operator hisq --naik-epsilon -0.2 --in source --out out",
+          {4});
+  EXPECT_LT(error_of("out", "dslash_eps"), 1e-13);
+  succeed("solve gauge/lat.sample.l4448 --masses 0.05 --source source --out out", {2});
+  EXPECT_LT(npy_distance(folder / "out", folder / "solution"), 1e-10);
+}
+
 TEST_F(Reference, ForceMatches) {
   for (const int ranks : {1, 2, 4}) {
     EXPECT_EQ(succeed(force, {ranks}).json("filtered_links"), "0");

@@ -28,9 +28,11 @@ plain::Spinors reference_spinors(int components) {
   return spinors;
 }
 
-template <class Precision>
+template <class T>
 class DiracReference : public testing::Test {
  protected:
+  using Precision = typename T::type;
+
   void SetUp() override { QUARKOS_SKIP_WITHOUT_REFERENCE(); }
 
   static std::vector<Lattice> lattices() {
@@ -50,18 +52,20 @@ class DiracReference : public testing::Test {
 
   DefaultSpace exec;
 };
-using Precisions = testing::Types<double, float, Half>;
+using Precisions =
+    testing::Types<std::type_identity<double>, std::type_identity<float>, std::type_identity<Half>>;
 TYPED_TEST_SUITE(DiracReference, Precisions, );
 
 TYPED_TEST(DiracReference, Hisq) {
+  using Precision = typename TypeParam::type;
   const auto links = reference_array<LinkField<double>>("links");
   for (const Lattice& lattice : this->lattices()) {
     Hisq<double> hisq(this->exec, lattice, {.naik_epsilons = {0, -0.2}});
     hisq.smear(field_from<LinkField<double>>(links, lattice));
-    const auto in = field_from<VectorField<TypeParam>>(reference_vector(), lattice);
-    const VectorField<TypeParam> out(this->exec, lattice);
+    const auto in = field_from<VectorField<Precision>>(reference_vector(), lattice);
+    const VectorField<Precision> out(this->exec, lattice);
     for (const int which : {0, 1}) {
-      StaggeredDslash<TypeParam>(this->exec, hisq.fat_links(which), hisq.long_links(which))
+      StaggeredDslash<Precision>(this->exec, hisq.fat_links(which), hisq.long_links(which))
           .apply(out, in);
       this->expect_match(out, which == 0 ? "dslash" : "dslash_eps");
     }
@@ -69,7 +73,8 @@ TYPED_TEST(DiracReference, Hisq) {
 }
 
 TYPED_TEST(DiracReference, WilsonTypes) {
-  using Spinors = SpinorField<TypeParam>;
+  using Precision = typename TypeParam::type;
+  using Spinors = SpinorField<Precision>;
   const auto plain_links = with_conventions(reference_array<LinkField<double>>("links"),
                                             {.time_boundary = TimeBoundary::antiperiodic});
   for (const Lattice& lattice : this->lattices()) {
@@ -78,7 +83,7 @@ TYPED_TEST(DiracReference, WilsonTypes) {
       const FieldOptions shape{.components = sample.components};
       const auto in = field_from<Spinors>(reference_spinors(sample.components), lattice, shape);
       const Spinors out(this->exec, lattice, shape);
-      WilsonDirac<TypeParam> dirac(this->exec, links, sample.action);
+      WilsonDirac<Precision> dirac(this->exec, links, sample.action);
       dirac.apply(out, in);
       this->expect_match(out, sample.name);
       if (!std::holds_alternative<Wilson>(sample.action)) continue;

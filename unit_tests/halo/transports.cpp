@@ -4,6 +4,7 @@
 #include <numeric>
 #include <thread>
 
+#include <quarkos/field/copy.hpp>
 #include <quarkos/halo/halo.hpp>
 
 #include "field/samples.hpp"
