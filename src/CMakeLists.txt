@@ -50,6 +50,7 @@ add_library(quarkos
   solver/attempt.cpp
   solver/staggered.cpp
   solver/wilson.cpp
+  md/hisq_term.cpp
   md/hmc.cpp
   md/integrator.cpp)
 add_library(Quarkos::quarkos ALIAS quarkos)

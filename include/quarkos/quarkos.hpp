@@ -26,6 +26,7 @@
 #include <quarkos/io/writable.hpp>
 #include <quarkos/lattice/lattice.hpp>
 #include <quarkos/md/gauge_term.hpp>
+#include <quarkos/md/hisq_term.hpp>
 #include <quarkos/md/hmc.hpp>
 #include <quarkos/solver/staggered.hpp>
 #include <quarkos/solver/wilson.hpp>

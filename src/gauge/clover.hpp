@@ -89,7 +89,7 @@ struct Clover {
                                                 const WithPetal& with_petal) const {
     using Matrix = decltype(walker.links(x));
     Petal steps = Petal::numbered(number);
-    Matrix factor = factor_of<Matrix>(steps, with_petal);
+    auto factor = factor_of<Matrix>(steps, with_petal);
     QUARKOS_KEEP_LOOP
     for (int corner = 0; corner < 2; ++corner) {
       Matrix loops;
