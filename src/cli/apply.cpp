@@ -59,11 +59,13 @@ Report run_in(const Apply& apply, const CommonOptions& common) {
 
   Report report = describe_run(lattice, common);
   report.emplace_back("operator", apply.name + (apply.dagger ? " dagger" : ""));
-  for (const auto& [key, value] : {std::pair{"naik_epsilon", apply.naik_epsilon},
-                                   {"kappa", apply.kappa},
-                                   {"mu", apply.mu},
-                                   {"epsilon", apply.epsilon},
-                                   {"mass", apply.mass}}) {
+  const std::vector<std::pair<const char*, std::optional<double>>> parameters{
+      {"naik_epsilon", apply.naik_epsilon},
+      {"kappa", apply.kappa},
+      {"mu", apply.mu},
+      {"epsilon", apply.epsilon},
+      {"mass", apply.mass}};
+  for (const auto& [key, value] : parameters) {
     if (value) report.emplace_back(key, *value);
   }
 

@@ -133,15 +133,11 @@ struct InvertWalls {
   }
 };
 
-template <class Spinors>
-Sweep all_components(const Spinors& field, Parity parity) {
-  return {field.lattice().geometry().local_box(), parity, field.components()};
-}
-
 template <class Exec, class Spinors>
 void apply_site_terms(const Exec& exec, const Spinors& out, const SiteTerms<Spinors>& terms) {
   const Work work{120.0 * out.components(), 2 * record_bytes<Spinors> * out.components()};
-  for_each(exec, out, {"quarkos::wilson::site_terms", work}, all_components(out, out.parity()),
+  for_each(exec, out, {"quarkos::wilson::site_terms", work},
+           {out.lattice().geometry().local_box(), out.parity(), out.components()},
            ApplySiteTerms<Spinors>{out.accessor(), terms});
 }
 

@@ -3,7 +3,7 @@
 #include <quarkos/dirac/staggered.hpp>
 
 #include "dirac/formats.hpp"
-#include "field/in_place.hpp"
+#include "dirac/link_reader.hpp"
 
 namespace quarkos::detail {
 
@@ -13,7 +13,7 @@ struct NoLinks {};
 template <class Vector, class In, class OneHop, class ThreeHop = NoLinks>
 struct StaggeredHops {
   using Real = typename Vector::Real;
-  using Bounds = BoundsFor<Real, 4, 6>;
+  using Bounds = BoundsFor<Real, 4, 4>;
 
   Vector out;
   Real a;
@@ -21,21 +21,21 @@ struct StaggeredHops {
   Real b;
   Vector addend;
   OneHop one_hop;
-  ThreeHop three_hop = {};
+  ThreeHop three_hop{};
 
   template <class Site>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Site& x, int source) const {
     decltype(out(x)) forward{};
     decltype(out(x)) backward{};
-    const auto add_hops = [&](const auto& links, int mu, int steps) {
-      add_product(forward, operand(links, x, mu), in.neighbor(x, mu, steps, source));
-      add_product(backward, operand(links, hop(x, mu, -steps), mu, Known<true>{}),
-                  in.neighbor(x, mu, -steps, source));
-    };
     QUARKOS_UNROLL
     for (int mu = 0; mu < 4; ++mu) {
-      add_hops(one_hop, mu, 1);
-      if constexpr (!std::is_same_v<ThreeHop, NoLinks>) add_hops(three_hop, mu, 3);
+      add_product(forward, one_hop.template towards<1>(x, mu), in.neighbor(x, mu, 1, source));
+      add_product(backward, one_hop.template towards<-1>(x, mu), in.neighbor(x, mu, -1, source));
+      if constexpr (!std::is_same_v<ThreeHop, NoLinks>) {
+        add_product(forward, three_hop.template towards<3>(x, mu), in.neighbor(x, mu, 3, source));
+        add_product(backward, three_hop.template towards<-3>(x, mu),
+                    in.neighbor(x, mu, -3, source));
+      }
     }
     auto sum = a * (forward - backward);
     if (b != 0) add_scaled(sum, b, addend(x, source));
@@ -60,21 +60,17 @@ void StaggeredPlan<Space, Precision, Formats...>::apply_and_add(const Vector& ou
   const Work work{8 * sizeof...(Formats) * sources * product_flops / 3,
                   8 * (record_bytes<LinkField<Formats, Space>> + ...) +
                       (b == 0 ? 2 : 3) * sources * record_bytes<Vector>};
-  const Geometry& geometry = lattice().geometry();
-  const Stencil stencil{{"quarkos::staggered", work},
-                        {geometry.local_box(), parity, out.components()},
-                        geometry.interior(lattice().border(reach)).box,
-                        m_options.overlap};
+  const Stencil stencil = dirac_stencil<ExecutionSpace<Space>>({"quarkos::staggered", work}, out,
+                                                               parity, reach, m_options);
   using Real = typename Vector::real_type;
   run_stencil<true>(
       m_exec, stencil, out, in, m_halos.of(in, opposite(parity)), {}, [&](const auto& source) {
         using Kernel = StaggeredHops<typename Vector::accessor_type, std::decay_t<decltype(source)>,
-                                     typename LinkField<Formats, Space>::accessor_type...>;
+                                     LinkReader<Formats, Space>...>;
         return std::apply(
             [&](const auto&... links) {
-              return Kernel{
-                  out.accessor(),       static_cast<Real>(a), source,
-                  static_cast<Real>(b), addend.accessor(),    links.field().accessor()...};
+              return Kernel{out.accessor(),       static_cast<Real>(a), source,
+                            static_cast<Real>(b), addend.accessor(),    LinkReader(links)...};
             },
             m_links);
       });

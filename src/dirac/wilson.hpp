@@ -3,8 +3,8 @@
 #include <quarkos/dirac/wilson.hpp>
 
 #include "dirac/formats.hpp"
+#include "dirac/link_reader.hpp"
 #include "dirac/site_terms.hpp"
-#include "field/in_place.hpp"
 
 namespace quarkos {
 namespace detail {
@@ -13,7 +13,7 @@ namespace detail {
 template <class Spinors, class Links, class In, class Projection>
 struct WilsonHops {
   using Real = typename Spinors::real_type;
-  using Bounds = BoundsFor<Real, 3, 5>;
+  using Bounds = BoundsFor<Real, 2, 4>;
 
   typename Spinors::accessor_type out;
   Real a, b;
@@ -28,12 +28,10 @@ struct WilsonHops {
     Spinor<T> sum{};
     QUARKOS_UNROLL
     for (int mu = 0; mu < 4; ++mu) {
-      add_reconstructed(sum, operand(links, x, mu) * in.neighbor(x, mu, 1, component), mu,
-                        projection.sign(1));
-      add_reconstructed(
-          sum,
-          operand(links, hop(x, mu, -1), mu, Known<true>{}) * in.neighbor(x, mu, -1, component), mu,
-          projection.sign(-1));
+      add_reconstructed(sum, links.template towards<1>(x, mu) * in.neighbor(x, mu, 1, component),
+                        mu, projection.sign(1));
+      add_reconstructed(sum, links.template towards<-1>(x, mu) * in.neighbor(x, mu, -1, component),
+                        mu, projection.sign(-1));
     }
     sum = chiral_product(T(a), T(b), sum);
     terms.add_to(sum, x, component);
@@ -55,21 +53,19 @@ void WilsonDirac<Format, Space>::run_hops(const Spinors& out, const Twist& facto
   const Work work{detail::wilson_hop_flops * out.components(),
                   8 * detail::record_bytes<Links> +
                       (2 + terms.fields_read()) * detail::record_bytes<Spinors> * out.components()};
-  const detail::Stencil stencil{{"quarkos::wilson", work},
-                                detail::all_components(out, parity),
-                                lattice().geometry().interior(lattice().border(1)).box,
-                                m_options.overlap};
+  const auto stencil = detail::dirac_stencil<ExecutionSpace<Space>>({"quarkos::wilson", work}, out,
+                                                                    parity, 1, m_options);
   const auto run = [&](auto& halos, const auto& projection) {
     using Projection = std::decay_t<decltype(projection)>;
     detail::run_stencil<std::is_same_v<Projection, SpinProjection>>(
         m_exec, stencil, out, in, halos.of(in, opposite(parity)), projection,
         [&](const auto& source) {
-          return detail::WilsonHops<Spinors, typename Links::accessor_type,
+          return detail::WilsonHops<Spinors, detail::LinkReader<Format, Space>,
                                     std::decay_t<decltype(source)>, Projection>{
               out.accessor(),
               static_cast<Real>(factor.a),
               static_cast<Real>(factor.a * factor.b),
-              m_links.field().accessor(),
+              detail::LinkReader(m_links),
               source,
               projection,
               terms};

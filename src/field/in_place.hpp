@@ -45,14 +45,16 @@ class InPlace {
   static constexpr int columns = Adjoined ? Value::rows : Value::columns;
   static constexpr bool adjoined = Adjoined;
 
-  template <class Accessor, class Site>
-  requires(decltype(Accessor::codec)::plain) KOKKOS_FORCEINLINE_FUNCTION
-      InPlace(const Accessor& field, const Site& x, int component)
-      : m_value(
-            reinterpret_cast<const Value*>(field.storage.find(x, component, &m_gathered[0].re))) {}
-  template <class Accessor, class Site>
-  KOKKOS_FORCEINLINE_FUNCTION InPlace(const Accessor& field, const Site& x, int component)
-      : m_gathered(field(x, component)), m_value(&m_gathered) {}
+  /// The value is stored at x, and belongs to the site `home`.
+  template <class Accessor, class Site, class Home>
+  KOKKOS_FORCEINLINE_FUNCTION InPlace(const Accessor& field, const Site& x, int component,
+                                      const Home& home) {
+    if constexpr (decltype(field.codec)::plain) {
+      m_value = reinterpret_cast<const Value*>(field.storage.find(x, component, &m_gathered[0].re));
+    } else {
+      decode(field, x, component, home);
+    }
+  }
   InPlace(const InPlace&) = delete;
   InPlace& operator=(const InPlace&) = delete;
 
@@ -62,13 +64,19 @@ class InPlace {
   }
 
  private:
+  template <class Accessor, class Site, class Home>
+  QUARKOS_CALL_ON_HOST void decode(const Accessor& field, const Site& x, int component,
+                                   const Home& home) {
+    m_gathered = field.codec.decode(field.storage.load(x, component), home, component);
+  }
+
   Value m_gathered;
-  const Value* m_value;
+  const Value* m_value = &m_gathered;
 };
 
 /// A matrix or vector of a field, or its adjoint.
-template <class Accessor, class Flag = Known<false>>
-KOKKOS_FORCEINLINE_FUNCTION auto operand(const Accessor& field, const Coords& x, int component,
+template <class Accessor, std::convertible_to<Coords> Site, class Flag = Known<false>>
+KOKKOS_FORCEINLINE_FUNCTION auto operand(const Accessor& field, const Site& x, int component,
                                          Flag adjoined = {}) {
   auto value = field(x, component);
   if constexpr (!std::is_same_v<Flag, Known<false>>) adjoin_if(adjoined, value);
@@ -78,7 +86,7 @@ template <class Accessor, class Real, bool Adjoined = false>
 KOKKOS_FORCEINLINE_FUNCTION auto operand(const Accessor& field, const SitePack<Real>& x,
                                          int component, Known<Adjoined> /*adjoined*/ = {}) {
   static_assert(Accessor::template holds_packs_of<Real>);
-  return InPlace<typename Accessor::template Values<Real>, Adjoined>(field, x, component);
+  return InPlace<typename Accessor::template Values<Real>, Adjoined>(field, x, component, x);
 }
 
 }  // namespace quarkos::detail

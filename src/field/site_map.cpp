@@ -28,7 +28,6 @@ SiteMap::SiteMap(const StorageShape& shape, const Coords& ignore_border)
                    shape.block_sites),
       m_halving(shape.checkerboard ? 1 : 0),
       m_fold(shape.fold) {
-  constexpr int furthest_hop = 1 << 24;
   int stride = 1;
   for (int axis = 0; axis < 4; ++axis) {
     m_inset[axis] = ignore_border[axis] != 0 ? 0 : shape.border[axis];
@@ -38,6 +37,7 @@ SiteMap::SiteMap(const StorageShape& shape, const Coords& ignore_border)
     if (axis == 0 && !shape.folded()) continue;  // the strides then count rows
     m_stride[axis] = stride;
     m_base += (shape.border[axis] - m_inset[axis]) * stride;
+    m_local_base += shape.border[axis] * stride;
     stride *= shape.stored_extents()[axis];
   }
   const auto rows = static_cast<int>(slab(shape, shape.extents[0]));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cmath>
 
 #include <quarkos/hisq/force.hpp>
@@ -19,7 +20,7 @@ void TwoLevelForce<Real, Space>::check(const detail::FieldBase& momentum,
     for (const Links* links : {&levels.u, &levels.v, &levels.w}) {
       detail::require_sites(call, m_lattice, *links);
     }
-    for (const PathWeights& weights : {levels.first, levels.second}) {
+    for (const PathWeights& weights : std::array{levels.first, levels.second}) {
       detail::check(call, weights);
       arguments.insert(arguments.end(), {weights.one_link, weights.three_link, weights.five_link,
                                          weights.seven_link, weights.lepage});
@@ -31,7 +32,7 @@ void TwoLevelForce<Real, Space>::check(const detail::FieldBase& momentum,
       detail::require_sites(call, m_lattice, term.vector);
       detail::require(term.vector.components() == 1, call, ": a term's field has ",
                       term.vector.components(), " components; give each vector its own term");
-      for (const double weight : {term.fat, term.one_link, term.naik}) {
+      for (const double weight : std::array{term.fat, term.one_link, term.naik}) {
         detail::require(std::isfinite(weight), call, ": a term's weight is ", weight,
                         " but must be finite");
         arguments.push_back(weight);

@@ -5,9 +5,6 @@
 namespace quarkos::detail {
 namespace {
 
-/// Rows in y of a tile. Three time slices of such a tile fit in a GPU's second-level cache.
-constexpr int tile_rows = 8;
-
 int largest_divisor(int of, int at_most) {
   int divisor = std::min(of, at_most);
   while (of % divisor != 0) --divisor;
@@ -37,7 +34,7 @@ Traversal::Traversal(const Sweep& sweep, int origin_parity) : m_first(sweep.box.
   // Kernels over slices read neighbours within a slice, so slices go one after the other.
   const int tile_y = slices.axis == 1  ? 1
                      : slices.axis > 1 ? count[1]
-                                       : largest_divisor(count[1], tile_rows);
+                                       : largest_divisor(count[1], sweep.tile_rows);
   const int tile_z = slices.axis == 2 ? 1 : count[2];
   m_row = Divisor(count[0]);
   m_tile_y = Divisor(tile_y);

@@ -20,9 +20,9 @@ class BinnedSum {
     double rest = term * inverse_unit();
     if (!(std::fabs(rest) < base)) rest = make_room_for(term);
     QUARKOS_UNROLL
-    for (int i = 0; i < bins; ++i) {
+    for (std::int64_t& bin : m_bins) {
       const auto digit = static_cast<std::int32_t>(rest);
-      m_bins[i] += digit;
+      bin += digit;
       rest = (rest - digit) * base;
     }
     return *this;

@@ -152,6 +152,24 @@ KOKKOS_FORCEINLINE_FUNCTION Pack<T> square_root(const Pack<T>& a) {
   return result;
 }
 
+// 1 / a and 1 / √a. A GPU's `Rough` ones, for floats, may be two ulp out, but have no branch.
+
+template <bool Rough, class T>
+KOKKOS_FORCEINLINE_FUNCTION T reciprocal(const T& a) {
+#ifdef __CUDA_ARCH__
+  if constexpr (Rough && std::is_same_v<T, float>) return __fdividef(1, a);
+#endif
+  return T(1.0F) / a;
+}
+
+template <bool Rough, class T>
+KOKKOS_FORCEINLINE_FUNCTION T inverse_root(const T& a) {
+#ifdef __CUDA_ARCH__
+  if constexpr (Rough && std::is_same_v<T, float>) return rsqrtf(a);
+#endif
+  return T(1.0F) / square_root(a);
+}
+
 /// A number is a pack of one lane.
 template <Arithmetic T>
 KOKKOS_FORCEINLINE_FUNCTION T get_lane(T a, int /*lane*/) {
@@ -232,25 +250,37 @@ KOKKOS_FORCEINLINE_FUNCTION T larger(const T& a, const T& b) {
 /// Lane i of a permuted pack is lane `source[i]` of the original.
 template <class T>
 class Permutation {
+  using Index = std::conditional_t<sizeof(T) == 8, std::int64_t,
+                                   std::conditional_t<sizeof(T) == 4, std::int32_t, std::int16_t>>;
+
  public:
+  /// Moves no lane.
+  KOKKOS_FORCEINLINE_FUNCTION Permutation() {
+    QUARKOS_UNROLL
+    for (int i = 0; i < Pack<T>::lanes; ++i) m_source.v[i] = i;
+  }
   KOKKOS_FORCEINLINE_FUNCTION explicit Permutation(const int* source) {
-    for (int i = 0; i < Pack<T>::lanes; ++i) m_source[i] = source[i];
+    for (int i = 0; i < Pack<T>::lanes; ++i) m_source.v[i] = source[i];
+  }
+
+  /// Adds `by` to the digit of each source's number that has the bits of `digit`, with no carry.
+  KOKKOS_FORCEINLINE_FUNCTION void rotate(int digit, int by) {
+    const Pack<Index> mask(static_cast<Index>(digit));
+    m_source = m_source - (m_source & mask) + ((m_source + static_cast<Index>(by)) & mask);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION Pack<T> operator()(const Pack<T>& a) const {
 #if defined(__clang__) || defined(__CUDA_ARCH__)
     Pack<T> result = a;
-    for (int i = 0; i < Pack<T>::lanes; ++i) result.v[i] = a.v[m_source[i]];
+    for (int i = 0; i < Pack<T>::lanes; ++i) result.v[i] = a.v[m_source.v[i]];
     return result;
 #else
-    return Pack<T>(__builtin_shuffle(a.v, m_source));
+    return Pack<T>(__builtin_shuffle(a.v, m_source.v));
 #endif
   }
 
  private:
-  using Index = std::conditional_t<sizeof(T) == 8, std::int64_t,
-                                   std::conditional_t<sizeof(T) == 4, std::int32_t, std::int16_t>>;
-  NativeVector<Index> m_source{};
+  Pack<Index> m_source{Index{0}};
 };
 
 }  // namespace quarkos::detail

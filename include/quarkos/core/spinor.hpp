@@ -49,8 +49,11 @@ KOKKOS_FORCEINLINE_FUNCTION Complex<T> add_turned(const Complex<T>& a, const T& 
 }  // namespace detail
 
 /// The upper half of (1 + sign γ_μ) ψ, for a sign of ±1.
-template <class T>
-KOKKOS_FORCEINLINE_FUNCTION HalfSpinor<T> project(const Spinor<T>& psi, int mu, int sign) {
+template <detail::TensorLike Psi>
+KOKKOS_FORCEINLINE_FUNCTION HalfSpinor<typename Psi::Number> project(const Psi& psi, int mu,
+                                                                     int sign) {
+  using T = typename Psi::Number;
+  static_assert(Psi::rows == 3 && Psi::columns == 4, "quarkos::project takes a spinor");
   const T factor(static_cast<detail::LaneOf<T>>(sign));
   HalfSpinor<T> half{};
   QUARKOS_UNROLL
@@ -68,8 +71,8 @@ KOKKOS_FORCEINLINE_FUNCTION HalfSpinor<T> project(const Spinor<T>& psi, int mu, 
 
 /// Adds the whole spinor whose upper half project() gave for this `mu` and `sign`.
 template <class T>
-KOKKOS_FORCEINLINE_FUNCTION void add_reconstructed(Spinor<T>& sum, const HalfSpinor<T>& half,
-                                                   int mu, int sign) {
+QUARKOS_CALL_ON_HOST void add_reconstructed(Spinor<T>& sum, const HalfSpinor<T>& half, int mu,
+                                            int sign) {
   const T factor(static_cast<detail::LaneOf<T>>(sign));
   QUARKOS_UNROLL
   for (int axis = 0; axis < 4; ++axis) {
@@ -86,7 +89,7 @@ KOKKOS_FORCEINLINE_FUNCTION void add_reconstructed(Spinor<T>& sum, const HalfSpi
 
 /// (a + i b γ5) ψ
 template <class T>
-KOKKOS_FORCEINLINE_FUNCTION Spinor<T> chiral_product(const T& a, const T& b, const Spinor<T>& psi) {
+QUARKOS_CALL_ON_HOST Spinor<T> chiral_product(const T& a, const T& b, const Spinor<T>& psi) {
   Spinor<T> product;
   QUARKOS_UNROLL
   for (int i = 0; i < Spinor<T>::size; ++i) {

@@ -56,7 +56,7 @@ KOKKOS_FORCEINLINE_FUNCTION ColorVector<T> third_row(const ColorVector<T>& a,
 
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION ColorVector<T> normalized(const ColorVector<T>& a) {
-  return (T(1.0F) / square_root(norm2(a))) * a;
+  return inverse_root<false>(norm2(a)) * a;
 }
 
 /// The conjugates of the cofactors: conj(det a) (a†)⁻¹, but finite for any a.

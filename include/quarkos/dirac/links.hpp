@@ -3,6 +3,8 @@
 /// \file
 /// What all Dirac operators share: their options, and their own copy of the links.
 
+#include <algorithm>
+
 #include <quarkos/field/copy.hpp>
 #include <quarkos/halo/stencil.hpp>
 
@@ -24,11 +26,29 @@ inline constexpr bool is_compiled<Compressed<Precision, Reals>, Space, Most, Lea
     ((Reals == Most || Reals == Least) &&
      std::is_same_v<ExecutionSpace<Space>, Kokkos::DefaultExecutionSpace>);
 
-/// Links of `hops` steps, with the ghosts that backward hops read.
+/// An operator's stencil, `reach` deep, on the sites of `out` that have `parity`.
+template <class Exec>
+Stencil dirac_stencil(const KernelInfo& info, const FieldBase& out, Parity parity, int reach,
+                      const DiracOptions& options) {
+  const Geometry& geometry = out.lattice().geometry();
+  Sweep sweep{geometry.local_box(), parity, out.components()};
+  if constexpr (!is_host<Exec>) {
+    constexpr int sites_in_a_tile = 1 << 15;
+    const Coords& extents = geometry.local_extents;
+    sweep.tile_rows = std::max(2, sites_in_a_tile / (extents[0] * extents[2]) / out.components());
+  }
+  return {info, sweep, geometry.interior(out.lattice().border(reach)).box, options.overlap};
+}
+
+/// Links of `hops` steps, ready for the hops in both senses.
+///
+/// A GPU reads backward links from their own sites, with a border for the ghosts. A host keeps them
+/// a second time at the sites that they lead to: one core needs long runs to draw its bandwidth.
 template <class Format, class Space>
 class OperatorLinks {
  public:
   using Links = LinkField<Format, Space>;
+  static constexpr bool kept_twice = LayoutOf<Space>::type::folded;
 
   /// Compressed links keep the conventions of `like`.
   OperatorLinks(const ExecutionSpace<Space>& exec, const FieldBase& like, int hops);
@@ -37,16 +57,19 @@ class OperatorLinks {
   void set(const char* call, const LinkField<From, Space>& links) {
     require_sites(call, m_links.lattice(), links);
     copy(m_exec, m_links, links);
-    fetch_ghosts();
+    prepare_backward_links();
   }
 
-  const Links& field() const { return m_links; }
+  const Links& forward() const { return m_links; }
+  const Links& backward() const { return m_backward; }
 
  private:
-  void fetch_ghosts();
+  void prepare_backward_links();
 
   ExecutionSpace<Space> m_exec;
+  int m_hops;
   Links m_links;
+  Links m_backward;
   Halo<Links> m_halo;
 };
 

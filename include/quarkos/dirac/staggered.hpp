@@ -32,7 +32,7 @@ class StaggeredPlan {
                      Parity parity);
 
   const ExecutionSpace<Space>& execution_space() const { return m_exec; }
-  const Lattice& lattice() const { return std::get<0>(m_links).field().lattice(); }
+  const Lattice& lattice() const { return std::get<0>(m_links).forward().lattice(); }
 
  protected:
   static constexpr int reach = sizeof...(Formats) == 1 ? 1 : 3;

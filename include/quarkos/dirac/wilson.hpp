@@ -71,7 +71,7 @@ class WilsonDirac {
 
   double kappa() const { return m_action.kappa; }
   const ExecutionSpace<Space>& execution_space() const { return m_exec; }
-  const Lattice& lattice() const { return m_links.field().lattice(); }
+  const Lattice& lattice() const { return m_links.forward().lattice(); }
 
  private:
   using Terms = detail::SiteTerms<Spinors>;

@@ -25,6 +25,12 @@ struct Accessor {
     return codec.decode(storage.load(x, component), x, component);
   }
 
+  /// For the library's stencils, with sites or packs of the kind that the field holds.
+  template <class Site>
+  KOKKOS_FORCEINLINE_FUNCTION auto operator()(const detail::Stepped<Site>& x, int component) const {
+    return codec.decode(storage.load(x, component), Site(x), component);
+  }
+
   /// Converts a value of another precision.
   template <class T, int Rows, int Columns>
   KOKKOS_FORCEINLINE_FUNCTION void store(const Coords& x, int component,
@@ -74,6 +80,18 @@ namespace detail {
 template <class Accessor, class Site>
 KOKKOS_FORCEINLINE_FUNCTION auto read_inline(const Accessor& field, const Site& x, int component) {
   return field.codec.decode(field.storage.load(x, component), x, component);
+}
+
+/// `map(field(x, component))` for a linear map, which reads only the entries that it needs.
+template <class Accessor, class Site, class Map>
+KOKKOS_FORCEINLINE_FUNCTION auto read_mapped(const Accessor& field, const Site& x, int component,
+                                             const Map& map) {
+  if constexpr (std::is_convertible_v<Site, Coords>) {
+    return field.codec.mapped(field.storage.load(x, component).values, map);
+  } else {
+    decltype(field.storage.load(x, component)) spare;
+    return field.codec.mapped(field.storage.find(x, component, spare.values), map);
+  }
 }
 
 }  // namespace detail

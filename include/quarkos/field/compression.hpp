@@ -47,13 +47,13 @@ KOKKOS_INLINE_FUNCTION Record<double, N> sphere_coordinates(const Record<double,
 }
 
 /// The inverse of sphere_coordinates(), by doubling the angle twice.
-template <int N, class T>
+template <int N, bool Rough, class T>
 KOKKOS_FORCEINLINE_FUNCTION Record<T, N + 1> sphere_point(const T* y) {
   const T one(1.0F);
   T square(0.0F);
   QUARKOS_UNROLL
   for (int i = 0; i < N; ++i) square = fused(y[i], y[i], square);
-  const T inverse = one / (one + square);
+  const T inverse = reciprocal<Rough>(one + square);
   const T half_cosine = (one - square) * inverse;
   Record<T, N + 1> p;
   p[0] = fused(half_cosine + half_cosine, half_cosine, -one);
@@ -92,24 +92,37 @@ struct Codec<kind::Links, Compressed<Precision, Reals>> {
     QUARKOS_UNROLL
     for (int i = 0; i < size; ++i) y[i] = UnitInterval<Precision>::decode(record[i]);
 
-    ColorVector<T> a;
-    ColorVector<T> b;
+    // The factor and the determinant go into as few numbers as will carry them.
+    const T scale = factor.in_lanes<T>(x, mu);
+    const auto turned = [&](const Complex<T>& z) {
+      if constexpr (has_determinant) {
+        const auto phase = sphere_point<1, rough>(y + size - 1);
+        return Complex<T>{phase[0], phase[1]} * z;
+      } else {
+        return z;
+      }
+    };
     if constexpr (Reals >= 12) {
-      a = {{{y[0], y[1]}, {y[2], y[3]}, {y[4], y[5]}}};
-      b = {{{y[6], y[7]}, {y[8], y[9]}, {y[10], y[11]}}};
+      const ColorVector<T> a = scale * ColorVector<T>{{{y[0], y[1]}, {y[2], y[3]}, {y[4], y[5]}}};
+      const ColorVector<T> b{{{y[6], y[7]}, {y[8], y[9]}, {y[10], y[11]}}};
+      const ColorVector<T> c = third_row(a, b);
+      return from_rows(a, scale * b, ColorVector<T>{{turned(c[0]), turned(c[1]), turned(c[2])}});
     } else {
-      a = kind::Vectors::from_reals(sphere_point<5>(y));
-      const auto components = sphere_point<3>(y + 5);
-      const auto across = unit_across(a, y);
-      b = Complex<T>{components[0], components[1]} * across +
-          Complex<T>{components[2], components[3]} * third_row(a, across);
+      const auto a = kind::Vectors::from_reals(sphere_point<5, rough>(y));
+      const auto components = sphere_point<3, rough>(y + 5);
+      const Complex<T> alpha = scale * Complex<T>{components[0], components[1]};
+      const Complex<T> beta = scale * Complex<T>{components[2], components[3]};
+      const auto first = unit_across(a, y);
+      const auto second = third_row(a, first);
+      const auto mixed = [&](const Complex<T>& of_first, const Complex<T>& of_second) {
+        ColorVector<T> sum = of_first * first;
+        QUARKOS_UNROLL
+        for (int i = 0; i < 3; ++i) add_product(sum[i], of_second, second[i]);
+        return sum;
+      };
+      return from_rows(scale * a, mixed(alpha, beta),
+                       mixed(turned(-conj(beta)), turned(conj(alpha))));
     }
-    auto c = third_row(a, b);
-    if constexpr (has_determinant) {
-      const auto phase = sphere_point<1>(y + size - 1);
-      c = Complex<T>{phase[0], phase[1]} * c;
-    }
-    return factor.in_lanes<T>(x, mu) * from_rows(a, b, c);
   }
 
   KOKKOS_INLINE_FUNCTION Record<Stored, size> encode(const ColorMatrix<Real>& link, const Coords& x,
@@ -139,6 +152,8 @@ struct Codec<kind::Links, Compressed<Precision, Reals>> {
   }
 
  private:
+  static constexpr bool rough = std::is_same_v<Precision, Half>;
+
   template <int N>
   KOKKOS_FORCEINLINE_FUNCTION static void put(Record<Stored, size>& record, int first,
                                               const Record<double, N>& values) {
@@ -158,8 +173,10 @@ struct Codec<kind::Links, Compressed<Precision, Reals>> {
                         if_at_least(first, second, if_first.im, if_second.im)};
     };
     const Complex<T> zero{};
-    return normalized(ColorVector<T>{
-        {-conj(choose(a[1], a[2])), choose(conj(a[0]), zero), choose(zero, conj(a[0]))}});
+    const Complex<T> partner = choose(a[1], a[2]);
+    const T inverse = inverse_root<rough>(norm2(a[0]) + norm2(partner));
+    const Complex<T> own = inverse * conj(a[0]);
+    return {{inverse * -conj(partner), choose(own, zero), choose(zero, own)}};
   }
 };
 

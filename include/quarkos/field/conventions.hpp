@@ -1,5 +1,6 @@
 #pragma once
 
+#include <quarkos/core/divisor.hpp>
 #include <quarkos/lattice/fold.hpp>
 
 namespace quarkos {
@@ -34,27 +35,29 @@ class LinkFactor {
   LinkFactor(const Geometry& geometry, const LinkConventions& conventions)
       : m_origin(geometry.origin),
         m_times(geometry.extents[3]),
+        m_far_past(divide_up(furthest_hop, geometry.extents[3]) * geometry.extents[3]),
         m_crossing_hops(conventions.time_boundary == TimeBoundary::antiperiodic ? conventions.hops
                                                                                 : 0),
-        m_staggered(conventions.staggered_phases),
+        m_staggered(conventions.staggered_phases ? 1 : 0),
         m_spatial(conventions.scale / conventions.anisotropy),
         m_temporal(conventions.scale) {}
 
   KOKKOS_FORCEINLINE_FUNCTION double operator()(const Coords& site, int mu) const {
-    const Coords x = site + m_origin;
-    if (mu == 3) {
-      // With two time slices, a long link can cross the boundary twice.
-      const int end = wrap(x[3], m_times) + m_crossing_hops;
-      return (end >= m_times) != (end >= 2 * m_times) ? -m_temporal : m_temporal;
-    }
-    const int exponent = x[3] + (mu > 0 ? x[0] : 0) + (mu > 1 ? x[1] : 0);
-    return m_staggered && (exponent & 1) != 0 ? -m_spatial : m_spatial;
+    return in_lanes<double>(site, mu);
   }
 
   /// The same as a number or a pack.
   template <class T>
   KOKKOS_FORCEINLINE_FUNCTION T in_lanes(const Coords& site, int mu) const {
-    return static_cast<T>((*this)(site, mu));
+    const Coords x = site + m_origin;
+    if (mu == 3) {
+      // With two time slices, a long link can cross the boundary twice.
+      const int t = x[3] + m_far_past;
+      const int crossings = m_times.quotient(t + m_crossing_hops) - m_times.quotient(t);
+      return (crossings & 1) != 0 ? -static_cast<T>(m_temporal) : static_cast<T>(m_temporal);
+    }
+    const int exponent = x[3] + (mu > 0 ? x[0] : 0) + (mu > 1 ? x[1] : 0);
+    return (exponent & m_staggered) != 0 ? -static_cast<T>(m_spatial) : static_cast<T>(m_spatial);
   }
   template <class T, class Real>
   KOKKOS_FORCEINLINE_FUNCTION T in_lanes(const SitePack<Real>& sites, int mu) const {
@@ -69,9 +72,10 @@ class LinkFactor {
 
  private:
   Coords m_origin;
-  int m_times;
+  Divisor m_times;
+  int m_far_past;  // whole periods that make any time positive
   int m_crossing_hops;
-  bool m_staggered;
+  int m_staggered;
   double m_spatial;
   double m_temporal;
 };

@@ -61,6 +61,29 @@ struct UnitInterval<Half> {
   }
 };
 
+/// Reads a record as a tensor, an entry at a time, and so with few registers.
+template <class Kind, class S>
+struct RecordEntries {
+  const S* stored;
+
+  KOKKOS_FORCEINLINE_FUNCTION static auto number(const S& value) {
+    if constexpr (std::is_integral_v<LaneOf<S>>) {
+      return integer_as_float(value);
+    } else {
+      return value;
+    }
+  }
+
+  using Number = decltype(number(std::declval<S>()));
+  static constexpr int rows = Kind::template Value<Number>::rows;
+  static constexpr int columns = Kind::template Value<Number>::columns;
+
+  KOKKOS_FORCEINLINE_FUNCTION Complex<Number> operator()(int row, int column) const {
+    const int at = Kind::place_of(row, column);
+    return {number(stored[at]), number(stored[at + 1])};
+  }
+};
+
 template <class Kind, class Format>
 struct Codec;
 
@@ -81,6 +104,12 @@ struct Codec<Kind, Precision> {
   KOKKOS_FORCEINLINE_FUNCTION auto decode(const Record<T, size>& record, const Site& /*x*/,
                                           int /*component*/) const {
     return Kind::from_reals(record);
+  }
+
+  /// What a linear map makes of the value, for dense kinds.
+  template <class T, class Map>
+  KOKKOS_FORCEINLINE_FUNCTION auto mapped(const T* record, const Map& map) const {
+    return map(RecordEntries<Kind, T>{record});
   }
 
   template <class Value, class Site>
@@ -104,13 +133,16 @@ struct Codec<Kind, Half> {
   template <class S, class Site>
   KOKKOS_FORCEINLINE_FUNCTION auto decode(const Record<S, size>& record, const Site& /*x*/,
                                           int /*component*/) const {
-    const auto low = cast<std::uint32_t>(record[Kind::reals]) & (half_word - 1);
-    const auto high = cast<std::uint32_t>(record[Kind::reals + 1]) * std::uint32_t{half_word};
-    auto step = bits_as<float>(low + high) * (1.0F / INT16_MAX);
+    auto step = step_of(record.values);
     Record<decltype(step), Kind::reals> reals;
     QUARKOS_UNROLL
     for (int i = 0; i < Kind::reals; ++i) reals[i] = step * integer_as_float(record[i]);
     return Kind::from_reals(reals);
+  }
+
+  template <class S, class Map>
+  KOKKOS_FORCEINLINE_FUNCTION auto mapped(const S* record, const Map& map) const {
+    return step_of(record) * map(RecordEntries<Kind, S>{record});
   }
 
   template <class Value, class Site>
@@ -137,6 +169,13 @@ struct Codec<Kind, Half> {
   }
 
  private:
+  template <class S>
+  KOKKOS_FORCEINLINE_FUNCTION static auto step_of(const S* record) {
+    const auto low = cast<std::uint32_t>(record[Kind::reals]) & (half_word - 1);
+    const auto high = cast<std::uint32_t>(record[Kind::reals + 1]) * std::uint32_t{half_word};
+    return bits_as<float>(low + high) * (1.0F / INT16_MAX);
+  }
+
   static constexpr std::uint32_t half_word = 1 << 16;
   /// Keeps both a step and its inverse among the normal floats.
   static constexpr float least_scale = 1e-33F;

@@ -35,6 +35,11 @@ struct DenseKind {
     return r;
   }
 
+  /// Where an entry's real part is stored.
+  KOKKOS_FORCEINLINE_FUNCTION static constexpr int place_of(int row, int column) {
+    return 2 * (ByColumns ? column * Rows + row : row * Columns + column);
+  }
+
  private:
   KOKKOS_FORCEINLINE_FUNCTION static constexpr int entry(int stored) {
     return ByColumns ? stored % Rows * Columns + stored / Rows : stored;

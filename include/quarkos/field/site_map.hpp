@@ -49,12 +49,35 @@ class SiteMap {
     int row = m_base;
     QUARKOS_UNROLL
     for (int axis = 1; axis < 4; ++axis) row += wrapped(axis, x[axis]) * m_stride[axis];
-    const int along = wrapped(0, x[0]) - m_inset[0];
-    const int index = static_cast<unsigned>(along) < static_cast<unsigned>(m_fold.span[0])
-                          ? row * m_fold.span[0] + along
-                          : row * m_inset[0] + along + (along < 0 ? m_below_x : m_above_x);
-    const auto at = static_cast<unsigned>(place(x.sum(), index));
-    return {static_cast<int>(at / Lanes), static_cast<int>(at % Lanes)};
+    return slot<Lanes>(x.sum(), in_row(row, wrapped(0, x[0]) - m_inset[0]));
+  }
+
+  /// The same by a few additions to the index of the local site, which all its hops share.
+  template <int Lanes>
+  KOKKOS_FORCEINLINE_FUNCTION Slot locate(const Stepped<Coords>& x) const {
+    constexpr int longest_hop = 4;
+    if (x.steps < -longest_hop || longest_hop < x.steps) return locate<Lanes>(Coords(x));
+    int row = m_local_base;
+    int along_row = x.from[0];
+    QUARKOS_UNROLL
+    for (int axis = 1; axis < 4; ++axis) row += x.from[axis] * m_stride[axis];
+    QUARKOS_UNROLL
+    for (int axis = 0; axis < 4; ++axis) {
+      if (axis != x.axis) continue;
+      const int period = m_period[axis].value();
+      const int at = x.from[axis] + m_inset[axis];
+      int moved = x.steps;
+      // An axis that wraps has at least two sites.
+      if (x.steps > 0 && at + moved >= period) moved -= period;
+      if (x.steps > 2 && at + moved >= period) moved -= period;
+      if (x.steps < 0 && at + moved < 0) moved += period;
+      if (x.steps < -2 && at + moved < 0) moved += period;
+      if (axis == 0) along_row += moved;
+      if (axis != 0) row += moved * m_stride[axis];
+    }
+    const bool leaves_row = x.axis == 0 && x.steps != 0;
+    return slot<Lanes>(x.from.sum() + x.steps,
+                       leaves_row ? in_row(row, along_row) : row * m_fold.span[0] + along_row);
   }
 
   /// For folded layouts.
@@ -81,8 +104,47 @@ class SiteMap {
     return place(x.sum(), index);
   }
 
-  /// The block and lane of each site of any pack. Returns whether all lie in one block.
-  KOKKOS_INLINE_FUNCTION bool locate_lanes(const Coords& position, int* blocks, int* lanes) const {
+  template <class Real>
+  KOKKOS_FORCEINLINE_FUNCTION bool leaves_part(const Stepped<SitePack<Real>>& x) const {
+    const int end = x.from.limit[x.axis] > 0 ? x.from.limit[x.axis] : m_fold.span[x.axis];
+    return x.steps != 0 &&
+           static_cast<unsigned>(x.from.position[x.axis] + x.steps) >= static_cast<unsigned>(end);
+  }
+
+  /// The block of a pack that does not leave its part.
+  template <class Real>
+  KOKKOS_FORCEINLINE_FUNCTION int place(const Stepped<SitePack<Real>>& x) const {
+    int index = m_local_base + x.steps * m_stride[x.axis];
+    QUARKOS_UNROLL
+    for (int axis = 0; axis < 4; ++axis) index += x.from.position[axis] * m_stride[axis];
+    return place(x.from.position.sum() + x.steps, index);
+  }
+
+  /// Where a cut axis wraps and its parts fill it, lanes that leave their parts all enter the next.
+  /// If that is all that keeps x from being aligned, this aligns it and records the lanes' moves.
+  template <class Real, class T>
+  KOKKOS_FORCEINLINE_FUNCTION bool align(const SitePack<Real>& x, Coords& position,
+                                         Permutation<T>& moves) const {
+    position = x.position;
+    int unit = 1;  // of the axis' digit in a lane's number
+    QUARKOS_UNROLL
+    for (int axis = 0; axis < 4; ++axis) {
+      if (!x.aligned_along(axis)) {
+        const int span = m_fold.span[axis];
+        if (m_period[axis].value() != span * m_fold.parts[axis] || m_inset[axis] != 0) return false;
+        int parts = position[axis] < 0 ? -1 : 1;
+        if (position[axis] < -span || position[axis] >= 2 * span)
+          parts = divide_down(position[axis], span);
+        position[axis] -= parts * span;
+        moves.rotate((m_fold.parts[axis] - 1) * unit, parts * unit);
+      }
+      unit *= m_fold.parts[axis];
+    }
+    return true;
+  }
+
+  /// The block and lane of each site of any pack.
+  KOKKOS_INLINE_FUNCTION void locate_lanes(const Coords& position, int* blocks, int* lanes) const {
     // Axes contribute independently, so each doubles the lanes known so far as often as it is cut.
     int known = 1;
     blocks[0] = m_base;
@@ -99,12 +161,7 @@ class SiteMap {
       }
       known *= m_fold.parts[axis];
     }
-    bool one_block = true;
-    for (int lane = 0; lane < known; ++lane) {
-      blocks[lane] = place(position.sum(), blocks[lane]);
-      one_block &= blocks[lane] == blocks[0];
-    }
-    return one_block;
+    for (int lane = 0; lane < known; ++lane) blocks[lane] = place(position.sum(), blocks[lane]);
   }
 
   /// How many blocks lie between two packs that are two steps apart along an axis.
@@ -113,6 +170,18 @@ class SiteMap {
   }
 
  private:
+  KOKKOS_FORCEINLINE_FUNCTION int in_row(int row, int x) const {
+    return static_cast<unsigned>(x) < static_cast<unsigned>(m_fold.span[0])
+               ? row * m_fold.span[0] + x
+               : row * m_inset[0] + x + (x < 0 ? m_below_x : m_above_x);
+  }
+
+  template <int Lanes>
+  KOKKOS_FORCEINLINE_FUNCTION Slot slot(int coordinate_sum, int index) const {
+    const auto at = static_cast<unsigned>(place(coordinate_sum, index));
+    return {static_cast<int>(at / Lanes), static_cast<int>(at % Lanes)};
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION int wrapped(int axis, int x) const {
     // A host predicts this branch, and a GPU would diverge on it.
     const auto at = static_cast<unsigned>(x + m_inset[axis]);
@@ -130,6 +199,7 @@ class SiteMap {
       m_bias{};  // makes coordinates positive, and the lowest stored one a multiple of the period
   Coords m_stride{};
   int m_base = 0;
+  int m_local_base = 0;  // as m_base, for coordinates that need no wrapping
   int m_origin_parity = 0;
   int m_odd_offset = 0;
   int m_halving = 0;

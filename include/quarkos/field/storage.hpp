@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <type_traits>
 
@@ -32,12 +33,14 @@ struct BlockStorage {
   int components;
   SiteMap map;
 
-  KOKKOS_FORCEINLINE_FUNCTION Place<T> place(const Coords& x, int component) const {
+  template <std::convertible_to<Coords> Site>
+  KOKKOS_FORCEINLINE_FUNCTION Place<T> place(const Site& x, int component) const {
     const Slot slot = locate(x);
     return {block(slot.block, component), slot.lane};
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION Record<T, N> load(const Coords& x, int component) const {
+  template <std::convertible_to<Coords> Site>
+  KOKKOS_FORCEINLINE_FUNCTION Record<T, N> load(const Site& x, int component) const {
     const Place<T> at = place(x, component);
     Record<T, N> record;
     Layout::template load<Lanes>(record, at.block, at.lane);
@@ -54,7 +57,8 @@ struct BlockStorage {
 
   using Sites = SitePack<std::conditional_t<std::is_floating_point_v<T>, T, float>>;
 
-  KOKKOS_FORCEINLINE_FUNCTION Record<Pack<T>, N> load(const Sites& x, int component) const {
+  template <std::convertible_to<Sites> Site>
+  KOKKOS_FORCEINLINE_FUNCTION Record<Pack<T>, N> load(const Site& x, int component) const {
     Record<Pack<T>, N> spare;
     const Pack<T>* packs = find(x, component, spare.values);
     Record<Pack<T>, N> record;
@@ -65,16 +69,30 @@ struct BlockStorage {
 
   /// The N packs at x: in the field if their lanes are aligned, and otherwise gathered in `spare`.
   QUARKOS_CALL_ON_HOST const Pack<T>* find(const Sites& x, int component, Pack<T>* spare) const {
-    if (x.aligned()) return aligned_packs(x, component);
-    gather(x.position, component, spare);
+    if (x.aligned()) return packs_in(map.place(x.position), *x.frame, component);
+    Coords position;
+    Permutation<T> permute;
+    if (map.align(x, position, permute)) {
+      const Pack<T>* source = packs_in(map.place(position), *x.frame, component);
+      QUARKOS_UNROLL
+      for (int i = 0; i < N; ++i) spare[i] = permute(source[i]);
+    } else {
+      gather(x.position, component, spare);
+    }
     return spare;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION const Pack<T>* find(const Stepped<Sites>& x, int component,
+                                                  Pack<T>* spare) const {
+    if (map.leaves_part(x)) return find(Sites(x), component, spare);
+    return packs_in(map.place(x), *x.from.frame, component);
   }
 
   /// Stores the active lanes.
   KOKKOS_FORCEINLINE_FUNCTION void store(const Sites& x, int component,
                                          const Record<Pack<T>, N>& record) const {
     if (x.active == x.all_lanes && x.aligned()) {
-      Pack<T>* target = aligned_packs(x, component);
+      Pack<T>* target = packs_in(map.place(x.position), *x.frame, component);
       QUARKOS_UNROLL
       for (int i = 0; i < N; ++i) target[i] = record[i];
     } else {
@@ -83,7 +101,8 @@ struct BlockStorage {
   }
 
  private:
-  KOKKOS_FORCEINLINE_FUNCTION Slot locate(const Coords& x) const {
+  template <class Site>
+  KOKKOS_FORCEINLINE_FUNCTION Slot locate(const Site& x) const {
     if constexpr (Layout::folded) {
       return map.locate_folded(x);
     } else {
@@ -92,29 +111,43 @@ struct BlockStorage {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION T* block(int number, int component) const {
-    return data + (std::int64_t{number} * components + component) * (N * Lanes);
+    // Unsigned, it is one instruction on a GPU.
+    const auto block_size = static_cast<std::uint32_t>(components * N * Lanes);
+    return data + component * (N * Lanes) +
+           std::uint64_t{static_cast<std::uint32_t>(number)} * block_size;
   }
 
   /// Also starts to fetch what the same access will need two packs later: a kernel reads more
   /// streams, in shorter runs, than a host's own prefetcher follows.
-  KOKKOS_FORCEINLINE_FUNCTION Pack<T>* aligned_packs(const Sites& x, int component) const {
-    T* found = block(map.place(x.position), component);
+  KOKKOS_FORCEINLINE_FUNCTION Pack<T>* packs_in(int number, const PackFrame& frame,
+                                                int component) const {
+    T* found = block(number, component);
     prefetch<N * sizeof(Pack<T>)>(
-        found, std::int64_t{map.blocks_in_two_steps(x.frame->fastest_axis)} * components);
+        found, std::int64_t{map.blocks_in_two_steps(frame.fastest_axis)} * components);
     return reinterpret_cast<Pack<T>*>(found);
   }
 
   QUARKOS_RARE_FUNCTION void gather(const Coords& position, int component, Pack<T>* packs) const {
     int blocks[Lanes];
     int lanes[Lanes];
-    if (map.locate_lanes(position, blocks, lanes)) {
-      const Permutation<T> permute(lanes);
-      const auto* source = reinterpret_cast<const Pack<T>*>(block(blocks[0], component));
-      for (int i = 0; i < N; ++i) packs[i] = permute(source[i]);
-      return;
-    }
-    for (int lane = 0; lane < Lanes; ++lane) {
-      copy_lane(reinterpret_cast<T*>(packs) + lane, block(blocks[lane], component) + lanes[lane]);
+    map.locate_lanes(position, blocks, lanes);
+    const Permutation<T> permute(lanes);
+    // The lanes lie in a few blocks: the field's edge, its border, and their corners.
+    for (LaneMask missing = Sites::all_lanes; missing != 0;) {
+      int number = 0;
+      for (int lane = 0; lane < Lanes; ++lane)
+        number = (missing >> lane & 1U) != 0 ? blocks[lane] : number;
+      const auto* source = reinterpret_cast<const Pack<T>*>(block(number, component));
+      const bool is_first = missing == Sites::all_lanes;
+      Pack<T> is_here(T{0});
+      for (int lane = 0; lane < Lanes; ++lane) {
+        is_here.v[lane] = blocks[lane] == number ? 1 : 0;
+        missing &= ~(LaneMask{blocks[lane] == number} << lane);
+      }
+      for (int i = 0; i < N; ++i) {
+        const Pack<T> moved = permute(source[i]);
+        packs[i] = is_first ? moved : if_at_least(is_here, Pack<T>(T{1}), moved, packs[i]);
+      }
     }
   }
 

@@ -22,14 +22,14 @@ struct InteriorAccessor {
     return local(x, component);
   }
 
-  /// What the halo's operation makes of the site `steps` away from x along `axis`.
+  /// What the halo's operation makes of the site `steps` away from the local site x along `axis`.
   template <class Site>
   KOKKOS_FORCEINLINE_FUNCTION auto neighbor(const Site& x, int axis, int steps,
                                             int component = 0) const {
     if constexpr (std::is_same_v<Operation, detail::Unchanged>) {
-      return local(hop(x, axis, steps), component);
+      return local(detail::step_from(x, axis, steps), component);
     } else {
-      return operation(local, hop(x, axis, steps), component, axis, steps);
+      return operation(local, detail::step_from(x, axis, steps), component, axis, steps);
     }
   }
 
@@ -69,7 +69,8 @@ struct GhostedAccessor {
     if constexpr (unchanged &&
                   std::is_same_v<typename Storage::layout_type, typename Slots::layout_type>) {
       // Without a branch, a GPU has the loads of several hops in flight.
-      const auto in_field = interior.local.storage.place(y, component);
+      const auto in_field =
+          interior.local.storage.place(detail::step_from(x, axis, steps), component);
       const auto in_buffer = incoming.place(faces.slot(y, axis, side), in_slot(component));
       return codec.decode(Slots::load({is_ghost ? in_buffer.block : in_field.block,
                                        is_ghost ? in_buffer.lane : in_field.lane}),

@@ -57,9 +57,10 @@ struct SpinProjection {
   }
 
   template <class Accessor, class Site>
-  KOKKOS_FORCEINLINE_FUNCTION auto operator()(const Accessor& field, const Site& x, int component,
-                                              int axis, int steps) const {
-    return project(detail::read_inline(field, x, component), axis, sign(steps));
+  QUARKOS_CALL_ON_HOST auto operator()(const Accessor& field, const Site& x, int component,
+                                       int axis, int steps) const {
+    return detail::read_mapped(field, x, component,
+                               [&](const auto& psi) { return project(psi, axis, sign(steps)); });
   }
 
   void check(const char* /*call*/, const detail::FieldBase& /*field*/) const {}
@@ -77,8 +78,8 @@ struct TwistedProjection {
   }
 
   template <class Accessor, class Site>
-  KOKKOS_FORCEINLINE_FUNCTION auto operator()(const Accessor& field, const Site& x, int component,
-                                              int axis, int steps) const {
+  QUARKOS_CALL_ON_HOST auto operator()(const Accessor& field, const Site& x, int component,
+                                       int axis, int steps) const {
     return project(twist.adjoint(dagger)(field, x, component), axis, sign(steps));
   }
 

@@ -118,6 +118,9 @@ struct Box {
 
 namespace detail {
 
+/// How far outside the lattice accessors still wrap a site.
+inline constexpr int furthest_hop = 1 << 24;
+
 /// x[axis], for an axis that may be known only at run time; see hop().
 KOKKOS_FORCEINLINE_FUNCTION constexpr int along(const Coords& x, int axis) {
   return axis < 2 ? (axis == 0 ? x[0] : x[1]) : (axis == 2 ? x[2] : x[3]);

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <quarkos/dirac/links.hpp>
+
+#include "field/in_place.hpp"
+
+namespace quarkos::detail {
+
+/// What a kernel captures of OperatorLinks.
+template <class Format, class Space>
+class LinkReader {
+  using Accessor = typename LinkField<Format, Space>::accessor_type;
+
+ public:
+  explicit LinkReader(const OperatorLinks<Format, Space>& links)
+      : m_forward(links.forward().accessor()), m_backward(links.backward().accessor()) {}
+
+  /// The link that carries a vector to the local site x from `Steps` further along μ.
+  template <int Steps>
+  KOKKOS_FORCEINLINE_FUNCTION auto towards(const Coords& x, int mu) const {
+    return operand(m_forward, step_from(x, mu, Steps > 0 ? 0 : Steps), mu, Known<(Steps < 0)>{});
+  }
+
+  template <int Steps, class Real>
+  KOKKOS_FORCEINLINE_FUNCTION auto towards(const SitePack<Real>& x, int mu) const {
+    return InPlace<ColorMatrix<Pack<Real>>, (Steps < 0)>(Steps > 0 ? m_forward : m_backward,
+                                                         step_from(x, mu, 0), mu,
+                                                         hop(x, mu, Steps > 0 ? 0 : Steps));
+  }
+
+ private:
+  Accessor m_forward;
+  Accessor m_backward;
+};
+
+}  // namespace quarkos::detail
