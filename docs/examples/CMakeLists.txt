@@ -1,5 +1,5 @@
 # Each example checks its own result, so it is also a test.
-foreach(example 01_hisq_force 02_ape_smearing)
+foreach(example 01_hisq_force 02_ape_smearing 03_own_stencil)
   add_executable(example_${example} ${example}.cpp)
   target_link_libraries(example_${example} PRIVATE Quarkos::quarkos)
   quarkos_set_flags(example_${example})

@@ -33,7 +33,7 @@ const LinkField<Real>& gauge_field(bool phased) {
 }
 
 template <class Real>
-const LinkField<Real>& load_links(const Array& links, bool phased) {
+LinkField<Real> load_links(const Array& links, bool phased) {
   session().kept<HeldLinks>() = {};
   const auto& field = gauge_field<Real>(phased);
   load(field, links);
@@ -45,15 +45,15 @@ void hold_links(const Array& links, bool phased) {
 }
 
 template <class Real>
-const LinkField<Real>& current_links(const Array& links, bool phased) {
+LinkField<Real> current_links(const Array& links, bool phased) {
   const bool held = session().kept<HeldLinks>() == HeldLinks{links.data, links.precision, phased};
   return held ? gauge_field<Real>(phased) : load_links<Real>(links, phased);
 }
 
 #define INSTANTIATE(Real)                                         \
   template const LinkField<Real>& gauge_field(bool);              \
-  template const LinkField<Real>& load_links(const Array&, bool); \
-  template const LinkField<Real>& current_links(const Array&, bool);
+  template LinkField<Real> load_links(const Array&, bool); \
+  template LinkField<Real> current_links(const Array&, bool);
 INSTANTIATE(double)
 INSTANTIATE(float)
 

@@ -93,7 +93,7 @@ TEST_F(GaugeFile, ChunksReachTheOtherLayoutWithinTheirLimit) {
     return detail::ChunkedFields{lattice, detail::time_step_of(links), payload.precision,
                                  [&, copy](auto, const auto& chunk, auto numbers) {
                                    EXPECT_LE(numbers.size(), limit);
-                                   (copier.*copy)(links, chunk, numbers);
+                                   (copier.*copy)(links, 0, chunk, numbers);
                                  }};
   };
   const std::string bytes = payload_of(su3, {});
