@@ -73,7 +73,7 @@ struct SiteTerms {
   KOKKOS_FORCEINLINE_FUNCTION void add_hop(Spinor<T>& sum, const Site& x, int from) const {
     const int slice = from < 0 ? slices - 1 : from < slices ? from : 0;
     add_chiral<Chirality>(sum, broadcast<T>(slice == from ? within_walls : between_walls),
-                          read_inline(hopping, x, hopping_slices.component(slice)));
+                          read_local(hopping, x, hopping_slices.component(slice)));
   }
 };
 
@@ -86,7 +86,7 @@ struct ApplySiteTerms {
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Site& x, int component) const {
     decltype(out(x)) sum{};
     terms.add_to(sum, x, component);
-    out.store(x, component, sum);
+    write_local(out, x, component, sum);
   }
 };
 
@@ -128,7 +128,7 @@ struct InvertWalls {
     last = broadcast<T>(closing) * last;
     for (int step = 0; step < slices; ++step) {
       const int slice = advance(step);
-      out.store(x, slice, last);
+      write_local(out, x, slice, last);
     }
   }
 };

@@ -38,8 +38,8 @@ struct StaggeredHops {
       }
     }
     auto sum = a * (forward - backward);
-    if (b != 0) add_scaled(sum, b, addend(x, source));
-    out.store(x, source, sum);
+    if (b != 0) add_scaled(sum, b, read_local(addend, x, source));
+    write_local(out, x, source, sum);
   }
 };
 

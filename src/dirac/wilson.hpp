@@ -9,11 +9,25 @@
 namespace quarkos {
 namespace detail {
 
+/// Left alone, nvcc puts off the products of all hops until their loads are done, and spills the
+/// operands. This emits no instruction.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION void compute_now([[maybe_unused]] Spinor<T>& value) {
+#ifdef __CUDA_ARCH__
+  QUARKOS_UNROLL
+  for (int i = 0; i < Spinor<T>::size; ++i) {
+    if constexpr (std::is_same_v<T, float>) asm volatile("" : "+f"(value[i].re), "+f"(value[i].im));
+    if constexpr (std::is_same_v<T, double>)
+      asm volatile("" : "+d"(value[i].re), "+d"(value[i].im));
+  }
+#endif
+}
+
 /// out = (a + i b γ5) H in + terms
 template <class Spinors, class Links, class In, class Projection>
 struct WilsonHops {
   using Real = typename Spinors::real_type;
-  using Bounds = BoundsFor<Real, 2, 4>;
+  using Bounds = BoundsFor<Real, 2, std::is_same_v<typename Spinors::format_type, Half> ? 5 : 4>;
 
   typename Spinors::accessor_type out;
   Real a, b;
@@ -28,14 +42,21 @@ struct WilsonHops {
     Spinor<T> sum{};
     QUARKOS_UNROLL
     for (int mu = 0; mu < 4; ++mu) {
-      add_reconstructed(sum, links.template towards<1>(x, mu) * in.neighbor(x, mu, 1, component),
-                        mu, projection.sign(1));
-      add_reconstructed(sum, links.template towards<-1>(x, mu) * in.neighbor(x, mu, -1, component),
-                        mu, projection.sign(-1));
+      add_hop<1>(sum, x, mu, component);
+      add_hop<-1>(sum, x, mu, component);
     }
-    sum = chiral_product(T(a), T(b), sum);
+    if (a != 1 || b != 0) sum = chiral_product(T(a), T(b), sum);
     terms.add_to(sum, x, component);
-    out.store(x, component, sum);
+    write_local(out, x, component, sum);
+  }
+
+  template <int Steps, class T, class Site>
+  KOKKOS_FORCEINLINE_FUNCTION void add_hop(Spinor<T>& sum, const Site& x, int mu,
+                                           int component) const {
+    add_reconstructed(sum,
+                      links.template towards<Steps>(x, mu) * in.neighbor(x, mu, Steps, component),
+                      mu, projection.sign(Steps));
+    compute_now(sum);
   }
 };
 

@@ -29,11 +29,15 @@ SiteMap::SiteMap(const StorageShape& shape, const Coords& ignore_border)
       m_halving(shape.checkerboard ? 1 : 0),
       m_fold(shape.fold) {
   int stride = 1;
+  int lanes = 1;
   for (int axis = 0; axis < 4; ++axis) {
     m_inset[axis] = ignore_border[axis] != 0 ? 0 : shape.border[axis];
     const int period = shape.extents[axis] + 2 * m_inset[axis];
     m_period[axis] = Divisor(period);
     m_bias[axis] = divide_up(furthest_hop, period) * period + m_inset[axis];
+    const bool filled = m_fold.span[axis] * m_fold.parts[axis] == period;
+    m_lane_unit[axis] = filled && m_inset[axis] == 0 ? lanes : 0;
+    lanes *= m_fold.parts[axis];
     if (axis == 0 && !shape.folded()) continue;  // the strides then count rows
     m_stride[axis] = stride;
     m_base += (shape.border[axis] - m_inset[axis]) * stride;

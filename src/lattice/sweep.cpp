@@ -11,7 +11,25 @@ int largest_divisor(int of, int at_most) {
   return divisor;
 }
 
+Sweep over_positions(Sweep sweep, const Fold& fold) {
+  sweep.box = fold.positions(sweep.box);
+  return sweep;
+}
+
 }  // namespace
+
+PackTraversal::PackTraversal(const Lattice& lattice, const Fold& fold, const Sweep& sweep)
+    : m_positions(over_positions(sweep, fold), lattice.geometry().sites().origin_parity),
+      m_box(sweep.box),
+      m_full(sweep.box),
+      m_frame(fold, lattice.local_extents(), m_positions.fastest_axis()) {
+  for (int axis = 0; axis < 4; ++axis) {
+    if (fold.parts[axis] == 1) continue;
+    const int last_part = (fold.parts[axis] - 1) * fold.span[axis];
+    m_full.lower[axis] = std::max(m_full.lower[axis], 0);
+    m_full.upper[axis] = std::min(m_full.upper[axis] - last_part, fold.span[axis]);
+  }
+}
 
 Traversal::Traversal(const Sweep& sweep, int origin_parity) : m_first(sweep.box.lower) {
   if (sweep.box.volume() == 0) return;

@@ -3,6 +3,8 @@
 /// \file
 /// The solvers' vector kernels. Sums are of this rank's sites, for the caller to add up together.
 
+#include <cfloat>
+
 #include <quarkos/field/field.hpp>
 
 namespace quarkos::detail {
@@ -52,9 +54,9 @@ struct Combine {
     using T = typename Value::Number;
     const int c = first_component + task;
     Value sum{};
-    if (a != 0) sum = broadcast<T>(a) * read_inline(first, x, c);
+    if (a != 0) sum = broadcast<T>(a) * read_local(first, x, c);
     if (b != 0) add_scaled(sum, broadcast<T>(b), converted<Value>(second(x, c)));
-    out.store(x, c, sum);
+    write_local(out, x, c, sum);
   }
 };
 
@@ -70,15 +72,15 @@ struct Advance {
   template <class Site>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Site& x, int task) const {
     const int c = first_component + task;
-    const auto p = read_inline(direction, x, c);
+    const auto p = read_local(direction, x, c);
     if (step != 0) {
-      auto moved = read_inline(solution, x, c);
+      auto moved = read_local(solution, x, c);
       add_scaled(moved, step, p);
-      solution.store(x, c, moved);
+      write_local(solution, x, c, moved);
     }
     auto next = of_direction * p;
-    add_scaled(next, of_residual, read_inline(residual, x, c));
-    direction.store(x, c, next);
+    add_scaled(next, of_residual, read_local(residual, x, c));
+    write_local(direction, x, c, next);
   }
 };
 
@@ -92,7 +94,7 @@ struct RealInner {
   KOKKOS_FORCEINLINE_FUNCTION auto operator()(const Site& x) const {
     Record<typename decltype(a(x))::Number, 1> sums{};
     for (int c = part.first; c < part.first + part.count; ++c) {
-      sums[0] = sums[0] + real_inner(read_inline(a, x, c), read_inline(b, x, c));
+      sums[0] = sums[0] + real_inner(read_local(a, x, c), read_local(b, x, c));
     }
     return sums;
   }
@@ -105,9 +107,14 @@ struct NormInDouble {
 
   KOKKOS_FORCEINLINE_FUNCTION Record<double, 1> operator()(const Coords& x) const {
     double sum = 0;
-    for (int c = part.first; c < part.first + part.count; ++c)
-      sum += norm2(convert<double>(a(x, c)));
-    return {{sum}};
+    bool all_zero = true;
+    for (int c = part.first; c < part.first + part.count; ++c) {
+      const auto value = convert<double>(a(x, c));
+      sum += norm2(value);
+      QUARKOS_UNROLL
+      for (int i = 0; i < value.size; ++i) all_zero &= value[i].re == 0 && value[i].im == 0;
+    }
+    return {{sum == 0 && !all_zero ? DBL_MIN : sum}};
   }
 };
 
@@ -122,10 +129,10 @@ struct LowerResidual {
   KOKKOS_FORCEINLINE_FUNCTION auto operator()(const Site& x) const {
     Record<typename decltype(image(x))::Number, 2> sums{};
     for (int c = part.first; c < part.first + part.count; ++c) {
-      const auto q = read_inline(image, x, c);
-      auto r = read_inline(residual, x, c);
+      const auto q = read_local(image, x, c);
+      auto r = read_local(residual, x, c);
       add_scaled(r, minus_step, q);
-      residual.store(x, c, r);
+      write_local(residual, x, c, r);
       sums[0] = sums[0] + real_inner(r, r);
       sums[1] = sums[1] + real_inner(r, q);
     }
@@ -180,7 +187,7 @@ BinnedSum real_inner(const Exec& exec, const Part& part, const F& a, const F& b)
       .sums[0];
 }
 
-/// a†a for a field of any magnitude.
+/// a†a in double. It is 0 only if the field is.
 template <class Exec, class F>
 BinnedSum norm2_in_double(const Exec& exec, const Part& part, const F& a) {
   return sum_on_this_rank<1>(exec, a.lattice(), vector_work<F>("quarkos::solver::norm", part, 2, 1),

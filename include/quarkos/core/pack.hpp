@@ -247,6 +247,16 @@ KOKKOS_FORCEINLINE_FUNCTION T larger(const T& a, const T& b) {
   return if_at_least(a, b, a, b);
 }
 
+/// The larger of |a| and |b|.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T larger_magnitude(const T& a, const T& b) {
+  if constexpr (std::floating_point<T>) {
+    return std::fmax(std::fabs(a), std::fabs(b));
+  } else {
+    return larger(larger(a, -a), larger(b, -b));
+  }
+}
+
 /// Lane i of a permuted pack is lane `source[i]` of the original.
 template <class T>
 class Permutation {

@@ -75,11 +75,18 @@ struct Accessor {
 
 namespace detail {
 
-/// `field(x, component)` without a call, so that a host keeps the packs in its registers. For
-/// sites of the kind that the field holds.
+// A light kernel reads and writes its own site through these, which make no call and so leave a
+// host's packs in its registers. The site must be local, and of the kind that the field holds.
+
 template <class Accessor, class Site>
-KOKKOS_FORCEINLINE_FUNCTION auto read_inline(const Accessor& field, const Site& x, int component) {
-  return field.codec.decode(field.storage.load(x, component), x, component);
+KOKKOS_FORCEINLINE_FUNCTION auto read_local(const Accessor& field, const Site& x, int component) {
+  return field(step_from(x, 0, 0), component);
+}
+
+template <class Accessor, class Site, class Value>
+KOKKOS_FORCEINLINE_FUNCTION void write_local(const Accessor& field, const Site& x, int component,
+                                             const Value& value) {
+  field.storage.store(step_from(x, 0, 0), component, field.codec.encode(value, x, component));
 }
 
 /// `map(field(x, component))` for a linear map, which reads only the entries that it needs.

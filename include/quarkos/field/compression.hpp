@@ -46,21 +46,71 @@ KOKKOS_INLINE_FUNCTION Record<double, N> sphere_coordinates(const Record<double,
   return y;
 }
 
-/// The inverse of sphere_coordinates(), by doubling the angle twice.
-template <int N, bool Rough, class T>
+/// The inverse of sphere_coordinates(), by doubling the angle twice. `y` counts steps of
+/// `Precision`.
+template <int N, class Precision, class T>
 KOKKOS_FORCEINLINE_FUNCTION Record<T, N + 1> sphere_point(const T* y) {
+  constexpr double step = UnitInterval<Precision>::step;
   const T one(1.0F);
-  T square(0.0F);
+  T square = y[0] * y[0];
   QUARKOS_UNROLL
-  for (int i = 0; i < N; ++i) square = fused(y[i], y[i], square);
-  const T inverse = reciprocal<Rough>(one + square);
-  const T half_cosine = (one - square) * inverse;
+  for (int i = 1; i < N; ++i) square = fused(y[i], y[i], square);
+  const T inverse =
+      reciprocal<std::is_same_v<Precision, Half>>(fused(square, broadcast<T>(step * step), one));
+  const T half_cosine = fused<true>(square, broadcast<T>(step * step), one) * inverse;
   Record<T, N + 1> p;
   p[0] = fused(half_cosine + half_cosine, half_cosine, -one);
   QUARKOS_UNROLL
-  for (int i = 0; i < N; ++i) p[i + 1] = T(4.0F) * half_cosine * inverse * y[i];
+  for (int i = 0; i < N; ++i) p[i + 1] = broadcast<T>(4 * step) * half_cosine * inverse * y[i];
   return p;
 }
+
+/// An orthonormal basis of the plane across a unit vector a, whose second vector is the third row
+/// of the SU(3) matrix that starts with a and the first.
+///
+/// No formula is smooth on all of S⁵, so this pairs a₀ with p, the larger of a₁ and a₂. With q the
+/// other and n² = |a₀|² + |p|², the entries (0, p, q) of the basis are (−p*, a₀*, 0)/n and ±(−q*
+/// a₀, −q* p, n²)/n.
+template <class T, bool Rough>
+class PlaneAcross {
+ public:
+  /// Comparing a's stored coordinates `y` makes every machine choose alike.
+  KOKKOS_FORCEINLINE_FUNCTION PlaneAcross(const ColorVector<T>& a, const T* y)
+      : m_size_of_1(larger_magnitude(y[1], y[2])),
+        m_size_of_2(larger_magnitude(y[3], y[4])),
+        m_a0(a[0]),
+        m_p(choose(a[1], a[2])) {
+    const T square = norm2(m_a0) + norm2(m_p);
+    m_inverse_n = inverse_root<Rough>(square);
+    const T signed_inverse = if_at_least(m_size_of_1, m_size_of_2, m_inverse_n, -m_inverse_n);
+    m_signed_n = square * signed_inverse;
+    m_slope = signed_inverse * -conj(choose(a[2], a[1]));
+  }
+
+  /// The vector with these components.
+  KOKKOS_FORCEINLINE_FUNCTION ColorVector<T> operator()(const Complex<T>& first,
+                                                        const Complex<T>& second) const {
+    const Complex<T> across = m_inverse_n * first;
+    const Complex<T> along = m_slope * second;
+    Complex<T> entry_0 = along * m_a0;
+    Complex<T> entry_p = along * m_p;
+    add_product<false, true>(entry_0, -across, m_p);
+    add_product<false, true>(entry_p, across, m_a0);
+    const Complex<T> entry_q = m_signed_n * second;
+    return {{entry_0, choose(entry_p, entry_q), choose(entry_q, entry_p)}};
+  }
+
+ private:
+  KOKKOS_FORCEINLINE_FUNCTION Complex<T> choose(const Complex<T>& if_p_is_1,
+                                                const Complex<T>& if_p_is_2) const {
+    return {if_at_least(m_size_of_1, m_size_of_2, if_p_is_1.re, if_p_is_2.re),
+            if_at_least(m_size_of_1, m_size_of_2, if_p_is_1.im, if_p_is_2.im)};
+  }
+
+  T m_size_of_1, m_size_of_2;
+  Complex<T> m_a0, m_p, m_slope;
+  T m_inverse_n, m_signed_n;
+};
 
 /// The first two rows, and for U(3) the determinant as a point on the circle.
 ///
@@ -87,41 +137,37 @@ struct Codec<kind::Links, Compressed<Precision, Reals>> {
   template <class S, class Site>
   KOKKOS_FORCEINLINE_FUNCTION auto decode(const Record<S, size>& record, const Site& x,
                                           int mu) const {
-    using T = decltype(UnitInterval<Precision>::decode(record[0]));
+    using T = decltype(as_real(record[0]));
     T y[size];
     QUARKOS_UNROLL
-    for (int i = 0; i < size; ++i) y[i] = UnitInterval<Precision>::decode(record[i]);
+    for (int i = 0; i < size; ++i) y[i] = as_real(record[i]);
 
     // The factor and the determinant go into as few numbers as will carry them.
     const T scale = factor.in_lanes<T>(x, mu);
     const auto turned = [&](const Complex<T>& z) {
       if constexpr (has_determinant) {
-        const auto phase = sphere_point<1, rough>(y + size - 1);
+        const auto phase = sphere_point<1, Precision>(y + size - 1);
         return Complex<T>{phase[0], phase[1]} * z;
       } else {
         return z;
       }
     };
     if constexpr (Reals >= 12) {
-      const ColorVector<T> a = scale * ColorVector<T>{{{y[0], y[1]}, {y[2], y[3]}, {y[4], y[5]}}};
+      const T step = broadcast<T>(UnitInterval<Precision>::step);
+      const ColorVector<T> a =
+          scale * step * ColorVector<T>{{{y[0], y[1]}, {y[2], y[3]}, {y[4], y[5]}}};
       const ColorVector<T> b{{{y[6], y[7]}, {y[8], y[9]}, {y[10], y[11]}}};
-      const ColorVector<T> c = third_row(a, b);
-      return from_rows(a, scale * b, ColorVector<T>{{turned(c[0]), turned(c[1]), turned(c[2])}});
+      const ColorVector<T> c = step * third_row(a, b);
+      return from_rows(a, scale * step * b,
+                       ColorVector<T>{{turned(c[0]), turned(c[1]), turned(c[2])}});
     } else {
-      const auto a = kind::Vectors::from_reals(sphere_point<5, rough>(y));
-      const auto components = sphere_point<3, rough>(y + 5);
+      const auto a = kind::Vectors::from_reals(sphere_point<5, Precision>(y));
+      const auto components = sphere_point<3, Precision>(y + 5);
       const Complex<T> alpha = scale * Complex<T>{components[0], components[1]};
       const Complex<T> beta = scale * Complex<T>{components[2], components[3]};
-      const auto first = unit_across(a, y);
-      const auto second = third_row(a, first);
-      const auto mixed = [&](const Complex<T>& of_first, const Complex<T>& of_second) {
-        ColorVector<T> sum = of_first * first;
-        QUARKOS_UNROLL
-        for (int i = 0; i < 3; ++i) add_product(sum[i], of_second, second[i]);
-        return sum;
-      };
-      return from_rows(scale * a, mixed(alpha, beta),
-                       mixed(turned(-conj(beta)), turned(conj(alpha))));
+      const PlaneAcross<T, std::is_same_v<Precision, Half>> plane(a, y);
+      return from_rows(scale * a, plane(alpha, beta),
+                       plane(turned(-conj(beta)), turned(conj(alpha))));
     }
   }
 
@@ -138,10 +184,10 @@ struct Codec<kind::Links, Compressed<Precision, Reals>> {
     } else {
       put(record, 0, sphere_coordinates<5>(kind::Vectors::to_reals(a)));
       double stored[5];
-      for (int i = 0; i < 5; ++i) stored[i] = UnitInterval<Precision>::decode(record[i]);
-      const auto across = unit_across(a, stored);
-      const auto first = inner(across, b);
-      const auto second = inner(third_row(a, across), b);
+      for (int i = 0; i < 5; ++i) stored[i] = record[i];
+      const PlaneAcross<double, false> plane(a, stored);
+      const auto first = inner(plane({1, 0}, {}), b);
+      const auto second = inner(plane({}, {1, 0}), b);
       put(record, 5, sphere_coordinates<3>({{first.re, first.im, second.re, second.im}}));
     }
     if constexpr (has_determinant) {
@@ -152,31 +198,11 @@ struct Codec<kind::Links, Compressed<Precision, Reals>> {
   }
 
  private:
-  static constexpr bool rough = std::is_same_v<Precision, Half>;
-
   template <int N>
   KOKKOS_FORCEINLINE_FUNCTION static void put(Record<Stored, size>& record, int first,
                                               const Record<double, N>& values) {
     QUARKOS_UNROLL
     for (int i = 0; i < N; ++i) record[first + i] = UnitInterval<Precision>::encode(values[i]);
-  }
-
-  /// A unit vector across `a`. No formula is smooth on all of S⁵, so this pairs a₀ with the larger
-  /// of a₁ and a₂. Comparing their stored coordinates makes every machine choose alike.
-  template <class T>
-  KOKKOS_FORCEINLINE_FUNCTION static ColorVector<T> unit_across(const ColorVector<T>& a,
-                                                                const T* y) {
-    const T first = larger(larger(y[1], -y[1]), larger(y[2], -y[2]));
-    const T second = larger(larger(y[3], -y[3]), larger(y[4], -y[4]));
-    const auto choose = [&](const Complex<T>& if_first, const Complex<T>& if_second) {
-      return Complex<T>{if_at_least(first, second, if_first.re, if_second.re),
-                        if_at_least(first, second, if_first.im, if_second.im)};
-    };
-    const Complex<T> zero{};
-    const Complex<T> partner = choose(a[1], a[2]);
-    const T inverse = inverse_root<rough>(norm2(a[0]) + norm2(partner));
-    const Complex<T> own = inverse * conj(a[0]);
-    return {{inverse * -conj(partner), choose(own, zero), choose(zero, own)}};
   }
 };
 

@@ -25,39 +25,38 @@ namespace detail {
 template <class T, class... Allowed>
 concept AnyOf = (std::same_as<T, Allowed> || ...);
 
-/// Stores numbers from −1 to 1. They are decoded one at a time or in packs.
+/// A stored number, or a pack of them, as one to compute with.
+template <class S>
+KOKKOS_FORCEINLINE_FUNCTION auto as_real(const S& stored) {
+  if constexpr (std::is_integral_v<LaneOf<S>>) {
+    return cast<float>(cast<std::int32_t>(stored));  // in one step, GCC converts lane by lane
+  } else {
+    return stored;
+  }
+}
+
+/// Stores numbers from −1 to 1 as multiples of a `step`.
 template <class Precision>
 struct UnitInterval {
   using Stored = Precision;
   using Real = Precision;
+  static constexpr double step = 1;
 
   KOKKOS_FORCEINLINE_FUNCTION static Stored encode(double value) {
     return static_cast<Stored>(value);
   }
-  template <class T>
-  KOKKOS_FORCEINLINE_FUNCTION static T decode(const T& value) {
-    return value;
-  }
 };
-
-template <class T>
-KOKKOS_FORCEINLINE_FUNCTION auto integer_as_float(const T& value) {
-  return cast<float>(cast<std::int32_t>(value));  // in one step, GCC converts lane by lane
-}
 
 template <>
 struct UnitInterval<Half> {
   using Stored = std::int16_t;
   using Real = float;
+  static constexpr double step = 1.0 / INT16_MAX;
 
   /// Numbers out of range, and NaN, become ±1.
   KOKKOS_FORCEINLINE_FUNCTION static Stored encode(double value) {
     const double clamped = value > -1 ? (value < 1 ? value : 1) : -1;
     return static_cast<Stored>(std::rint(clamped * INT16_MAX));
-  }
-  template <class T>
-  KOKKOS_FORCEINLINE_FUNCTION static auto decode(const T& value) {
-    return integer_as_float(value) * (1.0F / INT16_MAX);
   }
 };
 
@@ -66,21 +65,13 @@ template <class Kind, class S>
 struct RecordEntries {
   const S* stored;
 
-  KOKKOS_FORCEINLINE_FUNCTION static auto number(const S& value) {
-    if constexpr (std::is_integral_v<LaneOf<S>>) {
-      return integer_as_float(value);
-    } else {
-      return value;
-    }
-  }
-
-  using Number = decltype(number(std::declval<S>()));
+  using Number = decltype(as_real(std::declval<S>()));
   static constexpr int rows = Kind::template Value<Number>::rows;
   static constexpr int columns = Kind::template Value<Number>::columns;
 
   KOKKOS_FORCEINLINE_FUNCTION Complex<Number> operator()(int row, int column) const {
     const int at = Kind::place_of(row, column);
-    return {number(stored[at]), number(stored[at + 1])};
+    return {as_real(stored[at]), as_real(stored[at + 1])};
   }
 };
 
@@ -136,7 +127,7 @@ struct Codec<Kind, Half> {
     auto step = step_of(record.values);
     Record<decltype(step), Kind::reals> reals;
     QUARKOS_UNROLL
-    for (int i = 0; i < Kind::reals; ++i) reals[i] = step * integer_as_float(record[i]);
+    for (int i = 0; i < Kind::reals; ++i) reals[i] = step * as_real(record[i]);
     return Kind::from_reals(reals);
   }
 

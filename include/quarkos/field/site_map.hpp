@@ -104,44 +104,40 @@ class SiteMap {
     return place(x.sum(), index);
   }
 
+  /// Whether every lane's site lies in its own part, and not in a border or beyond a wrap.
   template <class Real>
-  KOKKOS_FORCEINLINE_FUNCTION bool leaves_part(const Stepped<SitePack<Real>>& x) const {
-    const int end = x.from.limit[x.axis] > 0 ? x.from.limit[x.axis] : m_fold.span[x.axis];
-    return x.steps != 0 &&
-           static_cast<unsigned>(x.from.position[x.axis] + x.steps) >= static_cast<unsigned>(end);
+  KOKKOS_FORCEINLINE_FUNCTION bool stays_in_part(const SitePack<Real>& x, int axis,
+                                                 int steps = 0) const {
+    const int end = x.limit[axis] > 0 ? x.limit[axis] : m_fold.span[axis];
+    return static_cast<unsigned>(x.position[axis] + steps) < static_cast<unsigned>(end);
   }
 
-  /// The block of a pack that does not leave its part.
-  template <class Real>
-  KOKKOS_FORCEINLINE_FUNCTION int place(const Stepped<SitePack<Real>>& x) const {
-    int index = m_local_base + x.steps * m_stride[x.axis];
+  /// The block of such a pack, or of the one `steps` from it.
+  KOKKOS_FORCEINLINE_FUNCTION int place_in_part(const Coords& x, int axis = 0,
+                                                int steps = 0) const {
+    int index = m_local_base + steps * m_stride[axis];
     QUARKOS_UNROLL
-    for (int axis = 0; axis < 4; ++axis) index += x.from.position[axis] * m_stride[axis];
-    return place(x.from.position.sum() + x.steps, index);
+    for (int i = 0; i < 4; ++i) index += x[i] * m_stride[i];
+    return place(x.sum() + steps, index);
   }
 
-  /// Where a cut axis wraps and its parts fill it, lanes that leave their parts all enter the next.
-  /// If that is all that keeps x from being aligned, this aligns it and records the lanes' moves.
-  template <class Real, class T>
-  KOKKOS_FORCEINLINE_FUNCTION bool align(const SitePack<Real>& x, Coords& position,
-                                         Permutation<T>& moves) const {
-    position = x.position;
-    int unit = 1;  // of the axis' digit in a lane's number
-    QUARKOS_UNROLL
-    for (int axis = 0; axis < 4; ++axis) {
-      if (!x.aligned_along(axis)) {
-        const int span = m_fold.span[axis];
-        if (m_period[axis].value() != span * m_fold.parts[axis] || m_inset[axis] != 0) return false;
-        int parts = position[axis] < 0 ? -1 : 1;
-        if (position[axis] < -span || position[axis] >= 2 * span)
-          parts = divide_down(position[axis], span);
-        position[axis] -= parts * span;
-        moves.rotate((m_fold.parts[axis] - 1) * unit, parts * unit);
-      }
-      unit *= m_fold.parts[axis];
-    }
-    return true;
+  /// Whether an axis wraps and its parts fill it. Lanes that leave their parts then all enter the
+  /// next.
+  KOKKOS_FORCEINLINE_FUNCTION bool rotates(int axis) const { return m_lane_unit[axis] != 0; }
+
+  /// For such an axis: gives the position within a part of one beyond it, and records the lanes'
+  /// moves.
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION int rotate(int axis, int position, Permutation<T>& moves) const {
+    const int span = m_fold.span[axis];
+    int parts = position < 0 ? -1 : 1;
+    if (static_cast<unsigned>(position - parts * span) >= static_cast<unsigned>(span))
+      parts = divide_down(position, span);
+    moves.rotate((m_fold.parts[axis] - 1) * m_lane_unit[axis], parts * m_lane_unit[axis]);
+    return position - parts * span;
   }
+
+  KOKKOS_FORCEINLINE_FUNCTION bool is_cut(int axis) const { return m_fold.parts[axis] > 1; }
 
   /// The block and lane of each site of any pack.
   KOKKOS_INLINE_FUNCTION void locate_lanes(const Coords& position, int* blocks, int* lanes) const {
@@ -205,6 +201,7 @@ class SiteMap {
   int m_halving = 0;
   Coords m_inset{};  // the border inside the period
   Fold m_fold{};
+  Coords m_lane_unit{};  // the lanes between two parts of an axis that rotates, or else 0
   int m_below_x = 0;
   int m_above_x = 0;
 };

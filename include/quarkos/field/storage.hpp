@@ -47,7 +47,8 @@ struct BlockStorage {
     return record;
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void store(const Coords& x, int component,
+  template <std::convertible_to<Coords> Site>
+  KOKKOS_FORCEINLINE_FUNCTION void store(const Site& x, int component,
                                          const Record<T, N>& record) const {
     const Place<T> at = place(x, component);
     Layout::template store<Lanes>(record, at.block, at.lane);
@@ -69,23 +70,19 @@ struct BlockStorage {
 
   /// The N packs at x: in the field if their lanes are aligned, and otherwise gathered in `spare`.
   QUARKOS_CALL_ON_HOST const Pack<T>* find(const Sites& x, int component, Pack<T>* spare) const {
-    if (x.aligned()) return packs_in(map.place(x.position), *x.frame, component);
-    Coords position;
-    Permutation<T> permute;
-    if (map.align(x, position, permute)) {
-      const Pack<T>* source = packs_in(map.place(position), *x.frame, component);
-      QUARKOS_UNROLL
-      for (int i = 0; i < N; ++i) spare[i] = permute(source[i]);
-    } else {
-      gather(x.position, component, spare);
-    }
-    return spare;
+    bool in_part = true;
+    QUARKOS_UNROLL
+    for (int axis = 0; axis < 4; ++axis) in_part &= map.stays_in_part(x, axis);
+    if (!in_part) return find_beyond_part(x, component, spare);
+    return packs_in(map.place_in_part(x.position), *x.frame, component);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION const Pack<T>* find(const Stepped<Sites>& x, int component,
                                                   Pack<T>* spare) const {
-    if (map.leaves_part(x)) return find(Sites(x), component, spare);
-    return packs_in(map.place(x), *x.from.frame, component);
+    if (x.steps != 0 && !map.stays_in_part(x.from, x.axis, x.steps)) {
+      return find_across_edge(x.from, x.axis, x.steps, component, spare);
+    }
+    return packs_in(map.place_in_part(x.from.position, x.axis, x.steps), *x.from.frame, component);
   }
 
   /// Stores the active lanes.
@@ -98,6 +95,15 @@ struct BlockStorage {
     } else {
       scatter(x, component, record);
     }
+  }
+
+  /// For a local pack, with no steps.
+  KOKKOS_FORCEINLINE_FUNCTION void store(const Stepped<Sites>& x, int component,
+                                         const Record<Pack<T>, N>& record) const {
+    if (x.from.active != Sites::all_lanes) return scatter(x.from, component, record);
+    auto* target = reinterpret_cast<Pack<T>*>(block(map.place_in_part(x.from.position), component));
+    QUARKOS_UNROLL
+    for (int i = 0; i < N; ++i) target[i] = record[i];
   }
 
  private:
@@ -125,6 +131,41 @@ struct BlockStorage {
     prefetch<N * sizeof(Pack<T>)>(
         found, std::int64_t{map.blocks_in_two_steps(frame.fastest_axis)} * components);
     return reinterpret_cast<Pack<T>*>(found);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION static const Pack<T>* permuted(const Pack<T>* packs,
+                                                             const Permutation<T>& permute,
+                                                             Pack<T>* spare) {
+    QUARKOS_UNROLL
+    for (int i = 0; i < N; ++i) spare[i] = permute(packs[i]);
+    return spare;
+  }
+
+  QUARKOS_RARE_FUNCTION const Pack<T>* find_across_edge(const Sites& from, int axis, int steps,
+                                                        int component, Pack<T>* spare) const {
+    if (!map.rotates(axis)) return find_beyond_part(hop(from, axis, steps), component, spare);
+    Permutation<T> permute;
+    const int moved = map.rotate(axis, from.position[axis] + steps, permute) - from.position[axis];
+    const Pack<T>* packs =
+        packs_in(map.place_in_part(from.position, axis, moved), *from.frame, component);
+    return map.is_cut(axis) ? permuted(packs, permute, spare) : packs;
+  }
+
+  QUARKOS_RARE_FUNCTION const Pack<T>* find_beyond_part(const Sites& x, int component,
+                                                        Pack<T>* spare) const {
+    if (x.aligned()) return packs_in(map.place(x.position), *x.frame, component);
+    Coords position = x.position;
+    Permutation<T> permute;
+    QUARKOS_UNROLL
+    for (int axis = 0; axis < 4; ++axis) {
+      if (x.aligned_along(axis)) continue;
+      if (!map.rotates(axis)) {
+        gather(x.position, component, spare);
+        return spare;
+      }
+      position[axis] = map.rotate(axis, position[axis], permute);
+    }
+    return permuted(packs_in(map.place(position), *x.frame, component), permute, spare);
   }
 
   QUARKOS_RARE_FUNCTION void gather(const Coords& position, int component, Pack<T>* packs) const {

@@ -19,7 +19,7 @@ struct Outside {
 
   template <class Site>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Site x, int task) const {
-    if (keep_outside(x, box)) kernel(x, task);
+    if (box.upper == box.lower || keep_outside(x, box)) kernel(x, task);
   }
 };
 

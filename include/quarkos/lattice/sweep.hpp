@@ -56,18 +56,38 @@ struct SiteSweep {
   }
 };
 
+/// The packs that hold a sweep's sites.
+class PackTraversal {
+ public:
+  PackTraversal(const Lattice& lattice, const Fold& fold, const Sweep& sweep);
+
+  int size() const { return m_positions.size(); }
+
+  /// The n-th pack, which may have no active lane.
+  template <class Real>
+  KOKKOS_FORCEINLINE_FUNCTION SitePack<Real> pack(std::int64_t n) const {
+    Coords position;
+    const LaneMask active = !m_positions.site(static_cast<int>(n), position) ? 0
+                            : m_full.contains(position) ? SitePack<Real>::all_lanes
+                                                        : m_frame.lanes_in(m_box, position);
+    return SitePack<Real>::at(m_frame, position, active);
+  }
+
+ private:
+  Traversal m_positions;
+  Box m_box;
+  Box m_full;  // the positions at which all lanes are active
+  PackFrame m_frame;
+};
+
 template <class Real, class Kernel>
 struct PackSweep {
   Kernel kernel;
-  Traversal traversal;
+  PackTraversal traversal;
   int tasks;
-  Box box;
-  PackFrame frame;
 
   KOKKOS_FUNCTION void operator()(std::int64_t n) const {
-    Coords position;
-    if (!traversal.site(static_cast<int>(n), position)) return;
-    const auto x = SitePack<Real>::at(frame, position, frame.lanes_in(box, position));
+    const auto x = traversal.pack<Real>(n);
     if (x.active == 0) return;
     for (int task = 0; task < tasks; ++task) kernel(x, task);
   }
@@ -93,13 +113,9 @@ void for_each_site(const Exec& exec, const Lattice& lattice, const KernelInfo& i
 template <class Real, class Exec, class Kernel>
 void for_each_pack(const Exec& exec, const Lattice& lattice, const Fold& fold,
                    const KernelInfo& info, const Sweep& sweep, const Kernel& kernel) {
-  Sweep positions = sweep;
-  positions.box = fold.positions(sweep.box);
-  const Traversal traversal(positions, lattice.geometry().sites().origin_parity);
-  launch(
-      exec, *lattice.context(), info.name, total_work(info, sweep, fold), traversal.size(),
-      PackSweep<Real, Kernel>{kernel, traversal, sweep.tasks, sweep.box,
-                              PackFrame(fold, lattice.local_extents(), traversal.fastest_axis())});
+  const PackTraversal traversal(lattice, fold, sweep);
+  launch(exec, *lattice.context(), info.name, total_work(info, sweep, fold), traversal.size(),
+         PackSweep<Real, Kernel>{kernel, traversal, sweep.tasks});
 }
 
 template <int N>
@@ -129,14 +145,11 @@ struct SumSweep : Reduction<Sums<N>> {
 template <int N, class Real, class Kernel>
 struct PackSumSweep : Reduction<Sums<N>> {
   Kernel kernel;
-  Traversal traversal;
-  Box box;
-  PackFrame frame;
+  PackTraversal traversal;
 
   KOKKOS_FUNCTION void operator()(std::int64_t n, Sums<N>& total) const {
-    Coords position;
-    if (!traversal.site(static_cast<int>(n), position)) return;
-    const auto x = SitePack<Real>::at(frame, position, frame.lanes_in(box, position));
+    const auto x = traversal.pack<Real>(n);
+    if (x.active == 0) return;
     const auto terms = kernel(x);
     for (int i = 0; i < N; ++i) {
       BinnedSum sum = total.sums[i];  // a copy, to stay in registers
@@ -161,17 +174,10 @@ Sums<N> sum_on_this_rank(const Exec& exec, const Lattice& lattice, const KernelI
 template <int N, class Real, class Exec, class Kernel>
 Sums<N> sum_packs_on_this_rank(const Exec& exec, const Lattice& lattice, const Fold& fold,
                                const KernelInfo& info, const Sweep& sweep, const Kernel& kernel) {
-  const Traversal traversal({fold.positions(sweep.box), sweep.parity},
-                            lattice.geometry().sites().origin_parity);
+  const PackTraversal traversal(lattice, fold, sweep);
   Sums<N> total;
   launch(exec, *lattice.context(), info.name, total_work(info, sweep, fold), traversal.size(),
-         PackSumSweep<N, Real, Kernel>{
-             {},
-             kernel,
-             traversal,
-             sweep.box,
-             PackFrame(fold, lattice.local_extents(), traversal.fastest_axis())},
-         total);
+         PackSumSweep<N, Real, Kernel>{{}, kernel, traversal}, total);
   return total;
 }
 
