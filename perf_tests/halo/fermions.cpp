@@ -84,14 +84,24 @@ void extend_wilson_by_2(benchmark::State& state) {
   measure(state, lattice, [&] { halo.exchange(field); });
 }
 
-template <class Format>
-void shift_wilson(benchmark::State& state) {
+template <class F>
+void time_shift(benchmark::State& state) {
   const Lattice lattice = make_split_lattice();
-  const auto in = random_field<SpinorField<Format>>(lattice, {});
-  const SpinorField<Format> out(DefaultSpace{}, lattice);
-  Shift<SpinorField<Format>> plan({}, in, Axis::t, 1);
+  const auto in = random_field<F>(lattice, {});
+  const F out(DefaultSpace{}, lattice);
+  Shift<F> plan({}, in, Axis::t, 1);
   measure(
       state, lattice, [&] { plan.apply(out, in); }, back_to_back);
+}
+
+template <class Format>
+void shift_staggered(benchmark::State& state) {
+  time_shift<VectorField<Format>>(state);
+}
+
+template <class Format>
+void shift_wilson(benchmark::State& state) {
+  time_shift<SpinorField<Format>>(state);
 }
 
 QUARKOS_BENCHMARK_PRECISIONS(pack_staggered_depth_1);
@@ -104,6 +114,7 @@ QUARKOS_BENCHMARK_PRECISIONS(pack_doublet);
 QUARKOS_BENCHMARK_PRECISIONS(pack_eight_walls_4d);
 QUARKOS_BENCHMARK_PRECISIONS(pack_eight_walls_5d);
 QUARKOS_BENCHMARK_PRECISIONS(extend_wilson_by_2);
+QUARKOS_BENCHMARK_PRECISIONS(shift_staggered);
 QUARKOS_BENCHMARK_PRECISIONS(shift_wilson);
 
 }  // namespace

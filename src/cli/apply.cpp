@@ -26,16 +26,15 @@ void transform(const Exec& exec, const Lattice& lattice, const Apply& apply, Rep
     throw Error(apply.in + ": a domain wall needs the shape (Ls, nt, nz, ny, nx, 4, 3)");
   }
   const FieldOptions shape{.components = leading.value_or(1)};
-  const auto array = read_finite<Kind>(exec, lattice, apply.in, shape);
-  const Field<Kind, Precision, Exec> in(exec, lattice, shape);
+  const auto in = read_array<Kind, Precision>(exec, lattice, apply.in, shape);
   const Field<Kind, Precision, Exec> out(exec, lattice, shape);
-  copy(exec, in, array);
 
   auto matrix = make();
   const Dagger dagger = apply.dagger ? Dagger::yes : Dagger::no;
   matrix.apply(out, in, dagger);
   const double seconds = seconds_of(exec, [&] { matrix.apply(out, in, dagger); });
 
+  const Field<Kind, double, Exec> array(exec, lattice, shape);
   copy(exec, array, out);
   const double norm = std::sqrt(norm2(exec, array));
   if (!std::isfinite(norm))

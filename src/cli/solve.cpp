@@ -40,8 +40,7 @@ Report run_in(const Solve& solve, const CommonOptions& common) {
   const Lattice lattice = make_lattice(inspect_gauge(MPI_COMM_WORLD, solve.file).extents, common);
   check_outputs({solve.out}, {solve.file, solve.source});
   const FieldOptions even{.parity = Parity::even};
-  const VectorField<Real> source(exec, lattice, even);
-  copy(exec, source, read_finite<kind::Vectors>(exec, lattice, solve.source, even));
+  const auto source = read_array<kind::Vectors, Real>(exec, lattice, solve.source, even);
 
   StaggeredDslash<Real> dslash = [&] {
     Hisq<double> hisq(exec, lattice, {.naik_epsilons = {solve.naik_epsilon}});

@@ -4,15 +4,20 @@
 
 namespace quarkos::detail {
 
-WilsonCoefficients::WilsonCoefficients(const WilsonAction& action)
+WilsonCoefficients::WilsonCoefficients(const Lattice& lattice, const WilsonAction& action)
     : kappa(std::visit([](const auto& any) { return any.kappa; }, action)) {
   if (const auto* twisted = std::get_if<TwistedMass>(&action)) twist.b = 2 * kappa * twisted->mu;
   if (const auto* doublet = std::get_if<TwistedDoublet>(&action)) {
     twist = {1, 2 * kappa * doublet->mu, -2 * kappa * doublet->epsilon, true};
   }
   if (const auto* wall = std::get_if<DomainWall>(&action)) wall_mass = wall->mass;
-  require(std::isfinite(kappa + twist.b + twist.c + wall_mass.value_or(0)),
-          "WilsonDirac: the action's parameters must be finite");
+  collectively(lattice, [&] {
+    require(std::isfinite(kappa + twist.b + twist.c + wall_mass.value_or(0)),
+            "WilsonDirac: the action's parameters must be finite");
+  });
+  communicator_of(lattice).require_same(
+      "WilsonDirac: the actions",
+      {static_cast<double>(action.index()), kappa, twist.b, twist.c, wall_mass.value_or(0)});
 }
 
 void WilsonCoefficients::require_fits(const char* call, const FieldBase& field) const {

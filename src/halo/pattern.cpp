@@ -22,7 +22,9 @@ void check_options(const FieldBase& field, bool directed, const HaloOptions& opt
   for (const auto& sides : options.transports) {
     for (const Transport transport : sides) check("Halo", transport);
   }
-  require_sites("Halo", field.lattice(), field, options.parity);
+  require(covers(field.parity(), options.parity), "Halo: a field holds only the ", field.parity(),
+          " sites, but the ", options.parity,
+          " ones are needed; set the options' parity to the field's");
   require(!options.along_axis_only || directed,
           "Halo: along_axis_only needs links or momenta, which have directions");
   require(!options.along_axis_only || options.corners == Corners::none,

@@ -44,7 +44,9 @@ Coords extents_of(const Payload& payload) {
 void require_extents(const Lattice& lattice, const Payload& payload) {
   require(extents_of(payload) == lattice.extents(), "the file's shape has extents ",
           extents_of(payload), ", but the lattice has ", lattice.extents(),
-          "; give a file for this lattice");
+          payload.has_leading_axis && payload.content == Content::vector
+              ? "; give vectors for this lattice, not spinors"
+              : "; give a file for this lattice");
 }
 
 template <class Kind, class Real, class Space>

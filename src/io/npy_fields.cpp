@@ -68,7 +68,7 @@ void write_npy(const ExecutionSpace<Space>& exec, const Field<Kind, Real, Space>
 
 template <detail::StackedKind Kind>
 std::optional<int> npy_leading_extent(const Lattice& lattice, const std::filesystem::path& path) {
-  return detail::on_file("npy_leading_extent", path, [&] {
+  return detail::on_file("read_npy", path, [&] {
     const auto payload = detail::read_npy_header(lattice, path, detail::content_of<Kind>);
     detail::require_extents(lattice, payload);
     return payload.has_leading_axis ? std::optional(static_cast<int>(payload.arrays))

@@ -26,9 +26,13 @@ struct Operator {
 
 void announce_links(int precision, const void* fat, const void* lng, const int* iterations) {
   auto& last = session().kept<AnnouncedLinks>();
-  // Copying the links is collective, so only arguments that all ranks share can decide on it.
-  const bool changed = *not_null(iterations, "iterations") == -1 || precision != last.precision;
-  last = {precision, not_null(fat, "fat"), not_null(lng, "lng"), last.version + (changed ? 1 : 0)};
+  int changed = *not_null(iterations, "iterations") == -1 || precision != last.precision ||
+                        fat != last.fat || lng != last.lng
+                    ? 1
+                    : 0;
+  // Copying the links is collective, so all ranks must decide alike.
+  MPI_Allreduce(MPI_IN_PLACE, &changed, 1, MPI_INT, MPI_MAX, session().comm());
+  last = {precision, not_null(fat, "fat"), not_null(lng, "lng"), last.version + changed};
 }
 
 template <class Format>

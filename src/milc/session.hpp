@@ -39,6 +39,8 @@ class Session {
     return *static_cast<Part*>(part.get());
   }
 
+  MPI_Comm comm() const { return m_runtime.comm(); }
+
   /// Prints a line among MILC's own, if the verbosity is at least `level`.
   void say(QudaVerbosity level, const std::string& line) const;
 

@@ -6,17 +6,16 @@
 namespace quarkos::detail {
 
 Attempt::Attempt(const char* call, const Lattice& lattice, const SolverOptions& options,
-                 std::vector<double> parameters)
-    : m_call(call), m_options(options) {
+                 double default_tolerance, std::vector<double> parameters)
+    : m_call(call), m_options(options), m_tolerance(options.tolerance.value_or(default_tolerance)) {
   collectively(lattice, [&] {
-    require(options.tolerance > 0 && std::isfinite(options.tolerance), call, ": the tolerance is ",
-            options.tolerance, " but must be positive");
+    require(m_tolerance > 0 && std::isfinite(m_tolerance), call, ": the tolerance is ", m_tolerance,
+            " but must be positive");
     require(options.max_iterations >= 0, call, ": max_iterations is ", options.max_iterations,
             " but cannot be negative");
   });
-  parameters.insert(parameters.end(),
-                    {options.tolerance, static_cast<double>(options.max_iterations),
-                     static_cast<double>(options.use_guess)});
+  parameters.insert(parameters.end(), {m_tolerance, static_cast<double>(options.max_iterations),
+                                       static_cast<double>(options.use_guess)});
   communicator_of(lattice).require_same(concatenate(call, ": the arguments").c_str(), parameters);
 }
 
@@ -42,7 +41,8 @@ SolverResult Attempt::finish(const std::vector<double>& residuals,
       std::isfinite(m_result.residual) ? m_cause.value_or(Cause::stalled) : Cause::not_finite;
   const char* advice = cause == Cause::iteration_limit ? "that is the limit; raise max_iterations"
                        : cause == Cause::stalled
-                           ? "it has stopped falling; ask for less, or work in a higher precision"
+                           ? "it has stopped falling; ask for less, work in a higher precision, or "
+                             "check that a mixed solve's two operators have the same links"
                            : "the iteration met NaN, infinity or a singular operator; check the "
                              "links, the source and the masses";
   throw NotConverged(concatenate(m_call, ": the residual is ", *missed, " and not ", *tolerance,

@@ -9,14 +9,19 @@
 
 namespace quarkos::detail {
 
+template <class Real>
+inline constexpr double default_tolerance = std::is_same_v<Real, double> ? 1e-10 : 1e-5;
+
 /// The books of one call to a solver, which may run several iterations one after the other.
 class Attempt {
  public:
   /// Checks the options, and that the ranks agree on them and on `parameters`. Collective.
   Attempt(const char* call, const Lattice& lattice, const SolverOptions& options,
-          std::vector<double> parameters);
+          double default_tolerance, std::vector<double> parameters);
 
   const SolverOptions& options() const { return m_options; }
+  double tolerance() const { return m_tolerance; }
+  const char* call() const { return m_call; }
   int iterations() const { return m_result.iterations; }
 
   /// False once it has given up, which it does here if no iterations are left.
@@ -30,12 +35,13 @@ class Attempt {
   /// The result, or NotConverged unless each residual is within its tolerance.
   SolverResult finish(const std::vector<double>& residuals, const std::vector<double>& tolerances);
   SolverResult finish(const std::vector<double>& residuals) {
-    return finish(residuals, std::vector(residuals.size(), m_options.tolerance));
+    return finish(residuals, std::vector(residuals.size(), m_tolerance));
   }
 
  private:
   const char* m_call;
   const SolverOptions& m_options;
+  double m_tolerance;
   SolverResult m_result;
   std::optional<NotConverged::Cause> m_cause;
 };

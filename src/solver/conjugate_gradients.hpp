@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <limits>
 
 #include "solver/systems.hpp"
 #include "solver/workspace.hpp"
@@ -142,7 +143,8 @@ class ConjugateGradients {
           // r†(r − previous r) equals r†r in exact arithmetic, and copes better with rounding.
           const double change = -s.step * sums[1];
           s.beta = (change > 0 ? change : s.rr) / s.previous_rr;
-          update_is_due |= !(s.residual() > problem.tolerance) || (mixed && s.rr < s.peak_rr / 100);
+          update_is_due |=
+              !(s.residual() > problem.tolerance) || s.rr < s.peak_rr * update_after * update_after;
         });
     attempt.count_iteration(largest(residuals()));
     return update_is_due;
@@ -166,6 +168,8 @@ class ConjugateGradients {
           s.peak_rr = s.rr = sums[0];
           s.active = s.residual() > problem.tolerance;
           if (!std::isfinite(s.rr)) attempt.give_up(NotConverged::Cause::not_finite);
+          if (drifted && s.rr > 1e6 * s.least_true_rr)
+            attempt.give_up(NotConverged::Cause::stalled);
           if (s.rr < s.least_true_rr / 2) {
             s.least_true_rr = s.rr;
             s.setbacks = 0;
@@ -180,6 +184,9 @@ class ConjugateGradients {
         });
   }
 
+  /// The fall of the residual that calls for an update. Past the rounding, it means nothing.
+  static constexpr double update_after =
+      mixed ? 0.1 : std::numeric_limits<typename High::real_type>::epsilon();
   /// Updates in a row that may find no real gain before the iteration counts as stalled.
   static constexpr int most_setbacks = 10;
 

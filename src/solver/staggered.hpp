@@ -102,7 +102,7 @@ SolverResult StaggeredSolver<Real, Sloppy, Space>::solve(const Vector& x, const 
     detail::require(std::isnormal(mass), call, ": the mass is ", mass,
                     " but must be finite and not zero");
   });
-  detail::Attempt attempt(call, dslash.lattice, options,
+  detail::Attempt attempt(call, dslash.lattice, options, detail::default_tolerance<Real>,
                           {mass, static_cast<double>(b.components())});
 
   // With (4m² − D²) e = 2m r − D r on the even sites, the odd ones have 2m e = r − D e. The even
@@ -136,12 +136,12 @@ SolverResult StaggeredSolver<Real, Sloppy, Space>::solve_schur(const Vector& x, 
     m_state->require_system(call, x, b, parity);
   });
   detail::Attempt attempt(
-      call, dslash.lattice, options,
+      call, dslash.lattice, options, detail::default_tolerance<Real>,
       {shift, static_cast<double>(parity), static_cast<double>(b.components())});
-  const std::vector<double> references = detail::norms(dslash.exec, b, parity);
+  const std::vector<double> references = detail::source_norms(call, dslash.exec, b, parity);
   detail::clear_solutions(dslash.exec, x, parity, references, options.use_guess);
   return attempt.finish(m_state->solve_schur(attempt, x, b, parity, shift, references,
-                                             options.tolerance, !options.use_guess));
+                                             attempt.tolerance(), !options.use_guess));
 }
 
 template <class Real, class Sloppy, class Space>
@@ -165,18 +165,19 @@ SolverResult StaggeredSolver<Real, Sloppy, Space>::solve_shifted(
         detail::require(other->x.view().data() != system.x.view().data(), call,
                         ": two shifts have one field for their solutions; give each its own");
       }
-      tolerances.push_back(system.tolerance == 0 ? options.tolerance : system.tolerance);
       parameters.insert(parameters.end(), {system.shift, system.tolerance});
     }
   });
-  detail::Attempt attempt(call, dslash.lattice, options, parameters);
+  detail::Attempt attempt(call, dslash.lattice, options, detail::default_tolerance<Real>,
+                          parameters);
 
   const double least = std::ranges::min(systems, {}, &ShiftedSystem<Real, Space>::shift).shift;
   std::vector<detail::Shifted<Vector>> shifted;
-  for (std::size_t k = 0; k < systems.size(); ++k) {
-    shifted.push_back({systems[k].x, systems[k].shift - least, tolerances[k]});
+  for (const auto& system : systems) {
+    tolerances.push_back(system.tolerance == 0 ? attempt.tolerance() : system.tolerance);
+    shifted.push_back({system.x, system.shift - least, tolerances.back()});
   }
-  const std::vector<double> reference = detail::norms(dslash.exec, b, parity);
+  const std::vector<double> reference = detail::source_norms(call, dslash.exec, b, parity);
   detail::iterate_shifted(dslash.exec, attempt, m_state->workspace,
                           m_state->dslash.shifted(least, parity), shifted, b, reference[0], parity);
 

@@ -39,6 +39,18 @@ std::vector<double> norms(const Exec& exec, const F& field, Parity parity) {
   return values;
 }
 
+/// Refuses a source whose residuals' squares would vanish, as it would seem solved at once.
+template <class Exec, class F>
+std::vector<double> source_norms(const char* call, const Exec& exec, const F& b, Parity parity) {
+  constexpr double least = 1e-120;
+  std::vector<double> values = norms(exec, b, parity);
+  for (const double norm : values) {
+    require(!(0 < norm && norm < least), call, ": a source's norm is below ", least,
+            "; scale it up");
+  }
+  return values;
+}
+
 /// Zeroes the solutions that have no guess, and those of zero sources, which no iteration would
 /// reach.
 template <class Exec, class F>
@@ -57,7 +69,7 @@ template <class Exec, class F, class Correct>
 SolverResult solve_by_correction(const Exec& exec, Attempt& attempt, const Operator<F>& matrix,
                                  const F& x, const F& b, const F& r, const Correct& correct) {
   const SolverOptions& options = attempt.options();
-  const std::vector<double> references = norms(exec, b, Parity::both);
+  const std::vector<double> references = source_norms(attempt.call(), exec, b, Parity::both);
   clear_solutions(exec, x, Parity::both, references, options.use_guess);
   double before = HUGE_VAL;
   for (int round = 0;; ++round) {
@@ -69,10 +81,10 @@ SolverResult solve_by_correction(const Exec& exec, Attempt& attempt, const Opera
       if (references[i] != 0) residuals[i] /= references[i];
     }
     const double worst = largest(residuals);
-    if (worst <= options.tolerance || !(worst < before) || attempt.gave_up())
+    if (worst <= attempt.tolerance() || !(worst < before) || attempt.gave_up())
       return attempt.finish(residuals);
     before = round == 0 ? worst : worst / 2;
-    correct(r, references, round == 0 ? options.tolerance : options.tolerance / 2);
+    correct(r, references, round == 0 ? attempt.tolerance() : attempt.tolerance() / 2);
     combine(exec, whole(x), x, 1, x, 1, r);
   }
 }

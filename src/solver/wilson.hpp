@@ -107,9 +107,11 @@ SolverResult WilsonSolver<Real, Sloppy, Space>::solve(const Spinors& x, const Sp
     }
     detail::require_same_components(call, x, b);
     detail::require_distinct(call, x, b);
+    detail::require(dirac.is_domain_wall || checkerboarding == Checkerboarding::four_dimensional,
+                    call, ": only a domain wall has a five-dimensional checkerboard");
   });
   detail::Attempt attempt(
-      call, dirac.lattice, options,
+      call, dirac.lattice, options, detail::default_tolerance<Real>,
       {static_cast<double>(checkerboarding), static_cast<double>(b.components())});
   const detail::Operator<Spinors> matrix = [&](const Spinors& out, const Spinors& in) {
     dirac.apply(out, in, Dagger::no);

@@ -80,6 +80,10 @@ TEST_F(Operators, BadInputIsRefused) {
   const std::string solve = "solve links.npy --out out --masses 0.1 --source ";
   expect_refusal(solve + "vector --max-iterations 3", "after 3 iterations", 2);
   expect_refusal(solve + "vector --tolerance 0", "must be positive");
+  save(folder / "tiny",
+       npy_file("<c16", "6, 6, 6, 6, 3",
+                payload_of({links.extents, 1, plain::Vector{{1e-50}}}, complex128)));
+  expect_refusal(solve + "tiny --precision single", "too small");
   vector.values[0].entries[0] = NAN;
   save(folder / "nan", npy_file("<c16", "6, 6, 6, 6, 3", payload_of(vector, complex128)));
   expect_refusal(solve + "nan", "NaN", 2);

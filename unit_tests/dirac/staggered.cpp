@@ -217,6 +217,9 @@ TEST_F(DoubleStaggered, RefusesFieldsThatDoNotFit) {
   const Vector full(exec, lattice);
   const Vector even(exec, lattice, {.parity = Parity::even});
   const Vector pair(exec, lattice, {.components = 2});
+  const LinkField<double> long_links(exec, lattice, {.conventions = {.hops = 3}});
+  EXPECT_THAT([&] { op.set_links(long_links, LinkField<double>(exec, lattice)); },
+              refuses("declare 3 hops"));
   EXPECT_THAT([&] { op.apply(full, full); }, refuses("output is also an input"));
   EXPECT_THAT([&] { op.apply(even, even); }, refuses("the odd ones are needed"));
   EXPECT_THAT([&] { op.apply(full, pair); }, refuses("1 and 2 components"));

@@ -300,6 +300,12 @@ TEST_F(DoubleWilson, RefusesFieldsAndParametersThatDoNotFit) {
       },
       refuses("no inverse"));
   EXPECT_THAT([&] { make(links, lattice, Wilson{NAN}); }, refuses("must be finite"));
+  const LinkField<double> phased(exec, lattice, {.conventions = {.staggered_phases = true}});
+  EXPECT_THAT([&] { dirac.set_links(phased); }, refuses("staggered phases"));
+  if (lattice.ranks() > 1) {
+    EXPECT_THAT([&] { make(links, lattice, Wilson{0.1 * lattice.rank()}); },
+                refuses("differ between ranks"));
+  }
 }
 
 }  // namespace

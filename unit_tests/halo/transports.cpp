@@ -129,6 +129,24 @@ TEST(Transports, CanDifferFromFaceToFaceAndSayWhy) {
   EXPECT_THAT(halo.route(Axis::y, Side::lower).reason, HasSubstr("this rank"));
 }
 
+TEST(Transports, FinishAlthoughOneRanksOverlappingWorkThrows) {
+  const Lattice lattice(coords_of(extents), MPI_COMM_WORLD, {.transport = Transport::staged});
+  const Vectors bordered(DefaultSpace{}, lattice, {.border = {0, 1, 0, 1}});
+  Halo halo(DefaultSpace{}, bordered);
+  const auto source = field_from<Vectors>(values_of(1), lattice);
+  const auto overlap = [&] {
+    halo.overlap(
+        source, [&] { detail::require(lattice.rank() != 0, "no luck"); }, Faces::along(Axis::t));
+  };
+  if (lattice.rank() == 0) {
+    EXPECT_THAT(overlap, refuses("no luck"));
+  } else {
+    overlap();
+  }
+  halo.unpack(bordered);
+  EXPECT_EQ(wrong_ghosts(bordered, values_of(1), Faces::along(Axis::t)), 0);
+}
+
 TEST(Transports, SharedBuffersCanBeDroppedInAnyOrder) {
   const Lattice lattice(coords_of(extents), MPI_COMM_WORLD, {.transport = Transport::peer});
   const Vectors field(DefaultSpace{}, lattice, {.border = {1, 1, 1, 1}});

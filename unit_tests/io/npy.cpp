@@ -84,13 +84,23 @@ TEST_F(Npy, AVectorOfOneParityHasZerosOnTheOther) {
   EXPECT_TRUE(contents_of(path) == bytes());
 }
 
+TEST_F(Npy, ComponentsLieAlongALeadingAxis) {
+  const auto values = plain::random_spinors(file_extents, 3, 1);
+  write_npy(exec, field_from<SpinorField<double>>(values, lattice, {.components = 3}), path);
+  EXPECT_THAT(contents_of(path).substr(0, 128), testing::HasSubstr("(3, 10, 2, 6, 4, 4, 3)"));
+  EXPECT_EQ(npy_leading_extent<kind::Spinors>(lattice, path), 3);
+  const SpinorField<double> odd(exec, lattice, {.parity = Parity::odd, .components = 3});
+  read_npy(exec, odd, path);
+  EXPECT_EQ(distance(array_from(odd), on_parity(values, 1)), 0);
+}
+
 TEST_F(Npy, OtherShapesAreRefused) {
   const VectorField<double> vector(exec, lattice);
   const std::string payload = payload_of(plain::random_vectors(file_extents, 1, 1), complex128);
   file_with(npy_file(su3));
   EXPECT_THAT([&] { read_npy(exec, vector, path); }, refuses(link_shape));
   EXPECT_THAT([&] { read_npy_vectors<double>(exec, lattice, path); },
-              refuses("(k, nt, nz, ny, nx, 3)"));
+              refuses("(nt, nz, ny, nx, 3)"));
   file_with(npy_file("<c16", "4, 6, 2, 10, 3", payload));
   EXPECT_THAT([&] { read_npy(exec, vector, path); }, refuses("extents 10,2,6,4"));
   file_with(npy_file("<c16", "0, 10, 2, 6, 4, 3", ""));
@@ -99,7 +109,8 @@ TEST_F(Npy, OtherShapesAreRefused) {
   EXPECT_THAT([&] { read_npy(exec, vector, path); }, refuses("not a .npy file"));
 
   const VectorField<double> stack(exec, lattice, {.components = 2});
-  EXPECT_THAT([&] { write_npy(exec, stack, path); }, refuses("2 components"));
+  file_with(npy_file("<c16", "10, 2, 6, 4, 3", payload));
+  EXPECT_THAT([&] { read_npy(exec, stack, path); }, refuses("2 components"));
   EXPECT_THAT([&] { write_npy(exec, std::vector<VectorField<double>>{}, path); },
               refuses("no vectors"));
 }

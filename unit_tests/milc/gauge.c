@@ -92,6 +92,7 @@ static void test_resident_momenta(void) {
   leapfrog(&inside, 1);
   expect_near("resident momenta's action", qudaMomAction(precision, &inside), final_action, 0);
   qudaMomSave(precision, &inside);
+  qudaMomSave(precision, &inside); /* which has nothing left to do */
   expect_links("resident momenta", site_momenta(&inside), site_momenta(&outside), 0);
   expect_links("links beside resident momenta", site_links(&inside), site_links(&outside), 0);
   release_sites(&inside);

@@ -103,7 +103,7 @@ TYPED_TEST(StaggeredSolve, EachShiftedSolutionEqualsASeparateSolve) {
   const SolverResult together = this->solver.solve_shifted(systems, b, Parity::even, options);
   int slowest = 0;
   for (std::size_t k = 0; k < systems.size(); ++k) {
-    const double tolerance = std::max(systems[k].tolerance, options.tolerance);
+    const double tolerance = std::max(systems[k].tolerance, *options.tolerance);
     const Vector alone = fresh();
     slowest = std::max(
         slowest,
@@ -138,13 +138,14 @@ TYPED_TEST(StaggeredSolve, FailureIsAnErrorOnAllRanks) {
         ADD_FAILURE() << "it passed as a success";
       } catch (const NotConverged& failure) {
         EXPECT_EQ(failure.cause(), cause) << failure.what();
-        EXPECT_FALSE(failure.result().residual <= options.tolerance);
-        EXPECT_LE(failure.result().iterations, cause == Cause::stalled ? 3000 : 5);
+        EXPECT_FALSE(failure.result().residual <= options.tolerance.value_or(1e-5));
+        EXPECT_LE(failure.result().iterations, cause == Cause::stalled ? 9000 : 5);
       }
     }
   };
   expect_failure({.max_iterations = 5}, Cause::iteration_limit);
   expect_failure({.tolerance = TypeParam::slack * 1e-4}, Cause::stalled);
+  expect_failure({.tolerance = 1e-200}, Cause::stalled);
   values.values[0].entries[0] = NAN;
   expect_failure({}, Cause::not_finite);
   values.values[0].entries[0] = 0;
@@ -188,11 +189,21 @@ TEST_F(DoubleSolve, SolvesTheNaiveOperatorWithANegativeMass) {
       1e-10);
 }
 
+TEST_F(DoubleSolve, SaysSoIfTheSloppyOperatorHasOtherLinks) {
+  fat = with_phases(plain::random_su3(extents, 4, 10, 2));
+  auto other = dslash_on<float>(lattice);
+  const auto b = field_from<Vector>(plain::random_vectors(extents, 1, 11), lattice);
+  EXPECT_THAT([&] { StaggeredSolver(dslash, other).solve(Vector(exec, lattice), b, mass); },
+              refuses("the same links"));
+}
+
 TEST_F(DoubleSolve, RefusesBadArguments) {
   const Vector x(exec, lattice);
   const Vector b(exec, lattice);
   const Vector even(exec, lattice, {.parity = Parity::even});
   EXPECT_THAT([&] { solver.solve(x, x, mass); }, refuses("output is also an input"));
+  const auto tiny = field_from<Vector>({extents, 1, plain::Vector{{1e-170}}}, lattice);
+  EXPECT_THAT([&] { solver.solve(x, tiny, mass); }, refuses("scale it up"));
   EXPECT_THAT([&] { solver.solve(x, b, 0); }, refuses("not zero"));
   EXPECT_THAT([&] { solver.solve(even, b, mass); }, refuses("holds only the even"));
   EXPECT_THAT([&] { solver.solve(x, b, mass, {.tolerance = lattice.rank() == 0 ? 0 : 1e-5}); },

@@ -53,9 +53,15 @@ class OperatorLinks {
   /// Compressed links keep the conventions of `like`.
   OperatorLinks(const ExecutionSpace<Space>& exec, const FieldBase& like, int hops);
 
+  void check(const char* call, const FieldBase& links) const {
+    require_sites(call, m_links.lattice(), links);
+    require(links.conventions().hops <= m_hops, call,
+            ": long links, which declare 3 hops, stand where those of one hop belong");
+  }
+
   template <class From>
   void set(const char* call, const LinkField<From, Space>& links) {
-    require_sites(call, m_links.lattice(), links);
+    check(call, links);
     copy(m_exec, m_links, links);
     prepare_backward_links();
   }

@@ -92,7 +92,7 @@ class StaggeredDslash : public detail::ImprovedPlan<Format, Space> {
   template <class FatFormat, class LongFormat>
   void set_links(const LinkField<FatFormat, Space>& fat_links,
                  const LinkField<LongFormat, Space>& long_links) {
-    detail::require_sites("StaggeredDslash", this->lattice(), fat_links);
+    this->template links<0>().check("StaggeredDslash", fat_links);
     // The long links go first, as only they can be refused for their values.
     this->template links<1>().set("StaggeredDslash", long_links);
     this->template links<0>().set("StaggeredDslash", fat_links);

@@ -43,8 +43,7 @@ class WilsonDirac {
               const WilsonAction& action, const DiracOptions& options = {})
       : m_exec(exec),
         m_options(options),
-        m_action(detail::collectively(links.lattice(),
-                                      [&] { return detail::WilsonCoefficients(action); })),
+        m_action(links.lattice(), action),
         m_links(exec, links, 1),
         m_halos(exec, HaloOptions::around(lattice().border(1))),
         m_twisted_halos(exec, HaloOptions::around(lattice().border(1))) {
@@ -53,6 +52,9 @@ class WilsonDirac {
 
   template <class From>
   void set_links(const LinkField<From, Space>& links) {
+    detail::require(
+        !links.conventions().staggered_phases,
+        "WilsonDirac: the links declare staggered phases; take them off with apply_conventions");
     m_links.set("WilsonDirac", links);
   }
 
@@ -69,6 +71,7 @@ class WilsonDirac {
   /// out = (A − κ² H A⁻¹ H) in, the Schur complement, for fields of one parity.
   void apply_schur(const Spinors& out, const Spinors& in, Dagger dagger = Dagger::no);
 
+  bool is_domain_wall() const { return m_action.wall_mass.has_value(); }
   double kappa() const { return m_action.kappa; }
   const ExecutionSpace<Space>& execution_space() const { return m_exec; }
   const Lattice& lattice() const { return m_links.forward().lattice(); }

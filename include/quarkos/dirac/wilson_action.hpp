@@ -44,8 +44,8 @@ namespace detail {
 
 /// Any of the actions as one formula: A = twist − κ (hops in the fifth dimension).
 struct WilsonCoefficients {
-  /// Checks the parameters.
-  explicit WilsonCoefficients(const WilsonAction& action);
+  /// Checks the parameters, and that the ranks agree on them. Collective.
+  WilsonCoefficients(const Lattice& lattice, const WilsonAction& action);
 
   /// Requires a field with the components that the action needs.
   void require_fits(const char* call, const FieldBase& field) const;

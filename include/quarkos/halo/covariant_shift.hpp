@@ -53,50 +53,33 @@ class CovariantShift {
   /// link fields of the type of `links`. The distance is at most max_border either way.
   CovariantShift(const Exec& exec, const F& like, const Links& links, Axis axis, int distance,
                  Overlap overlap = Overlap::automatic)
-      : m_exec(exec),
-        m_axis(static_cast<int>(axis)),
-        m_distance(distance),
-        m_parity(like.parity()),
-        m_overlap(overlap),
-        m_link_halo(exec, links, detail::links_along_line(like.lattice(), axis, distance)),
-        m_halo(detail::HaloInternals::displaced(
-            exec, like, hop(Coords{}, m_axis, like.lattice().border(distance)[m_axis]))) {}
+      : m_link_halo(exec, links, detail::links_along_line(like.lattice(), axis, distance)),
+        m_move(exec, like, axis, distance, overlap) {}
 
   /// `out` is another field. It has the parity of `in`, or for an odd distance the opposite one.
   void apply(const F& out, const F& in, const Links& links) {
     const char* call = "CovariantShift::apply";
-    detail::HaloInternals::exchange(m_halo).require_match(call, in);
-    detail::require(in.parity() == m_parity, call, ": the source holds the ", in.parity(),
-                    " sites, but the shift was made for the ", m_parity, " ones");
+    m_move.check(call, out, in);
     detail::require_sites(call, in.lattice(), links);
-    detail::check_shift(call, out, in, m_distance);
-    detail::require_distinct(call, out, in);
 
     m_link_halo.start(links);
     m_link_halo.finish();
-    const double steps = std::abs(m_distance);
+    const double steps = std::abs(m_move.distance());
     const Work work{steps * detail::product_flops * F::kind_type::reals / 18 * in.components(),
                     2 * detail::record_bytes<F> * in.components() + detail::record_bytes<Links>};
-    detail::run_stencil<false>(
-        m_exec,
-        detail::shift_stencil({"quarkos::covariant_shift", work}, out, m_axis, m_distance,
-                              m_overlap),
-        out, in, m_halo, {}, [&](const auto& source) {
+    m_move.template run<false>(
+        {"quarkos::covariant_shift", work}, out, in, [&](const auto& source) {
           return detail::TransportAlongLine<typename F::accessor_type,
                                             std::decay_t<decltype(source)>,
                                             typename Halo<Links>::accessor_type>{
-              out.accessor(), source, m_link_halo.accessor(links), m_axis, m_distance};
+              out.accessor(), source, m_link_halo.accessor(links), m_move.axis(),
+              m_move.distance()};
         });
   }
 
  private:
-  Exec m_exec;
-  int m_axis;
-  int m_distance;
-  Parity m_parity;
-  Overlap m_overlap;
   Halo<Links> m_link_halo;
-  Halo<F> m_halo;
+  detail::Displacement<F> m_move;
 };
 
 /// CovariantShift::apply, once.

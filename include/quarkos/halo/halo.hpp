@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <exception>
 #include <type_traits>
 
 #include <quarkos/field/field.hpp>
@@ -79,8 +80,21 @@ class Halo {
   void overlap(const F& field, const Work& work, const Operation& operation = {},
                Faces faces = Faces::all()) {
     begin("Halo::overlap", field, operation, faces);
-    send_around(work);
+    // The neighbours wait for this rank's faces, whatever becomes of the work.
+    std::exception_ptr failure;
+    send_around([&] {
+      try {
+        work();
+      } catch (...) {
+        failure = std::current_exception();
+      }
+    });
     finish();
+    if (failure) std::rethrow_exception(failure);
+  }
+  template <class Work>
+  void overlap(const F& field, const Work& work, Faces faces) {
+    overlap(field, work, Operation{}, faces);
   }
 
   /// Copies the ghosts into the border. The rest of the border keeps its values.

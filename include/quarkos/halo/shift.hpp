@@ -31,6 +31,47 @@ void check_shift_of_compressed(const FieldBase& out, const FieldBase& in, int ax
 Stencil shift_stencil(const KernelInfo& info, const FieldBase& out, int axis, int distance,
                       Overlap overlap);
 
+/// Brings the sites of a source that lie `distance` along an axis to a kernel.
+template <class F>
+class Displacement {
+ public:
+  Displacement(const typename F::execution_space& exec, const F& like, Axis axis, int distance,
+               Overlap overlap)
+      : m_exec(exec),
+        m_axis(static_cast<int>(axis)),
+        m_distance(distance),
+        m_parity(like.parity()),
+        m_overlap(overlap),
+        m_halo(HaloInternals::displaced(
+            exec, like, hop(Coords{}, m_axis, like.lattice().border(distance)[m_axis]))) {}
+
+  int axis() const { return m_axis; }
+  int distance() const { return m_distance; }
+
+  void check(const char* call, const F& out, const F& in) const {
+    HaloInternals::exchange(m_halo).require_match(call, in);
+    require(in.parity() == m_parity, call, ": the source holds the ", in.parity(),
+            " sites, but the shift was made for the ", m_parity, " ones");
+    check_shift(call, out, in, m_distance);
+    require_distinct(call, out, in);
+  }
+
+  /// See run_stencil().
+  template <bool Lean, class KernelFor>
+  void run(const KernelInfo& info, const F& out, const F& in, const KernelFor& kernel_for) {
+    run_stencil<Lean>(m_exec, shift_stencil(info, out, m_axis, m_distance, m_overlap), out, in,
+                      m_halo, {}, kernel_for);
+  }
+
+ private:
+  typename F::execution_space m_exec;
+  int m_axis;
+  int m_distance;
+  Parity m_parity;
+  Overlap m_overlap;
+  Halo<F> m_halo;
+};
+
 }  // namespace detail
 
 /// A plan for out(x) = in(x + distance along an axis), for any kind of field in any format. The
@@ -44,42 +85,25 @@ class Shift {
   /// distance may be negative, and longer than the lattice.
   Shift(const Exec& exec, const F& like, Axis axis, int distance,
         Overlap overlap = Overlap::automatic)
-      : m_exec(exec),
-        m_axis(static_cast<int>(axis)),
-        m_distance(detail::shortest_distance("Shift", like.lattice(), axis, distance)),
-        m_parity(like.parity()),
-        m_overlap(overlap),
-        m_halo(detail::HaloInternals::displaced(
-            exec, like, hop(Coords{}, m_axis, like.lattice().border(m_distance)[m_axis]))) {}
+      : m_move(exec, like, axis, detail::shortest_distance("Shift", like.lattice(), axis, distance),
+               overlap) {}
 
   /// `out` is another field. It has the parity of `in`, or for an odd distance the opposite one.
   void apply(const F& out, const F& in) {
-    const char* call = "Shift::apply";
-    detail::HaloInternals::exchange(m_halo).require_match(call, in);
-    detail::require(in.parity() == m_parity, call, ": the source holds the ", in.parity(),
-                    " sites, but the shift was made for the ", m_parity, " ones");
-    detail::check_shift(call, out, in, m_distance);
-    detail::require_distinct(call, out, in);
+    m_move.check("Shift::apply", out, in);
     if constexpr (decltype(F::accessor_type::codec)::restricted) {
-      detail::check_shift_of_compressed(out, in, m_axis, m_distance);
+      detail::check_shift_of_compressed(out, in, m_move.axis(), m_move.distance());
     }
     const Work work{0, 2 * detail::record_bytes<F> * in.components()};
-    detail::run_stencil<true>(
-        m_exec, detail::shift_stencil({"quarkos::shift", work}, out, m_axis, m_distance, m_overlap),
-        out, in, m_halo, {}, [&](const auto& source) {
-          return detail::ShiftRecords<decltype(F::accessor_type::storage),
-                                      std::decay_t<decltype(source)>>{out.accessor().storage,
-                                                                      source, m_axis, m_distance};
-        });
+    m_move.template run<true>({"quarkos::shift", work}, out, in, [&](const auto& source) {
+      return detail::ShiftRecords<decltype(F::accessor_type::storage),
+                                  std::decay_t<decltype(source)>>{out.accessor().storage, source,
+                                                                  m_move.axis(), m_move.distance()};
+    });
   }
 
  private:
-  Exec m_exec;
-  int m_axis;
-  int m_distance;
-  Parity m_parity;
-  Overlap m_overlap;
-  Halo<F> m_halo;
+  detail::Displacement<F> m_move;
 };
 
 /// Shift::apply, once.

@@ -4,6 +4,7 @@
 /// What a solve is asked for, and what it reports.
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -19,8 +20,8 @@ struct SolverProgress {
 };
 
 struct SolverOptions {
-  /// For ‖b − M x‖ / ‖b‖, of each source.
-  double tolerance = 1e-10;
+  /// For ‖b − M x‖ / ‖b‖, of each source. By default 1e-10 for an x in double, and 1e-5 in single.
+  std::optional<double> tolerance = {};
   int max_iterations = 10000;
   /// Whether x holds a starting guess. If not, its values are never read.
   bool use_guess = false;

@@ -27,6 +27,7 @@ struct WilsonCalls {
       : exec(dirac.execution_space()),
         lattice(dirac.lattice()),
         kappa(dirac.kappa()),
+        is_domain_wall(dirac.is_domain_wall()),
         apply(std::bind_front(&Dirac::apply, &dirac)),
         invert_diagonal(std::bind_front(&Dirac::invert_diagonal, &dirac)),
         apply_schur(std::bind_front(&Dirac::apply_schur, &dirac)),
@@ -35,6 +36,7 @@ struct WilsonCalls {
   typename Spinors::execution_space exec;
   Lattice lattice;
   double kappa;
+  bool is_domain_wall;
   Call apply;
   Call invert_diagonal;
   Call apply_schur;
