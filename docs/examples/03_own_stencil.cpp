@@ -4,8 +4,10 @@
 
 #include <mpi.h>
 
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
+#include <exception>
 
 #include <quarkos/quarkos.hpp>
 
@@ -75,9 +77,13 @@ bool run() {
 
 int main(int argc, char** argv) {
   MPI_Init(&argc, &argv);
-  Kokkos::initialize(argc, argv);
-  const bool passed = run();
-  Kokkos::finalize();
+  bool passed = false;
+  try {
+    const Kokkos::ScopeGuard kokkos(argc, argv);
+    passed = run();
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+  }
   MPI_Finalize();
   return passed ? EXIT_SUCCESS : EXIT_FAILURE;
 }

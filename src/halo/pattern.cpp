@@ -58,10 +58,7 @@ Segment segment_at(const Lattice& lattice, const Box& reach, const Coords& offse
 
 HaloPattern::HaloPattern(const FieldBase& field, bool directed, const HaloOptions& options,
                          const Coords& displacement)
-    : offsets{},
-      faces{},
-      has_ghosts{},
-      components(options.along_axis_only ? 1 : field.components()) {
+    : components(options.along_axis_only ? 1 : field.components()) {
   check_options(field, directed, options);
   const Lattice& lattice = field.lattice();
   const Coords& extents = lattice.local_extents();

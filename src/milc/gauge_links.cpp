@@ -50,8 +50,8 @@ LinkField<Real> current_links(const Array& links, bool phased) {
   return held ? gauge_field<Real>(phased) : load_links<Real>(links, phased);
 }
 
-#define INSTANTIATE(Real)                                         \
-  template const LinkField<Real>& gauge_field(bool);              \
+#define INSTANTIATE(Real)                                  \
+  template const LinkField<Real>& gauge_field(bool);       \
   template LinkField<Real> load_links(const Array&, bool); \
   template LinkField<Real> current_links(const Array&, bool);
 INSTANTIATE(double)

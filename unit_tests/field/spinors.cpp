@@ -21,8 +21,8 @@ std::vector<double> in_order(const plain::Spinors& spinors, const Lattice& latti
       sites.push_back(global);
   }
   if (options.order == SiteOrder::even_odd) {
-    std::ranges::stable_partition(sites,
-                                  [](const plain::Site& x) { return plain::parity_sign(x) > 0; });
+    std::stable_partition(sites.begin(), sites.end(),
+                          [](const plain::Site& x) { return plain::parity_sign(x) > 0; });
   }
   std::vector<double> reals;
   for (int c = 0; c < spinors.components; ++c) {

@@ -124,10 +124,10 @@ struct HaloPattern {
   /// In the order that kernels take them: that of their sites in the sender's field, with the time
   /// faces' last. Faces and corners overlap there, and so share what the cache has fetched.
   std::vector<Chunk> chunks;
-  Box offsets;                         ///< on the rank grid, that the ghosts reach
+  Box offsets = {};                    ///< on the rank grid, that the ghosts reach
   std::vector<int> segment_of_offset;  ///< −1 where there is none
-  FaceMap faces;
-  Coords has_ghosts;  ///< 0 on the axes that wrap
+  FaceMap faces = {};
+  Coords has_ghosts = {};  ///< 0 on the axes that wrap
   int slots_before_time_faces = 0;
   int slots = 0;
   int components = 0;  ///< in a slot
