@@ -13,6 +13,11 @@ endif()
 add_library(test_milc_objects OBJECT client.c gauge.c hisq.c main.c misuse.c plain.c reference.c
             solvers.c)
 target_link_libraries(test_milc_objects PUBLIC quarkos_milc m)
+get_target_property(kokkos_type Kokkos::kokkoscore TYPE)
+if(kokkos_type STREQUAL "SHARED_LIBRARY" AND NOT Kokkos_ENABLE_CUDA)
+  # libquda loads a shared Kokkos, which may ask for link options of its programs.
+  target_link_libraries(test_milc_objects INTERFACE $<LINK_ONLY:Kokkos::kokkos>)
+endif()
 
 add_executable(test_milc machine.c)
 target_compile_definitions(test_milc PRIVATE WITH_MPI)
