@@ -9,33 +9,16 @@
 #include <stdexcept>
 #include <thread>
 
+#include "../program/cores.hpp"
 #include "commands.hpp"
-
-#ifdef KOKKOS_ENABLE_OPENMP
-#include <omp.h>
-#endif
 
 namespace quarkos::cli {
 namespace {
 
-/// Unless told otherwise, ranks on one node share its cores: each would take all that it can see.
-void share_cores() {
-  MPI_Comm node = MPI_COMM_NULL;
-  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
-  int ranks = 1;
-  MPI_Comm_size(node, &ranks);
-  MPI_Comm_free(&node);
-#ifdef KOKKOS_ENABLE_OPENMP
-  if (std::getenv("OMP_NUM_THREADS") != nullptr) return;
-  const int share = static_cast<int>(std::thread::hardware_concurrency()) / ranks;
-  omp_set_num_threads(std::clamp(share, 1, omp_get_max_threads()));
-#endif
-}
-
 /// Kokkos gives each rank on a node its own GPU. Its advice on thread binding, which every rank
 /// would print, is turned off.
 Kokkos::ScopeGuard start_kokkos(std::vector<std::string> arguments) {
-  share_cores();
+  program::share_cores(MPI_COMM_WORLD);
   arguments.insert(arguments.begin(), {"quarkos", "--kokkos-disable-warnings"});
   std::vector<char*> pointers(arguments.size() + 1);
   std::transform(arguments.begin(), arguments.end(), pointers.begin(),

@@ -1,33 +1,12 @@
 #include "runtime.hpp"
 
-#include <algorithm>
-#include <cstdlib>
-#include <thread>
-
 #include <Kokkos_Core.hpp>
 
+#include "../program/cores.hpp"
 #include "failure.hpp"
-
-#ifdef KOKKOS_ENABLE_OPENMP
-#include <omp.h>
-#endif
 
 namespace quarkos::milc {
 namespace {
-
-/// Unless told otherwise, ranks on one node share its cores: each would take all that it can see.
-void share_cores(MPI_Comm comm) {
-  MPI_Comm node = MPI_COMM_NULL;
-  MPI_Comm_split_type(comm, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
-  int ranks = 1;
-  MPI_Comm_size(node, &ranks);
-  MPI_Comm_free(&node);
-#ifdef KOKKOS_ENABLE_OPENMP
-  if (std::getenv("OMP_NUM_THREADS") != nullptr) return;
-  const int share = static_cast<int>(std::thread::hardware_concurrency()) / ranks;
-  omp_set_num_threads(std::clamp(share, 1, omp_get_max_threads()));
-#endif
-}
 
 /// Kokkos deals a node's GPUs out to its ranks in turn. Its advice on thread binding, which every
 /// rank would print, is turned off.
@@ -53,7 +32,7 @@ Runtime::Runtime(MPI_Comm comm) : m_comm(comm == MPI_COMM_NULL ? MPI_COMM_SELF :
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
     m_started_mpi = true;
   }
-  share_cores(m_comm);
+  program::share_cores(m_comm);
   if (!Kokkos::is_initialized()) {
     start_kokkos();
     m_started_kokkos = true;
