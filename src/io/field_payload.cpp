@@ -42,11 +42,13 @@ Coords extents_of(const Payload& payload) {
 }
 
 void require_extents(const Lattice& lattice, const Payload& payload) {
+  // One spinor has the shape of several vectors on a lattice of 4 sites in x.
+  const bool like_spinor =
+      payload.content == Content::vector && payload.has_leading_axis && payload.extents[0] == 4;
   require(extents_of(payload) == lattice.extents(), "the file's shape has extents ",
           extents_of(payload), ", but the lattice has ", lattice.extents(),
-          payload.has_leading_axis && payload.content == Content::vector
-              ? "; give vectors for this lattice, not spinors"
-              : "; give a file for this lattice");
+          "; give a file for this lattice",
+          like_spinor ? ", which holds vectors and not spinors" : "");
 }
 
 template <class Kind, class Real, class Space>
