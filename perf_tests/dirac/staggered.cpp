@@ -7,7 +7,8 @@
 namespace quarkos::perf {
 namespace {
 
-constexpr LinkConventions phased{true, TimeBoundary::antiperiodic};
+constexpr FieldOptions phased{.conventions = {true, TimeBoundary::antiperiodic}};
+constexpr FieldOptions naik{.conventions = {true, TimeBoundary::antiperiodic, 1, -1.0 / 24, 3}};
 
 template <class Dslash>
 void time_dslash(benchmark::State& state, Dslash& dslash, int sources) {
@@ -16,22 +17,20 @@ void time_dslash(benchmark::State& state, Dslash& dslash, int sources) {
   const auto in = random_field<Vector>(lattice, {.parity = Parity::odd, .components = sources});
   const Vector out(DefaultSpace{}, lattice, {.parity = Parity::even, .components = sources});
   measure(
-      state, lattice, [&] { dslash.apply(out, in); }, back_to_back);
+      state, [&] { dslash.apply(out, in); }, back_to_back);
 }
 
 template <class Format, int Sources = 1>
 void hisq(benchmark::State& state) {
   const HaloMode mode(state);
-  StaggeredDslash<Format> dslash(
-      {}, random_links(mode.lattice, phased),
-      random_links(mode.lattice, {true, TimeBoundary::antiperiodic, 1, -1.0 / 24, 3}),
-      {mode.overlap});
+  StaggeredDslash<Format> dslash({}, random_links(mode.lattice, phased),
+                                 random_links(mode.lattice, naik), {mode.overlap});
   time_dslash(state, dslash, Sources);
 }
 
 template <class Format>
 void naive(benchmark::State& state) {
-  NaiveStaggeredDslash<Format> dslash({}, random_links(make_lattice(), phased));
+  NaiveStaggeredDslash<Format> dslash({}, random_links(plain_lattice(), phased));
   time_dslash(state, dslash, 1);
 }
 

@@ -7,29 +7,26 @@
 namespace quarkos::perf {
 namespace {
 
-constexpr LinkConventions antiperiodic{.time_boundary = TimeBoundary::antiperiodic};
-
 template <class Format>
 void wilson(benchmark::State& state) {
   using Spinors = typename WilsonDirac<Format>::Spinors;
   const HaloMode mode(state);
-  WilsonDirac<Format> dirac({}, random_links(mode.lattice, antiperiodic), Wilson{0.1},
-                            {mode.overlap});
+  WilsonDirac<Format> dirac({}, shared_links(mode.lattice), Wilson{0.1}, {mode.overlap});
   const auto in = random_field<Spinors>(mode.lattice, {.parity = Parity::odd});
   const Spinors out(DefaultSpace{}, mode.lattice, {.parity = Parity::even});
   measure(
-      state, mode.lattice, [&] { dirac.hop(out, in); }, back_to_back);
+      state, [&] { dirac.hop(out, in); }, back_to_back);
 }
 
 /// Two hops with all the terms between them.
 template <class Format>
 void time_schur(benchmark::State& state, const WilsonAction& action, const FieldOptions& shape) {
   using Spinors = typename WilsonDirac<Format>::Spinors;
-  const Lattice lattice = make_lattice();
-  WilsonDirac<Format> dirac({}, random_links(lattice, antiperiodic), action);
+  const Lattice& lattice = plain_lattice();
+  WilsonDirac<Format> dirac({}, shared_links(lattice), action);
   const auto in = random_field<Spinors>(lattice, shape);
   const Spinors out(DefaultSpace{}, lattice, shape);
-  measure(state, lattice, [&] { dirac.apply_schur(out, in); });
+  measure(state, [&] { dirac.apply_schur(out, in); });
 }
 
 template <class Format>

@@ -3,9 +3,8 @@
 #include <array>
 
 #include <quarkos/field/transfer.hpp>
-#include <quarkos/gauge/unitary.hpp>
 
-#include "support/harness.hpp"
+#include "support/fields.hpp"
 
 namespace quarkos::perf {
 namespace {
@@ -18,11 +17,11 @@ constexpr int reals_per_site = 4 * 18;
 template <Direction Way>
 void plain_transfer(benchmark::State& state) {
   const DefaultSpace exec;
-  const Lattice lattice = make_lattice();
+  const Lattice& lattice = plain_lattice();
   const Kokkos::View<double*, PinnedSpace> host("host", lattice.local_volume() * reals_per_site);
   const Kokkos::View<double*> device("device", host.size());
-  measure(state, lattice, [&] {
-    lattice.context()->declare({0, 2.0 * static_cast<double>(host.size() * sizeof(double))});
+  measure(state, [&] {
+    shared_context()->declare({0, 2.0 * static_cast<double>(host.size() * sizeof(double))});
     if (Way == load) {
       Kokkos::deep_copy(exec, device, host);
     } else {
@@ -34,7 +33,7 @@ void plain_transfer(benchmark::State& state) {
 template <Direction Way, Array Kind, class Format = double>
 void transfer(benchmark::State& state) {
   const DefaultSpace exec;
-  const Lattice lattice = make_lattice();
+  const Lattice& lattice = plain_lattice();
   using Memory = std::conditional_t<Kind == pageable_milc, Kokkos::HostSpace, PinnedSpace>;
   const Kokkos::View<double*, Memory> memory("host", lattice.local_volume() * reals_per_site);
   const auto quarter = [&](int mu) { return memory.data() + mu * memory.size() / 4; };
@@ -44,13 +43,11 @@ void transfer(benchmark::State& state) {
                               {.pinned = true})
           : HostLinks<double>(memory, lattice);
 
-  const LinkField<double> random(exec, lattice);
-  fill_random_links(exec, random, 1, 0.3);
   const LinkField<Format> links(exec, lattice);
-  copy(exec, links, random);
+  copy(exec, links, shared_links(lattice));
   Transfer plan(exec);
   plan.store(array, links);
-  measure(state, lattice, [&] {
+  measure(state, [&] {
     if (Way == load) {
       plan.load(links, array);
     } else {

@@ -2,9 +2,8 @@
 
 #include <quarkos/gauge/action.hpp>
 #include <quarkos/gauge/momentum.hpp>
-#include <quarkos/gauge/unitary.hpp>
 
-#include "support/harness.hpp"
+#include "support/fields.hpp"
 
 namespace quarkos::perf {
 namespace {
@@ -13,14 +12,13 @@ constexpr GaugeCouplings three_shapes{6.7, 1, -0.05, -0.005};
 
 template <class Real>
 struct Fields {
-  explicit Fields(const Lattice& lattice = make_lattice())
-      : links(exec, lattice), momentum(exec, lattice), action(exec, lattice) {
-    fill_random_links(exec, links, 1, 0.3);
+  explicit Fields(const Lattice& lattice = plain_lattice())
+      : links(random_links<Real>(lattice)), momentum(exec, lattice), action(exec, lattice) {
     fill_gaussian_momenta(exec, momentum, 2);
   }
 
   void measure_force(benchmark::State& state, const GaugeCouplings& couplings) {
-    measure(state, links.lattice(), [&] { action.add_force(momentum, links, couplings); });
+    measure(state, [&] { action.add_force(momentum, links, couplings); });
   }
 
   DefaultSpace exec;
@@ -36,7 +34,7 @@ void gauge_force(benchmark::State& state) {
 
 template <class Real>
 void gauge_force_split(benchmark::State& state) {
-  Fields<Real>(make_split_lattice()).measure_force(state, three_shapes);
+  Fields<Real>(split_lattice()).measure_force(state, three_shapes);
 }
 
 template <class Real>
@@ -47,13 +45,13 @@ void wilson_force(benchmark::State& state) {
 template <class Real>
 void gauge_action(benchmark::State& state) {
   Fields<Real> f;
-  measure(state, f.links.lattice(), [&] { f.action.value(f.links, three_shapes); });
+  measure(state, [&] { f.action.value(f.links, three_shapes); });
 }
 
 template <class Real>
 void link_update(benchmark::State& state) {
   const Fields<Real> f;
-  measure(state, f.links.lattice(), [&] { update_links(f.exec, f.links, f.momentum, 0.05); });
+  measure(state, [&] { update_links(f.exec, f.links, f.momentum, 0.05); });
 }
 
 QUARKOS_BENCHMARK(gauge_force<double>);

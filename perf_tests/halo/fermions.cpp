@@ -12,13 +12,13 @@ namespace {
 template <class F, class Operation = detail::Unchanged>
 void time_pack(benchmark::State& state, const FieldOptions& shape, int depth,
                const Operation& operation = {}) {
-  const Lattice lattice = make_split_lattice();
+  const Lattice& lattice = split_lattice();
   const auto field = random_field<F>(lattice, shape);
   HaloOptions options = HaloOptions::around(lattice.border(depth));
   options.parity = shape.parity;
   Halo<F, Operation> halo({}, field, options);
   measure(
-      state, lattice,
+      state,
       [&] {
         halo.start(field, operation);
         halo.finish();
@@ -78,20 +78,20 @@ void pack_eight_walls_5d(benchmark::State& state) {
 
 template <class Format>
 void extend_wilson_by_2(benchmark::State& state) {
-  const Lattice lattice = make_split_lattice();
+  const Lattice& lattice = split_lattice();
   const auto field = random_field<SpinorField<Format>>(lattice, {.border = lattice.border(2)});
   Halo halo(DefaultSpace{}, field);
-  measure(state, lattice, [&] { halo.exchange(field); });
+  measure(state, [&] { halo.exchange(field); });
 }
 
 template <class F>
 void time_shift(benchmark::State& state) {
-  const Lattice lattice = make_split_lattice();
+  const Lattice& lattice = split_lattice();
   const auto in = random_field<F>(lattice, {});
   const F out(DefaultSpace{}, lattice);
   Shift<F> plan({}, in, Axis::t, 1);
   measure(
-      state, lattice, [&] { plan.apply(out, in); }, back_to_back);
+      state, [&] { plan.apply(out, in); }, back_to_back);
 }
 
 template <class Format>

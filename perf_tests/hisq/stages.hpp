@@ -1,14 +1,13 @@
 #pragma once
 
-#include <quarkos/field/random.hpp>
-#include <quarkos/gauge/unitary.hpp>
 #include <quarkos/hisq/smearing.hpp>
 
-#include "support/harness.hpp"
+#include "support/fields.hpp"
 
 namespace quarkos::perf {
 
-/// A rough gauge field and an outer-product field, with the border that the lattice needs.
+/// A rough gauge field with the border that the lattice needs. A copy stands for the outer
+/// products, whose values change no time.
 template <class Real, class Space>
 struct StageInputs {
   using Links = LinkField<Real, Space>;
@@ -24,20 +23,16 @@ struct StageInputs {
         outer(exec, lattice, links.options()),
         out(exec, lattice),
         smearing(exec, lattice, {.borders_are_filled = true}) {
-    const LinkField<Real> random(exec, lattice);
-    fill_random_links(exec, random, 1, 0.3);
-    copy(exec, links, random);
+    copy(exec, links, shared_links(lattice));
     fill_border(exec, links);
-    fill_gaussian(exec, random, 2);
-    copy(exec, outer, random);
-    fill_border(exec, outer);
+    Kokkos::deep_copy(exec, outer.view(), links.view());
   }
 };
 
 enum Variant { with_lepage, without_lepage, extended };
 
-inline Lattice lattice_for(Variant variant) {
-  return variant == extended ? make_split_lattice() : make_lattice();
+inline const Lattice& lattice_for(Variant variant) {
+  return variant == extended ? split_lattice() : plain_lattice();
 }
 
 inline PathWeights weights_for(Variant variant) {
@@ -46,16 +41,16 @@ inline PathWeights weights_for(Variant variant) {
 
 template <class Real, Variant Case, class Space = DefaultSpace>
 void smearing(benchmark::State& state) {
-  const Lattice lattice = lattice_for(Case);
+  const Lattice& lattice = lattice_for(Case);
   StageInputs<Real, Space> in(lattice);
-  measure(state, lattice, [&] { in.smearing.fat_links(in.out, in.links, weights_for(Case)); });
+  measure(state, [&] { in.smearing.fat_links(in.out, in.links, weights_for(Case)); });
 }
 
 template <class Real, Variant Case, class Space = DefaultSpace>
 void staples_force(benchmark::State& state) {
-  const Lattice lattice = lattice_for(Case);
+  const Lattice& lattice = lattice_for(Case);
   StageInputs<Real, Space> in(lattice);
-  measure(state, lattice,
+  measure(state,
           [&] { in.smearing.add_staples_force(in.out, in.links, in.outer, weights_for(Case)); });
   state.counters["scratch_matrices"] =
       static_cast<double>(in.smearing.scratch_bytes()) /

@@ -7,10 +7,16 @@ namespace {
 
 template <class Real>
 void whole_links(benchmark::State& state) {
-  const Lattice lattice = make_lattice();
-  const auto links = gauge_field<Real>(lattice);
+  const Lattice& lattice = plain_lattice();
+  const auto links = random_links<Real>(lattice);
   Hisq<Real> hisq(DefaultSpace{}, lattice);
-  measure(state, lattice, [&] { hisq.smear(links); });
+  measure(state, [&] { hisq.smear(links); });
+}
+
+template <class Real>
+void whole_force(benchmark::State& state) {
+  WholeForce<Real> force(shared_links(plain_lattice()));
+  measure(state, [&] { force.add(); });
 }
 
 QUARKOS_BENCHMARK(whole_links<double>);

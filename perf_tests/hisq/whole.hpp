@@ -1,38 +1,33 @@
 #pragma once
 
-#include <quarkos/field/random.hpp>
-#include <quarkos/gauge/unitary.hpp>
+#include <array>
+
 #include <quarkos/hisq/hisq.hpp>
 
-#include "support/harness.hpp"
+#include "support/fields.hpp"
 
 namespace quarkos::perf {
 
-template <class Real>
-LinkField<Real> gauge_field(const Lattice& lattice) {
-  LinkField<Real> links(DefaultSpace{}, lattice);
-  fill_random_links(DefaultSpace{}, links, 1, 0.3);
-  return links;
-}
-
+/// Smeared links, and all else that a force with three vectors needs.
 template <class Real, class Space = DefaultSpace>
-void whole_force(benchmark::State& state) {
-  const DefaultSpace exec;
-  const Lattice lattice = make_lattice();
-  const LinkField<Real, Space> links(exec, lattice);
-  copy(exec, links, gauge_field<Real>(lattice));
-  Hisq<Real, Space> hisq(exec, lattice);
-  hisq.smear(links);
-
+struct WholeForce {
+  DefaultSpace exec;
+  Hisq<Real, Space> hisq;
+  MomentumField<Real, Space> momentum;
   typename Hisq<Real, Space>::Terms terms;
-  for (const double epsilon : {0.0, 0.0, -0.2}) {
-    const VectorField<Real> noise(exec, lattice);
-    fill_gaussian(exec, noise, terms.size());
-    terms.push_back({{exec, lattice}, 0.5, epsilon});
-    copy(exec, terms.back().vector, noise);
+
+  explicit WholeForce(const LinkField<double, Space>& links)
+      : hisq(exec, links.lattice()), momentum(exec, links.lattice()) {
+    hisq.smear(links);
+    for (const double epsilon : std::array{0.0, 0.0, -0.2}) {
+      const VectorField<Real> noise(exec, links.lattice());
+      fill_gaussian(exec, noise, terms.size());
+      terms.push_back({{exec, links.lattice()}, 0.5, epsilon});
+      copy(exec, terms.back().vector, noise);
+    }
   }
-  const MomentumField<Real, Space> momentum(exec, lattice);
-  measure(state, lattice, [&] { hisq.add_force(momentum, terms); });
-}
+
+  void add() { hisq.add_force(momentum, terms); }
+};
 
 }  // namespace quarkos::perf

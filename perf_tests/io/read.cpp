@@ -6,10 +6,9 @@
 #include <filesystem>
 #include <string>
 
-#include <quarkos/gauge/unitary.hpp>
 #include <quarkos/io/gauge_file.hpp>
 
-#include "support/harness.hpp"
+#include "support/fields.hpp"
 
 namespace quarkos::perf {
 namespace {
@@ -21,10 +20,7 @@ class SampleFile {
     int process = getpid();
     MPI_Bcast(&process, 1, MPI_INT, 0, MPI_COMM_WORLD);
     m_path = "perf_io-" + std::to_string(process) + ".tmp";
-    const DefaultSpace exec;
-    const LinkField<float> links(exec, lattice);
-    fill_random_links(exec, links, 1, 0.3);
-    write_gauge(exec, links, m_path, format);
+    write_gauge(DefaultSpace{}, random_links<float>(lattice), m_path, format);
   }
   SampleFile(const SampleFile&) = delete;
   SampleFile& operator=(const SampleFile&) = delete;
@@ -51,11 +47,11 @@ enum Memory { small_buffer, new_array };
 /// allocated memory that holds them all.
 template <Memory Into>
 void plain_read(benchmark::State& state) {
-  const Lattice lattice = make_lattice();
+  const Lattice& lattice = plain_lattice();
   const SampleFile file(lattice, FileFormat::milc);
   const auto part = static_cast<off_t>(std::filesystem::file_size(file.path()) / lattice.ranks());
   const off_t room = Into == small_buffer ? 1 << 17 : part;
-  measure(state, lattice, [&] {
+  measure(state, [&] {
     const auto buffer = detail::allocate<char, Kokkos::HostSpace>("plain_read", room);
     const int descriptor = open(file.path().c_str(), O_RDONLY);
     for (off_t done = 0; done < part;) {
@@ -65,7 +61,7 @@ void plain_read(benchmark::State& state) {
       done += count;
     }
     close(descriptor);
-    lattice.context()->declare({0, static_cast<double>(part)});
+    shared_context()->declare({0, static_cast<double>(part)});
   });
   count_file_bytes(state, file);
 }
@@ -73,10 +69,10 @@ void plain_read(benchmark::State& state) {
 template <FileFormat Format, class Real>
 void read_into_field(benchmark::State& state) {
   const DefaultSpace exec;
-  const Lattice lattice = make_lattice();
+  const Lattice& lattice = plain_lattice();
   const SampleFile file(lattice, Format);
   const LinkField<Real> links(exec, lattice);
-  measure(state, lattice, [&] { read_gauge(exec, links, file.path()); });
+  measure(state, [&] { read_gauge(exec, links, file.path()); });
   count_file_bytes(state, file);
 }
 
@@ -84,9 +80,9 @@ void read_into_field(benchmark::State& state) {
 template <FileFormat Format, class Real>
 void read_new_field(benchmark::State& state) {
   const DefaultSpace exec;
-  const Lattice lattice = make_lattice();
+  const Lattice& lattice = plain_lattice();
   const SampleFile file(lattice, Format);
-  measure(state, lattice, [&] { read_gauge<Real>(exec, lattice, file.path()); });
+  measure(state, [&] { read_gauge<Real>(exec, lattice, file.path()); });
   count_file_bytes(state, file);
 }
 

@@ -3,6 +3,7 @@
 #include <quarkos/hisq/hisq.hpp>
 #include <quarkos/solver/staggered.hpp>
 
+#include "solver/measure_solve.hpp"
 #include "support/fields.hpp"
 
 namespace quarkos::perf {
@@ -13,25 +14,16 @@ constexpr FieldOptions even{.parity = Parity::even};
 
 struct Problem {
   DefaultSpace exec;
-  Lattice lattice = make_lattice();
+  Lattice lattice = plain_lattice();
   Hisq<double> hisq{exec, lattice};
   VectorField<double> b = random_field<VectorField<double>>(lattice, even);
   VectorField<double> x{exec, lattice, even};
 
-  Problem() { hisq.smear(random_links(lattice, {}, 0.4)); }
+  Problem() { hisq.smear(shared_links(lattice)); }
 
   template <class Format>
   StaggeredDslash<Format> dslash() const {
     return {exec, hisq.fat_links(), hisq.long_links()};
-  }
-
-  void time(benchmark::State& state, const std::function<SolverResult()>& solve) const {
-    SolverResult result;
-    measure(state, lattice, [&] { result = solve(); });
-    state.counters["steps"] = result.iterations;
-    state.counters["per_step"] = {
-        static_cast<double>(result.iterations),
-        benchmark::Counter::kIsIterationInvariantRate | benchmark::Counter::kInvert};
   }
 };
 
@@ -41,7 +33,7 @@ void two_dslash_calls(benchmark::State& state) {
   auto dslash = problem.dslash<double>();
   const VectorField<double> odd(problem.exec, problem.lattice, {.parity = Parity::odd});
   measure(
-      state, problem.lattice,
+      state,
       [&] {
         dslash.apply(odd, problem.b);
         dslash.apply(problem.x, odd);
@@ -56,8 +48,8 @@ void solve(benchmark::State& state) {
   auto dslash = problem.dslash<double>();
   auto sloppy = problem.dslash<Sloppy>();
   StaggeredSolver solver(dslash, sloppy);
-  problem.time(state,
-               [&] { return solver.solve_schur(problem.x, problem.b, Parity::even, shift); });
+  measure_solve(state,
+                [&] { return solver.solve_schur(problem.x, problem.b, Parity::even, shift); });
 }
 
 void solve_ten_shifts(benchmark::State& state) {
@@ -68,7 +60,7 @@ void solve_ten_shifts(benchmark::State& state) {
   for (double each = shift; systems.size() < 10; each *= 3) {
     systems.push_back({VectorField<double>(problem.exec, problem.lattice, even), each});
   }
-  problem.time(state, [&] { return solver.solve_shifted(systems, problem.b, Parity::even); });
+  measure_solve(state, [&] { return solver.solve_shifted(systems, problem.b, Parity::even); });
 }
 
 QUARKOS_BENCHMARK(two_dslash_calls);

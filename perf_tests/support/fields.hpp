@@ -2,16 +2,26 @@
 
 #include <quarkos/field/copy.hpp>
 #include <quarkos/field/random.hpp>
-#include <quarkos/gauge/unitary.hpp>
 #include <quarkos/halo/options.hpp>
 
 #include "support/harness.hpp"
 
 namespace quarkos::perf {
 
+/// Random SU(3) links, which are drawn once for each lattice. A benchmark must not change them.
+const LinkField<double>& shared_links(const Lattice& lattice);
+
+/// The same in a new field, times the factors of the options' conventions.
+template <class Real = double>
+LinkField<Real> random_links(const Lattice& lattice, const FieldOptions& options = {}) {
+  LinkField<Real> links(DefaultSpace{}, lattice, options);
+  apply_conventions(DefaultSpace{}, links, shared_links(lattice));
+  return links;
+}
+
 /// Gaussian vectors or spinors in any precision.
 template <class F>
-F random_field(const Lattice& lattice, const FieldOptions& options) {
+F random_field(const Lattice& lattice, const FieldOptions& options = {}) {
   const DefaultSpace exec;
   const Field<typename F::kind_type, typename F::real_type> values(exec, lattice, options);
   fill_gaussian(exec, values, 2);
@@ -20,22 +30,11 @@ F random_field(const Lattice& lattice, const FieldOptions& options) {
   return field;
 }
 
-/// SU(3) links times the factors of `conventions`.
-inline LinkField<double> random_links(const Lattice& lattice, const LinkConventions& conventions,
-                                      double roughness = 1) {
-  const DefaultSpace exec;
-  const LinkField<double> bare(exec, lattice);
-  fill_random_links(exec, bare, 1, roughness);
-  LinkField<double> links(exec, lattice, {.conventions = conventions});
-  apply_conventions(exec, links, bare);
-  return links;
-}
-
 /// The first argument of a stencil's benchmark: no halos, or halos on all axes without and with
 /// overlap.
 struct HaloMode {
   explicit HaloMode(const benchmark::State& state)
-      : lattice(state.range(0) == 0 ? make_lattice() : make_split_lattice()),
+      : lattice(state.range(0) == 0 ? plain_lattice() : split_lattice()),
         overlap(state.range(0) == 0   ? Overlap::automatic
                 : state.range(0) == 1 ? Overlap::off
                                       : Overlap::on) {}
@@ -45,8 +44,3 @@ struct HaloMode {
 };
 
 }  // namespace quarkos::perf
-
-#define QUARKOS_BENCHMARK_PRECISIONS(name) \
-  QUARKOS_BENCHMARK(name<double>);         \
-  QUARKOS_BENCHMARK(name<float>);          \
-  QUARKOS_BENCHMARK(name<Half>)

@@ -1,0 +1,92 @@
+"""The manual's tables of measured scaling, and of the model's predictions."""
+
+from collections.abc import Iterator
+
+import markdown
+import model
+from model import Network
+from results import Results, Row, Run
+
+OPERATIONS = {"force": "whole force", "dslash": "HISQ dslash"}
+
+
+def traffic_cells(traffic: Row) -> list[str]:
+    counters = traffic.counters
+    return [markdown.figure(counters["messages"]), markdown.figure(counters["message_bytes"] / 1e6)]
+
+
+def measured_rows(runs: list[Run], operation: str) -> Iterator[list[str]]:
+    ideal = 0.0
+    for run in sorted(runs, key=lambda run: run.ranks):
+        job = run.rows.get(f"{operation}<job>")
+        if not job:
+            continue
+        cost = job.seconds * (run.ranks if run.series == "strong" else 1)
+        ideal = ideal or cost
+        network = model.calibrated_network(run)
+        prediction = model.predict(run, operation, network) if network else None
+        yield [
+            str(run.ranks),
+            markdown.extents(model.box_of(job)),
+            *traffic_cells(job),
+            markdown.duration(job.seconds),
+            f"{ideal / cost:.0%}",
+            markdown.duration(prediction.seconds) if prediction else "",
+            f"{prediction.exposed_seconds / prediction.seconds:.0%}" if prediction else "",
+            f"{prediction.seconds / job.seconds - 1:+.0%}" if prediction else "",
+        ]
+
+
+def measured_tables(results: Results) -> str:
+    columns = ["box", "messages", "MB", "measured", "efficiency", "model", "in messages", "error"]
+    return markdown.paragraphs(
+        markdown.table(
+            [f"{title}, {series} scaling: ranks", *columns],
+            measured_rows([run for run in results.runs if run.series == series], operation),
+        )
+        for operation, title in OPERATIONS.items()
+        for series in ("strong", "weak")
+    )
+
+
+def modelled_rows(runs: list[Run], operation: str, network: Network) -> Iterator[list[str]]:
+    ideal = 0.0
+    for run in sorted(runs, key=lambda run: run.modelled_ranks):
+        prediction = model.predict(run, operation, network)
+        traffic = model.traffic_of(run, operation)
+        if not prediction or not traffic:
+            yield [str(run.modelled_ranks), "not measured", *[""] * 6]
+            continue
+        cost = prediction.seconds * run.modelled_ranks
+        ideal = ideal or cost
+        yield [
+            str(run.modelled_ranks),
+            markdown.extents(model.box_of(traffic)),
+            *traffic_cells(traffic),
+            markdown.duration(prediction.kernel_seconds),
+            markdown.duration(prediction.exposed_seconds),
+            markdown.duration(prediction.seconds),
+            f"{ideal / cost:.0%}",
+        ]
+
+
+def modelled_tables(results: Results, network: Network) -> str:
+    runs = [run for run in results.runs if run.series == "boxes" and run.setting]
+    if not runs:
+        return ""
+    columns = ["box", "messages", "MB", "kernels", "exposed messages", "model", "efficiency"]
+    assumptions = (
+        "These times are a model, not a measurement. It assumes "
+        f"{network.seconds_a_message * 1e6:g} µs a message, "
+        f"{network.bytes_a_second / 1e9:g} GB/s each way for each GPU, and that a dslash "
+        f"{'can' if network.hides_messages else 'cannot'} hide its messages behind its interior."
+    )
+    tables = (
+        markdown.table(
+            [f"{title}, {markdown.extents(lattice)}: GPUs", *columns],
+            modelled_rows([r for r in runs if model.lattice_of(r) == lattice], operation, network),
+        )
+        for operation, title in OPERATIONS.items()
+        for lattice in sorted({model.lattice_of(run) for run in runs})
+    )
+    return markdown.paragraphs([assumptions, *tables])
