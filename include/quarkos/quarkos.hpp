@@ -30,3 +30,4 @@
 #include <quarkos/md/hmc.hpp>
 #include <quarkos/solver/staggered.hpp>
 #include <quarkos/solver/wilson.hpp>
+#include <quarkos/version.hpp>
