@@ -1,5 +1,6 @@
 #include "io/pending_file.hpp"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -23,7 +24,8 @@ PendingFile::PendingFile(const fs::path& target, std::int64_t bytes) {
   if (fs::exists(status)) {
     // A rename would replace a device or a pipe, and ignore that a file is read-only.
     require(fs::is_regular_file(status), "this is not a regular file; name another");
-    require(access(target.c_str(), W_OK) == 0, "the file is read-only; name another");
+    require(faccessat(AT_FDCWD, target.c_str(), W_OK, AT_EACCESS) == 0,
+            "the file is read-only; name another");
   }
   m_target = fs::exists(status) ? fs::canonical(target) : fs::absolute(target);
 

@@ -1,7 +1,10 @@
 // Each failure is expected on every rank, so a rank that went on alone would fail or hang the test.
 
+#include <linux/capability.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include <cmath>
 #include <csignal>
@@ -10,12 +13,29 @@
 #include <quarkos/io/writable.hpp>
 
 #include "io/fixture.hpp"
+#include "io/shared_file.hpp"
 
 namespace quarkos::test {
 namespace {
 
 using testing::AllOf;
 using testing::ElementsAre;
+
+/// While it lives, permissions bind this thread even if it is root's.
+class WithoutPrivileges {
+ public:
+  WithoutPrivileges() {
+    EXPECT_EQ(syscall(SYS_capget, &m_header, m_usual.data()), 0);
+    auto fewer = m_usual;
+    fewer[0].effective &= ~(1U << CAP_DAC_OVERRIDE | 1U << CAP_DAC_READ_SEARCH);
+    EXPECT_EQ(syscall(SYS_capset, &m_header, fewer.data()), 0);
+  }
+  ~WithoutPrivileges() { syscall(SYS_capset, &m_header, m_usual.data()); }
+
+ private:
+  __user_cap_header_struct m_header{_LINUX_CAPABILITY_VERSION_3, 0};
+  std::array<__user_cap_data_struct, _LINUX_CAPABILITY_U32S_3> m_usual{};
+};
 
 class BadFile : public WithFolder {
  protected:
@@ -118,6 +138,39 @@ TEST_F(BadFile, AFolderThatIsMissingIsFoundBeforeWriting) {
               refuses("cannot make a file"));
   check_writable(MPI_COMM_WORLD, file_with("old"));
   check_writable(MPI_COMM_WORLD, folder / "new");
+  expect_only_the_old_file();
+}
+
+TEST_F(BadFile, WhatPermissionsForbidIsNamed) {
+  file_with("old");
+  const WithoutPrivileges as_any_user;
+  const auto set_modes = [&](mode_t of_folder, mode_t of_file) {
+    on_first_rank([&] {
+      chmod(folder.c_str(), of_folder);
+      chmod(path.c_str(), of_file);
+    });
+  };
+  set_modes(0500, 0600);
+  EXPECT_THAT(writing(path, FileFormat::nersc),
+              AllOf(refuses(folder.string()), refuses("Permission denied")));
+  EXPECT_THAT([&] { check_writable(MPI_COMM_WORLD, path); }, refuses("Permission denied"));
+  set_modes(0700, 0400);
+  EXPECT_THAT(writing(path, FileFormat::nersc), refuses("read-only"));
+  expect_only_the_old_file();
+  set_modes(0700, 0200);
+  EXPECT_THAT(reading(path), refuses("check its permissions"));
+}
+
+TEST_F(BadFile, ADiskWithoutRoomIsFoundBeforeWriting) {
+  file_with("old");
+  const detail::Payload larger_than_any_disk{.format = FileFormat::milc,
+                                             .extents = {4096, 4096, 4096, 4096}};
+  const auto write = [&] {
+    detail::write_file(
+        communicator_of(lattice), path, larger_than_any_disk, {},
+        [](const auto&, const auto&) -> detail::Checksum { throw Error("the write has started"); });
+  };
+  EXPECT_THAT(write, refuses("needs 81064793292669024 bytes, and the disk has"));
   expect_only_the_old_file();
 }
 
