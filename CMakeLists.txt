@@ -7,6 +7,8 @@ option(QUARKOS_ENABLE_BENCHMARKS "Build the benchmarks" OFF)
 include(CMakeDependentOption)
 cmake_dependent_option(QUARKOS_ENABLE_MILC "Build libquda for MILC, as the tests always do" OFF
                        "NOT QUARKOS_ENABLE_TESTS" ON)
+cmake_dependent_option(QUARKOS_ENABLE_FUZZERS "Build the parsers' fuzzers, which need Clang" OFF
+                       QUARKOS_ENABLE_TESTS OFF)
 option(QUARKOS_ALL_LINK_FORMATS "Compile the Dirac operators for every link format" OFF)
 option(QUARKOS_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
 set(QUARKOS_HOST_ARCH "native" CACHE STRING
@@ -17,6 +19,10 @@ if(PROJECT_IS_TOP_LEVEL)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
   endif()
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+  # Installed programs must find a shared Kokkos or MPI that lies outside the system's folders.
+  set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON CACHE BOOL "Keep the dependencies' folders in the RPATH")
+elseif(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES AND NOT CMAKE_CXX_FLAGS MATCHES "-O")
+  message(WARNING "Quarkos' kernels will not be optimised; set CMAKE_BUILD_TYPE to Release")
 endif()
 set(CMAKE_CXX_EXTENSIONS OFF)
 

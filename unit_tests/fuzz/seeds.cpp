@@ -1,0 +1,99 @@
+// Writes each fuzzer's first inputs to FOLDER/<parser>: small files in every variant of a format.
+
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+#include <vector>
+
+#include "io/formats.hpp"
+
+namespace quarkos::test {
+namespace {
+
+namespace fs = std::filesystem;
+using detail::Content;
+using detail::Payload;
+
+Payload two_sites(FileFormat format, FilePrecision precision = FilePrecision::float32) {
+  Payload payload = detail::payload_to_write(format, precision, {});
+  payload.extents = {2, 1, 1, 1};
+  payload.checksum = {0x1234abcd, 0xff};
+  payload.plaquette = 0.59;
+  payload.link_trace = -1e-3;
+  return payload;
+}
+
+std::string file_of(const Payload& payload) {
+  const detail::Frame frame = frame_for(payload, {});
+  return frame.before + std::string(payload.bytes(), '\0') + frame.after;
+}
+
+std::string replaced(std::string text, std::string_view from, std::string_view to) {
+  return text.replace(text.find(from), from.size(), to);
+}
+
+std::vector<std::string> milc_seeds() {
+  Payload big_endian = two_sites(FileFormat::milc);
+  big_endian.byte_order = std::endian::big;
+  return {file_of(two_sites(FileFormat::milc)), file_of(big_endian)};
+}
+
+std::vector<std::string> nersc_seeds() {
+  const std::string usual = file_of(two_sites(FileFormat::nersc));
+  Payload two_rows = two_sites(FileFormat::nersc, FilePrecision::float64);
+  two_rows.rows = 2;
+  return {usual, replaced(file_of(two_rows), "_3x3", ""), replaced(usual, "BIG", "LITTLE"),
+          replaced(usual, "FLOATING_POINT = IEEE32BIG", " floating_point=\tieee32\r"),
+          replaced(usual, "CHECKSUM = ", "ID =\nCHECKSUM = 0x")};
+}
+
+std::vector<std::string> lime_seeds() {
+  const std::string ildg = file_of(two_sites(FileFormat::ildg));
+  const std::string scidac = file_of(two_sites(FileFormat::scidac, FilePrecision::float64));
+  Payload two_rows = two_sites(FileFormat::ildg, FilePrecision::float64);
+  two_rows.rows = 2;
+  return {ildg, scidac, scidac + ildg,
+          replaced(file_of(two_rows), "<field>su3gauge</field>", "<rows>      2   </rows>")};
+}
+
+std::vector<std::string> npy_seeds() {
+  const std::string links = file_of(two_sites(FileFormat::npy));
+  std::vector<std::string> seeds{links, replaced(links, "<c8", ">c8"),
+                                 replaced(links, "\x01", "\x02").insert(10, 2, '\0')};
+  for (const Content content : {Content::vector, Content::spinor}) {
+    for (const int arrays : {1, 2}) {
+      Payload payload = two_sites(FileFormat::npy, FilePrecision::float64);
+      payload.content = content;
+      payload.arrays = arrays;
+      payload.has_leading_axis = arrays > 1;
+      seeds.push_back(file_of(payload));
+    }
+  }
+  return seeds;
+}
+
+/// What an earlier run added goes, so that a seeded run repeats.
+void save(const fs::path& folder, const std::vector<std::string>& seeds) {
+  fs::remove_all(folder);
+  fs::create_directories(folder);
+  for (std::size_t i = 0; i < seeds.size(); ++i) {
+    std::ofstream(folder / std::to_string(i), std::ios::binary) << seeds[i];
+  }
+}
+
+}  // namespace
+}  // namespace quarkos::test
+
+int main(int argc, char** argv) {
+  using namespace quarkos::test;
+  if (argc != 2) {
+    std::cerr << "usage: fuzz_seeds FOLDER\n";
+    return EXIT_FAILURE;
+  }
+  const std::filesystem::path folder = argv[1];
+  save(folder / "milc", milc_seeds());
+  save(folder / "nersc", nersc_seeds());
+  save(folder / "lime", lime_seeds());
+  save(folder / "npy", npy_seeds());
+}

@@ -1,0 +1,37 @@
+# A topic includes only itself and those before it. Public headers and the library's clients include
+# none of its private headers.
+cmake_minimum_required(VERSION 3.22)
+set(library core lattice field halo gauge hisq dirac solver md io)
+set(topics ${library} program cli milc)
+
+file(GLOB_RECURSE files RELATIVE "${ROOT}" "${ROOT}/include/*.?pp" "${ROOT}/src/*.?pp")
+list(FILTER files INCLUDE REGEX "^(include/quarkos|src)/.*/")
+if(NOT files)
+  message(FATAL_ERROR "${ROOT} holds no sources")
+endif()
+
+foreach(file IN LISTS files)
+  string(REGEX REPLACE "^(include/quarkos|src)/([^/]+)/.*" "\\2" topic "${file}")
+  list(FIND topics "${topic}" place)
+  if(place EQUAL -1)
+    message(SEND_ERROR "${file}: give the topic ${topic} its place in ${CMAKE_CURRENT_LIST_FILE}")
+    continue()
+  endif()
+
+  file(STRINGS "${ROOT}/${file}" includes REGEX "^ *# *include")
+  foreach(include IN LISTS includes)
+    if(topic IN_LIST library AND include MATCHES "quarkos/quarkos.hpp")
+      message(SEND_ERROR "${file}: '${include}' brings in every topic")
+    elseif(include MATCHES "[<\"](\\.\\./)*(quarkos/)?([a-z_]+)/")
+      set(public "${CMAKE_MATCH_2}")
+      set(included "${CMAKE_MATCH_3}")
+      list(FIND topics "${included}" place_of_included)
+      if(place_of_included GREATER place)
+        message(SEND_ERROR "${file}: '${include}' reaches a topic that comes after ${topic}")
+      elseif(included IN_LIST library AND NOT public
+             AND NOT (topic IN_LIST library AND file MATCHES "^src/"))
+        message(SEND_ERROR "${file}: '${include}' reaches a private header of the library")
+      endif()
+    endif()
+  endforeach()
+endforeach()
