@@ -32,6 +32,7 @@ include(cmake/CompilerFlags.cmake)
 
 add_subdirectory(src)
 include(cmake/Install.cmake)
+add_subdirectory(docs)
 
 if(QUARKOS_ENABLE_TESTS OR QUARKOS_ENABLE_BENCHMARKS)
   enable_testing()
