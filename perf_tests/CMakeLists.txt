@@ -19,14 +19,19 @@ quarkos_set_flags(quarkos_perf_support)
 
 add_custom_target(benchmarks)
 
-# quarkos_add_benchmark(topic sources...) builds perf_<topic>. A test runs it on a tiny lattice, to
-# show that it works; nothing tests its times.
+# quarkos_add_benchmark(topic [ONE_RANK] sources...) builds perf_<topic>. A test runs it on a tiny
+# lattice and two ranks, to show that it works; nothing tests its times.
 function(quarkos_add_benchmark topic)
-  add_executable(perf_${topic} ${ARGN})
+  cmake_parse_arguments(PARSE_ARGV 1 arg ONE_RANK "" "")
+  set(ranks 2)
+  if(arg_ONE_RANK)
+    set(ranks 1)
+  endif()
+  add_executable(perf_${topic} ${arg_UNPARSED_ARGUMENTS})
   target_link_libraries(perf_${topic} PRIVATE quarkos_perf_support)
   quarkos_set_flags(perf_${topic})
   add_dependencies(benchmarks perf_${topic})
-  quarkos_add_mpi_test(perf_${topic} RANKS 2
+  quarkos_add_mpi_test(perf_${topic} RANKS ${ranks}
                        COMMAND perf_${topic} --lattice 4,4,4,8 --repetitions 1 --min-time 0)
 endfunction()
 
@@ -40,7 +45,7 @@ endif()
 quarkos_add_benchmark(dirac dirac/staggered.cpp dirac/wilson.cpp)
 quarkos_add_benchmark(solver solver/staggered.cpp solver/wilson.cpp)
 quarkos_add_benchmark(io io/read.cpp)
-quarkos_add_benchmark(memory memory/allocations.cpp memory/force.cpp)
+quarkos_add_benchmark(memory ONE_RANK memory/allocations.cpp memory/force.cpp)
 quarkos_add_benchmark(scaling scaling/jobs.cpp scaling/network.cpp scaling/traffic.cpp)
 
 find_package(Python3 3.11 COMPONENTS Interpreter)

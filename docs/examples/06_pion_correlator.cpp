@@ -29,7 +29,7 @@ constexpr double mass = 0.1;
 
 /// One component for each colour at the origin.
 VectorField<double> point_sources(const Exec& exec, const Lattice& lattice) {
-  const VectorField<double> sources(exec, lattice, {.components = 3});
+  VectorField<double> sources(exec, lattice, {.components = 3});
   const auto to = sources.accessor();
   const bool holds_origin = lattice.geometry().origin == Coords{};
   Kokkos::parallel_for(

@@ -18,7 +18,7 @@ using Exec = Kokkos::DefaultExecutionSpace;
 
 template <class F>
 F gaussian(const Exec& exec, const Lattice& lattice, int seed) {
-  const F field(exec, lattice);
+  F field(exec, lattice);
   fill_gaussian(exec, field, seed);
   return field;
 }

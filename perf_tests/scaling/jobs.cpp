@@ -38,8 +38,8 @@ template <Part Which>
 LinkField<double> links_of() {
   if (Which == job) return shared_links(plain_lattice());
   // Not shared, as a GPU may have no room for the links of an earlier box.
-  const LinkField<double> links(
-      DefaultSpace{}, box_lattice(Which == box ? Transport::automatic : Transport::staged));
+  LinkField<double> links(DefaultSpace{},
+                          box_lattice(Which == box ? Transport::automatic : Transport::staged));
   fill_random_links(DefaultSpace{}, links, 1, 0.4);
   return links;
 }

@@ -6,6 +6,8 @@
 #include <fstream>
 #include <thread>
 
+#include <quarkos/version.hpp>
+
 #include "build_commit.hpp"
 #include "build_facts.hpp"
 #include "support/settings.hpp"
@@ -59,7 +61,7 @@ std::map<std::string, std::string> describe_run() {
       {"hardware.cpu", cpu_name()},
       {"hardware.cpus", std::to_string(std::thread::hardware_concurrency())},
       {"hardware.gpu", gpu_name()},
-      {"build.version", build::version},
+      {"build.version", QUARKOS_VERSION_STRING},
       {"build.commit", build::commit},
       {"build.compiler", compiler_name()},
       {"build.flags", build::flags},
