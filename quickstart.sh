@@ -26,7 +26,7 @@ command -v nproc >/dev/null && cores=$(env -u OMP_NUM_THREADS nproc)
 
 packages=(g++ cmake make libopenmpi-dev openmpi-bin zlib1g-dev libcli11-dev librandom123-dev
   nlohmann-json3-dev)
-test_packages=(libgtest-dev libgmock-dev libbenchmark-dev)
+test_packages=(libgtest-dev libgmock-dev libbenchmark-dev python3)
 needs="a C++20 compiler, CMake 3.22, MPI, Kokkos 3.4 or later (set Kokkos_ROOT), zlib, CLI11,
 Random123 and nlohmann/json, and for the tests GoogleTest and Google Benchmark"
 
