@@ -3,10 +3,20 @@ configure_file("${PROJECT_SOURCE_DIR}/cmake/config.hpp.in"
 
 add_library(quarkos
   core/communicator.cpp
+  core/context.cpp
+  core/instance.cpp
+  core/launch.cpp
+  core/ledger.cpp
   core/memory.cpp
+  core/search.cpp
+  core/tuner.cpp
+  core/tuning.cpp
+  core/tuning_cache.cpp
+  core/tuning_file.cpp
   lattice/fold.cpp
   lattice/lattice.cpp
   lattice/sweep.cpp
+  lattice/tuned_sweep.cpp
   field/checks.cpp
   field/random.cpp
   field/site_map.cpp
@@ -64,6 +74,8 @@ target_include_directories(quarkos
   PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
 target_include_directories(quarkos SYSTEM PRIVATE "${QUARKOS_RANDOM123_INCLUDE_DIR}")
 target_link_libraries(quarkos PUBLIC Kokkos::kokkos MPI::MPI_CXX PRIVATE ZLIB::ZLIB)
+# It is only headers, so an installed Quarkos does not need it.
+target_link_libraries(quarkos PRIVATE "$<BUILD_INTERFACE:nlohmann_json::nlohmann_json>")
 quarkos_set_flags(quarkos)
 # A static build must be able to go into a shared library, such as the MILC interface's.
 set_target_properties(quarkos PROPERTIES POSITION_INDEPENDENT_CODE ON)

@@ -1,5 +1,4 @@
 find_package(CLI11 2.1 REQUIRED CONFIG)
-find_package(nlohmann_json 3.9 REQUIRED CONFIG)
 
 # These two need neither Kokkos nor its GPU flags, and compile faster without.
 add_library(quarkos_cli_text OBJECT command_line.cpp report.cpp)

@@ -85,6 +85,14 @@ void Communicator::add_up(std::span<BinnedSum> sums) const {
                 m_handle);
 }
 
+std::string Communicator::broadcast(std::string text, int root) const {
+  int length = static_cast<int>(text.size());
+  MPI_Bcast(&length, 1, MPI_INT, root, m_handle);
+  text.resize(length);
+  MPI_Bcast(text.data(), length, MPI_CHAR, root, m_handle);
+  return text;
+}
+
 void Communicator::require_same(const char* what, const std::vector<double>& values) const {
   int count = static_cast<int>(values.size());
   MPI_Bcast(&count, 1, MPI_INT, 0, m_handle);
@@ -101,11 +109,7 @@ void Communicator::agree(const std::optional<std::string>& failure) const {
   MPI_Allreduce(MPI_IN_PLACE, &first_failed, 1, MPI_INT, MPI_MIN, m_handle);
   if (first_failed == m_size) return;
 
-  std::string text = failure.value_or("");
-  int length = static_cast<int>(text.size());
-  MPI_Bcast(&length, 1, MPI_INT, first_failed, m_handle);
-  text.resize(length);
-  MPI_Bcast(text.data(), length, MPI_CHAR, first_failed, m_handle);
+  const std::string text = broadcast(failure.value_or(""), first_failed);
   throw Error(first_failed == 0 ? text : concatenate(text, " (on rank ", first_failed, ")"));
 }
 

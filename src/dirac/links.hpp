@@ -41,7 +41,8 @@ void OperatorLinks<Format, Space>::prepare_backward_links() {
              {m_links.lattice().geometry().local_box(), Parity::both, 4},
              CopyBackwardLinks<decltype(Links::accessor_type::storage),
                                typename Halo<Links>::accessor_type>{
-                 m_backward.accessor().storage, m_halo.accessor(m_links), m_hops});
+                 m_backward.accessor().storage, m_halo.accessor(m_links), m_hops},
+             tuning_for(m_links).with("depth", m_hops));
   } else {
     m_halo.exchange(m_links);
   }

@@ -49,6 +49,16 @@ struct SiteTerms {
   /// Spinors that are read for one that is written, if no cache holds them.
   int fields_read() const { return twist.a != 0 ? 1 : 0; }
 
+  /// Tells the tuner which terms there are, and whether they read what their kernel writes.
+  void declare(Tuning& tuning, const Spinors& out) const {
+    const bool twists = twist.a != 0;
+    const bool hops = within_walls != 0;
+    tuning.with("twist", twists ? 1 : 0).with("fifth_hops", hops ? 1 : 0);
+    const auto* written = out.view().data();
+    if ((twists && twisted.storage.data == written) || (hops && hopping.storage.data == written))
+      tuning.restoring(out);
+  }
+
   template <class T, class Site>
   KOKKOS_FORCEINLINE_FUNCTION void add_to(Spinor<T>& sum, const Site& x, int component) const {
     if (twist.a != 0) sum = sum + twist(twisted, x, component);
@@ -136,9 +146,11 @@ struct InvertWalls {
 template <class Exec, class Spinors>
 void apply_site_terms(const Exec& exec, const Spinors& out, const SiteTerms<Spinors>& terms) {
   const Work work{120.0 * out.components(), 2 * record_bytes<Spinors> * out.components()};
+  Tuning tuning = tuning_for(out);
+  terms.declare(tuning, out);
   for_each(exec, out, {"quarkos::wilson::site_terms", work},
            {out.lattice().geometry().local_box(), out.parity(), out.components()},
-           ApplySiteTerms<Spinors>{out.accessor(), terms});
+           ApplySiteTerms<Spinors>{out.accessor(), terms}, tuning);
 }
 
 template <class Exec, class Spinors>
@@ -150,7 +162,8 @@ void invert_walls(const Exec& exec, const Spinors& out, const Spinors& in,
            {out.lattice().geometry().local_box(), out.parity()},
            InvertWalls<typename Spinors::accessor_type>{
                out.accessor(), in.accessor(), slices, dagger, 2 * action.kappa,
-               -action.wall_mass.value_or(0) / action.wall_determinant(slices)});
+               -action.wall_mass.value_or(0) / action.wall_determinant(slices)},
+           tuning_for(out).restoring_if_same(out, in));
 }
 
 }  // namespace quarkos::detail

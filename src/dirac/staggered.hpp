@@ -14,6 +14,9 @@ template <class Vector, class In, class OneHop, class ThreeHop = NoLinks>
 struct StaggeredHops {
   using Real = typename Vector::Real;
   using Bounds = BoundsFor<Real, 4, 4>;
+  using OtherBounds =
+      std::conditional_t<std::is_integral_v<std::remove_pointer_t<decltype(Vector::storage.data)>>,
+                         BoundsFor<Real, 6, 6>, Bounds>;  // for half precision
 
   Vector out;
   Real a;
@@ -62,9 +65,13 @@ void StaggeredPlan<Space, Precision, Formats...>::apply_and_add(const Vector& ou
                       (b == 0 ? 2 : 3) * sources * record_bytes<Vector>};
   const Stencil stencil = dirac_stencil<ExecutionSpace<Space>>({"quarkos::staggered", work}, out,
                                                                parity, reach, m_options);
+  Tuning tuning = tuning_for(out).with("depth", reach);
+  (tuning.with("link_reals", LinkField<Formats, Space>::record_size), ...);
+  if (b != 0) tuning.restoring_if_same(out, addend);
   using Real = typename Vector::real_type;
   run_stencil<true>(
-      m_exec, stencil, out, in, m_halos.of(in, opposite(parity)), {}, [&](const auto& source) {
+      m_exec, stencil, tuning, out, in, m_halos.of(in, opposite(parity)), {},
+      [&](const auto& source) {
         using Kernel = StaggeredHops<typename Vector::accessor_type, std::decay_t<decltype(source)>,
                                      LinkReader<Formats, Space>...>;
         return std::apply(

@@ -28,6 +28,7 @@ template <class Spinors, class Links, class In, class Projection>
 struct WilsonHops {
   using Real = typename Spinors::real_type;
   using Bounds = BoundsFor<Real, 2, std::is_same_v<typename Spinors::format_type, Half> ? 5 : 4>;
+  using OtherBounds = BoundsFor<Real, 2, 4>;
 
   typename Spinors::accessor_type out;
   Real a, b;
@@ -76,10 +77,15 @@ void WilsonDirac<Format, Space>::run_hops(const Spinors& out, const Twist& facto
                       (2 + terms.fields_read()) * detail::record_bytes<Spinors> * out.components()};
   const auto stencil = detail::dirac_stencil<ExecutionSpace<Space>>({"quarkos::wilson", work}, out,
                                                                     parity, 1, m_options);
+  detail::Tuning tuning = detail::tuning_for(out)
+                              .with("link_reals", Links::record_size)
+                              .with("depth", 1)
+                              .with("twisted_hops", options.twist ? 1 : 0);
+  terms.declare(tuning, out);
   const auto run = [&](auto& halos, const auto& projection) {
     using Projection = std::decay_t<decltype(projection)>;
     detail::run_stencil<std::is_same_v<Projection, SpinProjection>>(
-        m_exec, stencil, out, in, halos.of(in, opposite(parity)), projection,
+        m_exec, stencil, tuning, out, in, halos.of(in, opposite(parity)), projection,
         [&](const auto& source) {
           return detail::WilsonHops<Spinors, detail::LinkReader<Format, Space>,
                                     std::decay_t<decltype(source)>, Projection>{

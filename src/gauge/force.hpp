@@ -144,11 +144,14 @@ void GaugeAction<Real, Space>::fill_leaves(const Links& links,
   detail::Sweep sweep{m_lattice.geometry().local_box().grown(margin), Parity::even};
   constexpr double link_bytes = 8 * record_bytes<Links>;
   constexpr double leaf_bytes = 2 * Petal::count * record_bytes<Leaves>;
+  const detail::Tuning tuning = detail::tuning_for(links)
+                                    .with("rectangles", weights.rectangle != 0 ? 1 : 0)
+                                    .with("parallelograms", weights.parallelogram != 0 ? 1 : 0);
 
   if constexpr (Links::accessor_type::template holds_packs_of<Real>) {
     const Work work{clover.petal_flops + clover.leaf_flops(), link_bytes + leaf_bytes};
     detail::for_each(m_exec, links, {"quarkos::gauge::petals_and_leaves", work}, sweep,
-                     detail::PetalsAndLeaves<Links, Leaves>{clover});
+                     detail::PetalsAndLeaves<Links, Leaves>{clover}, tuning);
   } else {
     if (!m_petals) {
       m_petals = detail::make_collectively<Petals>(m_exec, m_lattice, on_even_sites(Petal::count));
@@ -157,11 +160,12 @@ void GaugeAction<Real, Space>::fill_leaves(const Links& links,
     sweep.tasks = Petal::count;
     detail::for_each(
         m_exec, links, {"quarkos::gauge::petals", {clover.petal_flops, link_bytes + petal_bytes}},
-        sweep, detail::StorePetals<Links, Leaves, Petals>{clover, m_petals->accessor()});
+        sweep, detail::StorePetals<Links, Leaves, Petals>{clover, m_petals->accessor()}, tuning);
     sweep.backwards = true;
     const Work work{clover.leaf_flops(), link_bytes + petal_bytes + leaf_bytes};
     detail::for_each(m_exec, links, {"quarkos::gauge::leaves", work}, sweep,
-                     detail::StoreLeaves<Links, Leaves, Petals>{clover, m_petals->accessor()});
+                     detail::StoreLeaves<Links, Leaves, Petals>{clover, m_petals->accessor()},
+                     tuning);
   }
 }
 
@@ -172,6 +176,7 @@ void GaugeAction<Real, Space>::add_weighted_force(const Momentum& momentum, cons
   using detail::record_bytes;
   const Geometry& geometry = m_lattice.geometry();
   const detail::Sweep all_links{.box = geometry.local_box(), .tasks = 4};
+  const detail::Tuning tuning = detail::tuning_for(links).restoring(momentum);
 
   if (weights.rectangle != 0 || weights.parallelogram != 0) {
     fill_leaves(links, weights);
@@ -181,13 +186,15 @@ void GaugeAction<Real, Space>::add_weighted_force(const Momentum& momentum, cons
     detail::for_each(m_exec, links, {"quarkos::gauge::collect_leaves", work}, all_links,
                      detail::CollectLeaves<Links, Leaves, Momentum>{
                          links.accessor(), m_leaves->accessor(), momentum.accessor(),
-                         geometry.sites().origin_parity});
+                         geometry.sites().origin_parity},
+                     tuning);
   } else if (weights.plaquette != 0) {
     const Work work{4 * 13 * product_flops, 4 * record_bytes<Links> + 8 * record_bytes<Momentum>};
     detail::for_each(m_exec, links, {"quarkos::gauge::plaquette_force", work}, all_links,
                      detail::PlaquetteForce<Links, Momentum>{detail::stencil_accessor(links),
                                                              momentum.accessor(),
-                                                             static_cast<Real>(weights.plaquette)});
+                                                             static_cast<Real>(weights.plaquette)},
+                     tuning);
   }
 }
 

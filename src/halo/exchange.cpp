@@ -1,5 +1,9 @@
 #include <quarkos/halo/exchange.hpp>
 
+#include <bit>
+
+#include <quarkos/lattice/tuned_sweep.hpp>
+
 #include "halo/courier.hpp"
 
 namespace quarkos::detail {
@@ -73,6 +77,49 @@ void Exchange::begin(const char* call, const FieldBase& field, Faces faces) {
   m_courier->begin(faces);
   m_map.travelling = faces;
   m_state = State::in_flight;
+}
+
+void Exchange::add_to_key(Tuning& tuning) const {
+  int routes = 0;  // a decimal digit for each face
+  for (const auto& sides : m_options.transports) {
+    for (const Transport wanted : sides) {
+      routes = 10 * routes +
+               static_cast<int>(wanted == Transport::automatic ? m_lattice.transport() : wanted);
+    }
+  }
+  detail::add_to_key(tuning, m_lattice);
+  tuning.with("grid", m_lattice.grid().values)
+      .with("below", m_options.below.values)
+      .with("above", m_options.above.values)
+      .with("slots", m_pattern.slots)
+      .with("slot_bytes", static_cast<int>(m_slot_bytes))
+      .with("transports", routes);
+}
+
+void Exchange::run_tuned_pack(const Instance& instance, const char* name, Tuning tuning, int slots,
+                              const TeamLimits& limits,
+                              FunctionRef<void(const SlotMap&, const TeamShape&)> pack) const {
+  if (slots == 0) return;
+  add_to_key(tuning);
+  tuning.with("packed", slots)
+      .with("faces", std::bit_cast<int>(m_map.travelling))
+      .with("bounds", limits.usual);
+  const auto parameters = [&] {
+    Parameter order{"pack_order", {static_cast<int>(PackOrder::by_source)}};
+    if (m_pattern.segments.size() > 1) {
+      order.candidates.push_back(static_cast<int>(PackOrder::face_by_face));
+      if (slots == m_pattern.slots)
+        order.candidates.push_back(static_cast<int>(PackOrder::interleaved));
+    }
+    Parameters all = limits.parameters();
+    all.push_back(order);
+    return all;
+  };
+  run_tuned(instance, *m_lattice.context(), name, tuning, parameters, [&](const Choice& choice) {
+    SlotMap ordered = m_map;
+    ordered.chunks += choice[2] * (m_pattern.slots / chunk_slots);
+    pack(ordered, {choice[0], choice[1]});
+  });
 }
 
 void Exchange::add(const Run& run) { m_courier->add(run); }

@@ -114,7 +114,16 @@ HaloPattern::HaloPattern(const FieldBase& field, bool directed, const HaloOption
                      lattice.geometry().local_box().index(
                          segment.ghosts.site(std::int64_t{2} * index) - segment.shift));
   };
+  const auto turn = [&](const Chunk& chunk) {
+    constexpr int slots_in_a_turn = 8 * chunk_slots;
+    return (chunk.first_slot - segments[chunk.segment].first_slot) / slots_in_a_turn;
+  };
+  const std::vector<Chunk> face_by_face = chunks;
+  std::vector<Chunk> interleaved = chunks;
   std::ranges::stable_sort(chunks, {}, place_of_source);
+  std::ranges::stable_sort(interleaved, {}, turn);
+  chunks.insert(chunks.end(), face_by_face.begin(), face_by_face.end());
+  chunks.insert(chunks.end(), interleaved.begin(), interleaved.end());
 }
 
 }  // namespace quarkos::detail

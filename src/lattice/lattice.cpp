@@ -3,6 +3,8 @@
 #include <optional>
 #include <tuple>
 
+#include "core/tuner.hpp"
+
 namespace quarkos {
 namespace {
 
@@ -94,6 +96,7 @@ Lattice::Lattice(const Coords& extents, MPI_Comm comm, const LatticeOptions& opt
   require_same("Lattice: the grid's entries", m_grid);
   require_same("Lattice: the forced halos", m_split);
   require_same("Lattice: the transports", {static_cast<int>(m_transport), 0, 0, 0});
+  tuner_of(*m_context).join(*m_communicator);
 
   const Coords place = Box{{}, m_grid}.site(rank());
   m_geometry.extents = extents;

@@ -63,8 +63,11 @@ class OneRank : public WithFolder {
     }
   }
 
-  /// With halos on one rank too.
-  const Lattice split{{2, 2, 2, 12}, MPI_COMM_WORLD, {.forced_halos = {Axis::t}}};
+  /// With halos on one rank too. Untuned, as the tuner does without memory that it cannot get.
+  const Lattice split{{2, 2, 2, 12},
+                      MPI_COMM_WORLD,
+                      {.forced_halos = {Axis::t},
+                       .context = std::make_shared<Context>(ContextOptions{.tuning = false})}};
   const LinkField<double> links =
       field_from<LinkField<double>>(plain::random_su3({2, 2, 2, 12}, 4, 1), split);
   const VectorField<double> vector =

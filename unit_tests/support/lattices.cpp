@@ -6,6 +6,15 @@
 
 namespace quarkos::test {
 
+namespace {
+
+/// Trials on each of the many lattices would take longer than the tests.
+std::shared_ptr<Context> untuned() {
+  return std::make_shared<Context>(ContextOptions{.tuning = false});
+}
+
+}  // namespace
+
 int world_size() {
   int size = 0;
   MPI_Comm_size(MPI_COMM_WORLD, &size);
@@ -14,7 +23,8 @@ int world_size() {
 
 std::vector<Lattice> every_decomposition(const plain::Site& extents) {
   std::vector<Lattice> lattices;
-  const auto add = [&](const LatticeOptions& options) {
+  const auto add = [&](LatticeOptions options) {
+    options.context = untuned();
     lattices.emplace_back(coords_of(extents), MPI_COMM_WORLD, options);
   };
   for (const plain::Site& place : plain::all_sites(extents)) {
@@ -35,7 +45,7 @@ std::vector<Lattice> every_split(const plain::Site& extents) {
   const std::vector<Lattice> grids = every_decomposition(extents);
   std::vector<Lattice> lattices;
   for (unsigned mask = 1; mask < 16; ++mask) {
-    LatticeOptions options;
+    LatticeOptions options{.context = untuned()};
     Coords split{};
     for (int axis = 0; axis < 4; ++axis) {
       split[axis] = static_cast<int>(mask >> axis & 1U);
@@ -61,6 +71,7 @@ std::vector<Lattice> every_transport(const plain::Site& extents) {
     if (transport == Transport::direct && !has_direct) continue;
     lattices.emplace_back(coords_of(extents), MPI_COMM_WORLD,
                           LatticeOptions{.forced_halos = {Axis::x, Axis::y, Axis::z, Axis::t},
+                                         .context = untuned(),
                                          .transport = transport});
   }
   return lattices;

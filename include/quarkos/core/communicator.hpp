@@ -40,6 +40,9 @@ class Communicator {
   /// Replaces each sum by its total over the ranks.
   void add_up(std::span<BinnedSum> sums) const;
 
+  /// The text that rank `root` passes.
+  std::string broadcast(std::string text, int root) const;
+
   /// Throws on all ranks unless all pass the same `values`. The text starts with `what`.
   void require_same(const char* what, const std::vector<double>& values) const;
 

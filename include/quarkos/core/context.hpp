@@ -1,8 +1,15 @@
 #pragma once
 
-#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
 
 namespace quarkos {
+namespace detail {
+class Ledger;
+class Tuner;
+}  // namespace detail
 
 /// Arithmetic and memory traffic. Bytes count each input read once and each output written once.
 struct Work {
@@ -10,20 +17,52 @@ struct Work {
   double bytes = 0;
 };
 
-/// What lattices share about the kernels that run on them.
+struct ContextOptions {
+  /// Whether a kernel's first call tries several launch shapes. The same on all ranks.
+  bool tuning = true;
+  /// A file that keeps the choices for later runs, or empty for none. Unused without `tuning`.
+  std::string tuning_cache = {};
+  /// Whether to time each kernel, which fences its instance before and after it.
+  bool profile = false;
+};
+
+/// This rank's launches of the kernels of one name.
+struct KernelProfile {
+  std::string name;
+  std::int64_t calls = 0;
+  double seconds = 0;
+  Work work = {};
+
+  double flops_per_second() const { return seconds > 0 ? work.flops / seconds : 0; }
+  double bytes_per_second() const { return seconds > 0 ? work.bytes / seconds : 0; }
+};
+
+/// What lattices share about the kernels that run on them: the tuner's choices, and counts that
+/// leave out its trials.
 class Context {
  public:
-  /// The sum of what this rank's kernels have declared so far.
-  Work work() const { return {m_flops.load(), m_bytes.load()}; }
+  Context();
+  explicit Context(const ContextOptions& options);
+  ~Context();
 
-  void declare(const Work& work) {
-    m_flops += work.flops;
-    m_bytes += work.bytes;
-  }
+  /// The sum of what this rank's kernels have declared so far.
+  Work work() const;
+  void declare(const Work& work);
+
+  /// The kernels since the last reset, the longest first. Needs the option `profile`.
+  std::vector<KernelProfile> profile() const;
+  void reset_profile();
+
+  /// The time that this rank has spent on trials and on saving their results.
+  double tuning_seconds() const;
+
+  // Not part of the stable interface.
+  friend detail::Ledger& ledger_of(Context& context) { return *context.m_ledger; }
+  friend detail::Tuner& tuner_of(Context& context) { return *context.m_tuner; }
 
  private:
-  std::atomic<double> m_flops{0};
-  std::atomic<double> m_bytes{0};
+  std::unique_ptr<detail::Ledger> m_ledger;
+  std::unique_ptr<detail::Tuner> m_tuner;
 };
 
 }  // namespace quarkos

@@ -68,7 +68,8 @@ class CovariantShift {
     const Work work{steps * detail::product_flops * F::kind_type::reals / 18 * in.components(),
                     2 * detail::record_bytes<F> * in.components() + detail::record_bytes<Links>};
     m_move.template run<false>(
-        {"quarkos::covariant_shift", work}, out, in, [&](const auto& source) {
+        {"quarkos::covariant_shift", work}, detail::tuning_for(in, links), out, in,
+        [&](const auto& source) {
           return detail::TransportAlongLine<typename F::accessor_type,
                                             std::decay_t<decltype(source)>,
                                             typename Halo<Links>::accessor_type>{

@@ -48,6 +48,8 @@ class Exchange {
   Route route(Axis axis, Side side) const;
   /// Whether a round waits for anything but its own kernel.
   bool has_messages() const;
+  /// Adds what sets a round's speed, which is the same on all ranks.
+  void add_to_key(Tuning& tuning) const;
 
   // These three belong to the round that began last.
   const SlotMap& map() const { return m_map; }
@@ -55,6 +57,11 @@ class Exchange {
   void* inbox() const;
 
   void begin(const char* call, const FieldBase& field, Faces faces);
+  /// Calls `pack`, which fills the first `slots`, with the order and the teams that the tuner finds
+  /// fastest.
+  void run_tuned_pack(const Instance& instance, const char* name, Tuning tuning, int slots,
+                      const TeamLimits& limits,
+                      FunctionRef<void(const SlotMap&, const TeamShape&)> pack) const;
   /// Whether time faces can travel as runs, and whether a segment's are for the instance to copy.
   bool takes_runs() const;
   bool stays_on_this_rank(int segment) const;

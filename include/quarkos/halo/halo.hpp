@@ -132,6 +132,7 @@ class Halo {
                    sizeof(Stored) * Codec::size, displacement) {}
 
   const detail::HaloPattern& pattern() const { return m_exchange.pattern(); }
+  Context& context() const { return *m_exchange.lattice().context(); }
   Slots incoming() const {
     return {static_cast<Stored*>(m_exchange.inbox()), pattern().components};
   }
@@ -153,11 +154,21 @@ class Halo {
   }
 
   void pack(const F& field, int slots) const {
-    const double read = detail::record_bytes<F> * pattern().components;
-    run("quarkos::halo::pack", slots, read,
-        detail::PackHalo<Local, Operation, Codec, Slots>{field.accessor(), m_operation,
-                                                         codec_for(field), m_exchange.targets(),
-                                                         pattern().components, m_exchange.map()});
+    using Kernel = detail::PackHalo<Local, Operation, Codec, Slots>;
+    const char* name = "quarkos::halo::pack";
+    const double bytes = detail::record_bytes<F> * pattern().components +
+                         static_cast<double>(m_exchange.slot_bytes());
+    // The operation's size tells a plain projection from a twisted one.
+    m_exchange.run_tuned_pack(
+        detail::InstanceOf<Exec>(m_exec), name,
+        detail::tuning_for(field).with("operation", static_cast<int>(sizeof(Operation))), slots,
+        detail::team_limits<Exec, Kernel>,
+        [&](const detail::SlotMap& map, const detail::TeamShape& shape) {
+          detail::launch(m_exec, context(), name, {0, slots * bytes}, slots,
+                         Kernel{field.accessor(), m_operation, codec_for(field),
+                                m_exchange.targets(), pattern().components, map},
+                         shape);
+        });
   }
 
   /// A host's kernels return when they are done, and a GPU's as soon as they are queued.
@@ -200,15 +211,10 @@ class Halo {
   }
 
   void scatter(const F& field, int slots) const {
-    run("quarkos::halo::unpack", slots, static_cast<double>(m_exchange.slot_bytes()),
-        detail::UnpackHalo<decltype(Local::storage), Slots>{field.accessor().storage, incoming(),
-                                                            m_exchange.map()});
-  }
-
-  template <class Kernel>
-  void run(const char* name, int slots, double field_bytes, const Kernel& kernel) const {
-    const Work work{0, slots * (field_bytes + static_cast<double>(m_exchange.slot_bytes()))};
-    detail::launch(m_exec, *m_exchange.lattice().context(), name, work, slots, kernel);
+    const Work work{0, 2.0 * slots * static_cast<double>(m_exchange.slot_bytes())};
+    detail::launch(m_exec, context(), "quarkos::halo::unpack", work, slots,
+                   detail::UnpackHalo<decltype(Local::storage), Slots>{
+                       field.accessor().storage, incoming(), m_exchange.map()});
   }
 
   Exec m_exec;

@@ -84,7 +84,8 @@ struct Route {
 };
 
 /// Whether a stencil works on its interior sites while its ghosts travel. That hides the messages,
-/// at the price of a second kernel. The result has the same bits either way.
+/// at the price of a second kernel. The result has the same bits either way. `automatic` leaves it
+/// to the tuner.
 enum class Overlap { automatic, on, off };
 
 }  // namespace quarkos

@@ -74,6 +74,13 @@ struct Chunk {
   int first_slot;
 };
 
+/// How the pack kernel's threads are spread over the faces.
+enum class PackOrder {
+  by_source,     ///< as the sites lie in the field, where faces and corners overlap and share cache
+  face_by_face,  ///< as the slots lie in the buffers
+  interleaved,   ///< the faces take turns, which keeps the links to all neighbours busy
+};
+
 /// Finds the slot of a ghost beyond a single face by arithmetic alone, for a stencil's hops.
 struct FaceMap {
   Divisor extents[4];
@@ -121,8 +128,8 @@ struct HaloPattern {
               const Coords& displacement);
 
   std::vector<Segment> segments;  ///< corners first, then the faces from lower x to upper t
-  /// In the order that kernels take them: that of their sites in the sender's field, with the time
-  /// faces' last. Faces and corners overlap there, and so share what the cache has fetched.
+  /// All chunks in each PackOrder, one order after the other. The time faces' come last, unless
+  /// they are interleaved.
   std::vector<Chunk> chunks;
   Box offsets = {};                    ///< on the rank grid, that the ghosts reach
   std::vector<int> segment_of_offset;  ///< −1 where there is none

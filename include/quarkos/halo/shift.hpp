@@ -58,9 +58,11 @@ class Displacement {
 
   /// See run_stencil().
   template <bool Lean, class KernelFor>
-  void run(const KernelInfo& info, const F& out, const F& in, const KernelFor& kernel_for) {
-    run_stencil<Lean>(m_exec, shift_stencil(info, out, m_axis, m_distance, m_overlap), out, in,
-                      m_halo, {}, kernel_for);
+  void run(const KernelInfo& info, Tuning tuning, const F& out, const F& in,
+           const KernelFor& kernel_for) {
+    tuning.with("axis", m_axis).with("depth", m_distance);
+    run_stencil<Lean>(m_exec, shift_stencil(info, out, m_axis, m_distance, m_overlap), tuning, out,
+                      in, m_halo, {}, kernel_for);
   }
 
  private:
@@ -95,11 +97,12 @@ class Shift {
       detail::check_shift_of_compressed(out, in, m_move.axis(), m_move.distance());
     }
     const Work work{0, 2 * detail::record_bytes<F> * in.components()};
-    m_move.template run<true>({"quarkos::shift", work}, out, in, [&](const auto& source) {
-      return detail::ShiftRecords<decltype(F::accessor_type::storage),
-                                  std::decay_t<decltype(source)>>{out.accessor().storage, source,
-                                                                  m_move.axis(), m_move.distance()};
-    });
+    m_move.template run<true>(
+        {"quarkos::shift", work}, detail::tuning_for(in), out, in, [&](const auto& source) {
+          return detail::ShiftRecords<decltype(F::accessor_type::storage),
+                                      std::decay_t<decltype(source)>>{
+              out.accessor().storage, source, m_move.axis(), m_move.distance()};
+        });
   }
 
  private:

@@ -30,47 +30,49 @@ struct Stencil {
   Overlap overlap = Overlap::automatic;
 };
 
-/// Overlap pays if there are messages to hide, and if no pack lies on both sides of the interior's
-/// edge, as it would be computed twice.
-bool overlaps(const Stencil& stencil, const Exchange& exchange, const Fold& fold);
+/// Calls `run(split)`, which says whether the interior goes first, while the ghosts travel. For
+/// Overlap::automatic the ranks decide that together, by trials of `run`.
+void run_with_best_overlap(const Instance& instance, const Stencil& stencil, const Tuning& tuning,
+                           const Exchange& exchange, const Fold& fold, FunctionRef<void(bool)> run);
 
 /// Runs the kernel that `kernel_for(accessor)` gives, for the ghosts of `in` under `operation`.
 ///
 /// A `Lean` stencil also has a kernel that cannot read ghosts, which spares a GPU its checks. The
 /// two must add their terms in the same order.
 template <bool Lean, class Exec, class Out, class In, class Operation, class KernelFor>
-void run_stencil(const Exec& exec, const Stencil& stencil, const Out& out, const In& in,
-                 Halo<In, Operation>& halo, const Operation& operation,
+void run_stencil(const Exec& exec, const Stencil& stencil, const Tuning& tuning, const Out& out,
+                 const In& in, Halo<In, Operation>& halo, const Operation& operation,
                  const KernelFor& kernel_for) {
-  const Exchange& exchange = HaloInternals::exchange(halo);
   const auto with_ghosts = [&](const KernelInfo& info, const Sweep& sweep, const Box& left_out) {
     const auto kernel = kernel_for(HaloInternals::ghosted(halo, in));
-    for_each(exec, out, info, sweep, Outside<std::decay_t<decltype(kernel)>>{kernel, left_out});
+    for_each(exec, out, info, sweep, Outside<std::decay_t<decltype(kernel)>>{kernel, left_out},
+             Tuning(tuning).with("left_out", static_cast<int>(left_out.volume())));
   };
   const auto run_interior = [&] {
     Sweep sweep = stencil.sweep;
     sweep.box = stencil.interior;
     if constexpr (Lean && !is_host<Exec>) {
-      for_each(exec, out, stencil.info, sweep, kernel_for(halo.interior_accessor(in)));
+      for_each(exec, out, stencil.info, sweep, kernel_for(halo.interior_accessor(in)), tuning);
     } else {
       with_ghosts(stencil.info, sweep, {});
     }
   };
-
-  const bool split =
-      exchange.pattern().slots == 0 || overlaps(stencil, exchange, FieldInternals::shape(out).fold);
-  halo.overlap(
-      in,
-      [&] {
-        if (split) run_interior();
-      },
-      operation);
-  const Box done = split ? stencil.interior : Box{};
-  const double rest =
-      1 - static_cast<double>(done.volume()) / static_cast<double>(stencil.sweep.box.volume());
-  const Work& work = stencil.info.per_site;
-  if (rest > 0)
-    with_ghosts({stencil.info.name, {rest * work.flops, rest * work.bytes}}, stencil.sweep, done);
+  const auto run = [&](bool split) {
+    halo.overlap(
+        in,
+        [&] {
+          if (split) run_interior();
+        },
+        operation);
+    const Box done = split ? stencil.interior : Box{};
+    const double rest =
+        1 - static_cast<double>(done.volume()) / static_cast<double>(stencil.sweep.box.volume());
+    const Work& work = stencil.info.per_site;
+    if (rest > 0)
+      with_ghosts({stencil.info.name, {rest * work.flops, rest * work.bytes}}, stencil.sweep, done);
+  };
+  run_with_best_overlap(InstanceOf<Exec>(exec), stencil, tuning, HaloInternals::exchange(halo),
+                        FieldInternals::shape(out).fold, run);
 }
 
 /// A plan's halos, one for each parity and number of components, made on first use.

@@ -18,7 +18,7 @@ struct LatticeOptions {
   Coords grid = {};
   /// Axes that exchange halos even if one rank spans them.
   std::vector<Axis> forced_halos = {};
-  /// Another lattice's context, to share it.
+  /// One with options of its own, or another lattice's to share it.
   std::shared_ptr<Context> context = {};
   /// For all halos on the lattice, those of the library's plans too, that name none of their own.
   Transport transport = Transport::automatic;

@@ -28,6 +28,7 @@ inline Fold unfolded(const Lattice& lattice) { return {on_all_axes(1), lattice.l
 template <class Kernel>
 struct WarpSweep {
   using Bounds = typename BoundsOf<Kernel>::type;
+  using OtherBounds = typename OtherBoundsOf<Kernel>::type;
   Kernel kernel;
   Traversal traversal;
   Divisor tasks;
@@ -93,20 +94,22 @@ struct PackSweep {
   }
 };
 
-template <class Exec, class Kernel>
+/// `shape` is a tuned kernel's TeamShape, or nothing.
+template <class Exec, class Kernel, class... Shape>
 void for_each_site(const Exec& exec, const Lattice& lattice, const KernelInfo& info,
-                   const Sweep& sweep, const Kernel& kernel) {
+                   const Sweep& sweep, const Kernel& kernel, const Shape&... shape) {
   const Traversal traversal(sweep, lattice.geometry().sites().origin_parity);
   const Work work = total_work(info, sweep, unfolded(lattice));
   if constexpr (is_host<Exec>) {
     launch(exec, *lattice.context(), info.name, work, traversal.size(),
-           SiteSweep<Kernel>{kernel, traversal, sweep.tasks});
+           SiteSweep<Kernel>{kernel, traversal, sweep.tasks}, shape...);
   } else {
     const int groups = divide_up(traversal.size(), warp_size);
     const std::int64_t warps = std::int64_t{groups} * sweep.tasks;
     launch(exec, *lattice.context(), info.name, work, warps * warp_size,
            WarpSweep<Kernel>{kernel, traversal, Divisor(sweep.tasks),
-                             sweep.backwards ? groups - 1 : 0});
+                             sweep.backwards ? groups - 1 : 0},
+           shape...);
   }
 }
 

@@ -1,0 +1,130 @@
+#include "core/tuning_file.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdlib>
+#include <system_error>
+#include <thread>
+
+#include <quarkos/core/error.hpp>
+
+#include "core/clock.hpp"
+
+namespace quarkos::detail {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A job that is suspended while it holds the lock must not stop the others.
+constexpr double patience_seconds = 10;
+
+void check(bool succeeded, const char* action, const fs::path& path) {
+  if (succeeded) return;
+  const std::error_code cause(errno, std::generic_category());
+  fail("tuning cache ", path, ": cannot ", action, " (", cause.message(),
+       "); name a writable file in a folder that exists and is writable");
+}
+
+/// Closing it also gives up its lock.
+class OpenFile {
+ public:
+  OpenFile(int descriptor, fs::path path) : m_descriptor(descriptor), m_path(std::move(path)) {
+    check(descriptor >= 0, "open it for writing", m_path);
+  }
+  explicit OpenFile(const fs::path& path)
+      : OpenFile(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666), path) {}
+  OpenFile(const OpenFile&) = delete;
+  OpenFile& operator=(const OpenFile&) = delete;
+  ~OpenFile() { close(m_descriptor); }
+
+  struct stat status() const {
+    struct stat result {};
+    check(fstat(m_descriptor, &result) == 0, "inspect it", m_path);
+    return result;
+  }
+
+  /// False if another process holds the lock, or has replaced the file since it was opened. A file
+  /// system without locks can lose an entry, but still damages no file.
+  bool try_lock() const {
+    if (flock(m_descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) return false;
+    struct stat named {};
+    return stat(m_path.c_str(), &named) == 0 && named.st_ino == status().st_ino;
+  }
+
+  std::string read_cache() const {
+    std::string text(std::min<std::size_t>(status().st_size, max_tuning_cache_bytes), '\0');
+    for (std::size_t done = 0; done < text.size();) {
+      const ssize_t count = read(m_descriptor, text.data() + done, text.size() - done);
+      check(count >= 0, "read it", m_path);
+      if (count == 0) text.resize(done);
+      done += count;
+    }
+    require(is_tuning_cache(text), "tuning cache ", m_path,
+            ": the file holds something else, which would be lost; name another, or delete it");
+    return text;
+  }
+
+  void write_to_disk(std::string_view text, mode_t permissions) const {
+    while (!text.empty()) {
+      const ssize_t count = write(m_descriptor, text.data(), text.size());
+      check(count > 0, "write it", m_path);
+      text.remove_prefix(count);
+    }
+    fchmod(m_descriptor, permissions & 0777);  // not every file system has them
+    check(fsync(m_descriptor) == 0, "write it", m_path);
+  }
+
+ private:
+  int m_descriptor;
+  fs::path m_path;
+};
+
+void replace(const fs::path& path, const std::string& text, mode_t permissions) {
+  std::string temporary = path.string() + ".XXXXXX";
+  const OpenFile file(mkstemp(temporary.data()), path);
+  try {
+    file.write_to_disk(text, permissions);
+    check(rename(temporary.c_str(), path.c_str()) == 0, "replace it", path);
+  } catch (const Error&) {
+    unlink(temporary.c_str());
+    throw;
+  }
+}
+
+}  // namespace
+
+TuningFile::TuningFile(const std::string& path) {
+  std::error_code unknown;
+  const fs::file_status status = fs::status(path, unknown);
+  require(!fs::exists(status) || fs::is_regular_file(status), "tuning cache ", fs::path(path),
+          ": this is not a regular file; name another");
+  const bool empty = OpenFile(path).read_cache().empty();
+  m_path = fs::canonical(path);  // a rename must not replace a link, nor follow a later chdir
+  check(access(m_path.parent_path().c_str(), W_OK) == 0, "write in its folder", m_path);
+  if (empty) merge({});
+}
+
+std::string TuningFile::text() const { return OpenFile(m_path).read_cache(); }
+
+void TuningFile::merge(const TuningCache& entries) const {
+  for (const auto start = Clock::now(); seconds_since(start) < patience_seconds;) {
+    if (const OpenFile file(m_path); file.try_lock()) {
+      TuningCache merged = entries;
+      merged.merge(parse_tuning_cache(file.read_cache()));
+      std::string text = tuning_cache_text(merged);
+      if (text.size() > max_tuning_cache_bytes) text = tuning_cache_text(entries);
+      replace(m_path, text, file.status().st_mode);
+      return;
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  }
+  fail("tuning cache ", m_path, ": another process has kept it locked for ", patience_seconds,
+       " seconds; name another file");
+}
+
+}  // namespace quarkos::detail

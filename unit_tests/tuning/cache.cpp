@@ -1,0 +1,108 @@
+// The cache's text and its file.
+
+#include <thread>
+
+#include "core/tuning_file.hpp"
+#include "tuning/fixture.hpp"
+
+namespace quarkos::test {
+namespace {
+
+namespace fs = std::filesystem;
+using detail::parse_tuning_cache;
+using detail::TuningCache;
+
+const TuningCache two{{"a \"quoted\" key", {{"size", 128}, {"rows", -1}}}, {"b", {{"size", 64}}}};
+
+std::string with_entries(const std::string& entries) {
+  return R"({"quarkos_tuning_cache": 1, "entries": {)" + entries + "}}";
+}
+
+TEST(CacheText, KeepsTheWholeEntriesBeforeAnyCut) {
+  const std::string text = detail::tuning_cache_text(two);
+  for (std::size_t size = 0; size <= text.size(); ++size) {
+    const std::string cut = text.substr(0, size);
+    TuningCache expected = two;
+    if (cut.find("64}") == std::string::npos) expected.erase("b");
+    if (cut.find("128}") == std::string::npos) expected.clear();
+    EXPECT_EQ(parse_tuning_cache(cut), expected) << cut;
+    EXPECT_TRUE(detail::is_tuning_cache(cut)) << cut;
+  }
+}
+
+TEST(CacheText, SkipsMalformedEntries) {
+  const TuningCache good{{"good", {{"n", 2}}}};
+  for (const char* bad :
+       {R"({"n": 1.5})", R"({"n": "1"})", R"({"n": null})", R"({"n": true})", R"({"n": [1]})",
+        R"({"n": {"m": 1}})", R"({"n": 4294967297})", R"({"n": -4294967297})", "[1]", "7"}) {
+    EXPECT_EQ(
+        parse_tuning_cache(with_entries(R"("bad": )" + std::string(bad) + R"(, "good": {"n": 2})")),
+        good)
+        << bad;
+  }
+}
+
+TEST(CacheText, IgnoresOtherVersionsAndWhatPassesItsLimits) {
+  const std::string entry = R"("a": {"n": 2})";
+  ASSERT_EQ(parse_tuning_cache(with_entries(entry)).size(), 1);
+  for (const std::string& text :
+       {R"({"quarkos_tuning_cache": 2, "entries": {)" + entry + "}}",
+        R"({"entries": {)" + entry + "}}",
+        R"({"quarkos_tuning_cache": 1, "entries": [{"n": 2}]})" + std::string(),
+        with_entries(R"("deep": )" + std::string(100, '[') + std::string(100, ']') + ',' + entry),
+        with_entries('"' + std::string(5000, 'k') + R"(": {"n": 2})"),
+        with_entries(std::string(detail::max_tuning_cache_bytes, ' ') + entry)}) {
+    EXPECT_THAT(parse_tuning_cache(text), testing::IsEmpty()) << text.substr(0, 80);
+  }
+}
+
+using CacheFile = WithFolder;
+
+TEST_F(CacheFile, LosesNoEntryAndIsAlwaysWholeWhenManyWriteAtOnce) {
+  constexpr int writers = 3;
+  constexpr int entries = 8;
+  const auto write = [&](int writer) {
+    const detail::TuningFile file(path);
+    for (int n = 0; n < entries; ++n) {
+      file.merge({{detail::concatenate(rank, ' ', writer, ' ', n), {{"n", n}}}});
+      EXPECT_THAT(file.text(), testing::EndsWith("}}\n"));
+    }
+  };
+  std::vector<std::thread> threads;
+  threads.reserve(writers);
+  for (int writer = 0; writer < writers; ++writer) threads.emplace_back(write, writer);
+  for (std::thread& thread : threads) thread.join();
+  MPI_Barrier(MPI_COMM_WORLD);
+  EXPECT_EQ(entries_in(path).size(), world_size() * writers * entries);
+  EXPECT_EQ(names_in(folder).size(), 1);
+}
+
+TEST_F(CacheFile, KeepsALinkAndThePermissions) {
+  on_first_rank([&] {
+    const auto shared = fs::perms::owner_read | fs::perms::owner_write | fs::perms::group_write;
+    save(path, "");
+    fs::permissions(path, shared);
+    fs::create_symlink(path, folder / "link");
+    detail::TuningFile(folder / "link").merge(two);
+    EXPECT_EQ(entries_in(path), two);
+    EXPECT_EQ(fs::status(path).permissions(), shared);
+  });
+}
+
+TEST_F(CacheFile, ABadPathIsRefusedOnAllRanks) {
+  const auto lattice_with = [](const fs::path& cache) {
+    return [cache] {
+      return Lattice({6, 6, 6, 6}, MPI_COMM_WORLD,
+                     {.context = context_with({.tuning_cache = cache})});
+    };
+  };
+  EXPECT_THAT(lattice_with(folder / "missing" / "cache"), refuses("a folder that exists"));
+  EXPECT_THAT(lattice_with(folder), refuses("not a regular file"));
+  EXPECT_THAT(lattice_with(rank == world_size() - 1 ? folder : folder / "good"),
+              refuses("not a regular file"));
+  EXPECT_THAT(lattice_with(file_with("{\"results\": 1}")), refuses("holds something else"));
+  EXPECT_EQ(contents_of(path), "{\"results\": 1}");
+}
+
+}  // namespace
+}  // namespace quarkos::test
