@@ -104,6 +104,13 @@ CLI::App& add_command(CLI::App& program, const char* name, const char* help,
         }
         return text == to_string(common.transport);
       });
+  add_path(app, "--tuning-cache", common.kernels.tuning_cache,
+           "Keep the tuner's choices in this JSON file, which jobs may share");
+  app.add_flag_callback(
+      "--no-tuning", [&common] { common.kernels.tuning = false; },
+      "Launch kernels in their default shapes, and leave the cache alone");
+  app.add_flag("--profile", common.kernels.profile,
+               "Report each kernel's calls, time, flop/s and bytes/s on the first rank");
   app.add_flag("--json", common.json, "Print the report as one JSON object");
   return app;
 }

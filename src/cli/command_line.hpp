@@ -5,11 +5,13 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
 #include <vector>
 
+#include <quarkos/core/context.hpp>
 #include <quarkos/io/format.hpp>
 #include <quarkos/lattice/transport.hpp>
 
@@ -24,6 +26,9 @@ struct CommonOptions {
   bool half = false;  ///< in place of `precision`
   Transport transport = Transport::automatic;
   bool json = false;
+  ContextOptions kernels;
+  /// Made from `kernels` just before the command runs, and shared by its lattices.
+  std::shared_ptr<Context> context;
 
   bool single() const { return precision == FilePrecision::float32; }
 };

@@ -33,7 +33,10 @@ inline Four four_of(const Coords& x) { return {x[0], x[1], x[2], x[3]}; }
 inline Coords coords_of(const Four& x) { return {x[0], x[1], x[2], x[3]}; }
 
 inline Lattice make_lattice(const Coords& extents, const CommonOptions& common) {
-  return {extents, MPI_COMM_WORLD, {.grid = coords_of(common.grid), .transport = common.transport}};
+  return {
+      extents,
+      MPI_COMM_WORLD,
+      {.grid = coords_of(common.grid), .context = common.context, .transport = common.transport}};
 }
 
 inline std::string name_of(FilePrecision precision) {

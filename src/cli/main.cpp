@@ -31,6 +31,17 @@ Kokkos::ScopeGuard start_kokkos(std::vector<std::string> arguments) {
   }
 }
 
+template <class Command>
+Report run_and_profile(const Command& command, CommonOptions common) {
+  common.context = std::make_shared<Context>(common.kernels);
+  Report report = run(command, common);
+  if (common.kernels.profile) {
+    report.emplace_back("seconds_tuning", common.context->tuning_seconds());
+    report.emplace_back("profile", common.context->profile());
+  }
+  return report;
+}
+
 /// What to print on success.
 std::string execute(const std::vector<std::string>& arguments) {
   std::vector<std::string> for_kokkos;
@@ -49,7 +60,7 @@ std::string execute(const std::vector<std::string>& arguments) {
           return command.text;
         } else {
           const Kokkos::ScopeGuard kokkos = start_kokkos(for_kokkos);
-          const Report report = run(command, line.common);
+          const Report report = run_and_profile(command, line.common);
           return line.common.json ? as_json(report) : as_table(report);
         }
       },

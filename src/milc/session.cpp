@@ -1,6 +1,7 @@
 #include "session.hpp"
 
 #include <cstdio>
+#include <cstdlib>
 #include <sstream>
 
 namespace quarkos::milc {
@@ -16,13 +17,19 @@ Coords four(const int* values, const char* name) {
   return {values[0], values[1], values[2], values[3]};
 }
 
+/// MILC's calls have no place for a path, so it comes from the environment.
+std::shared_ptr<Context> make_context() {
+  const char* cache = std::getenv("QUARKOS_TUNING_CACHE");
+  return std::make_shared<Context>(ContextOptions{.tuning_cache = cache == nullptr ? "" : cache});
+}
+
 Lattice lattice_of(const QudaLayout_t& layout, MPI_Comm comm) {
   require(layout.device == 0, "layout.device is ", layout.device,
           " but must be 0; choose GPUs with CUDA_VISIBLE_DEVICES");
   const Coords grid = four(layout.machsize, "layout.machsize");
   // The lattice would take a 0 as leave to choose, and MILC would not know the choice.
   require(grid.product() > 0, "layout.machsize is ", grid, " but must be positive");
-  return {four(layout.latsize, "layout.latsize"), comm, {.grid = grid}};
+  return {four(layout.latsize, "layout.latsize"), comm, {.grid = grid, .context = make_context()}};
 }
 
 }  // namespace

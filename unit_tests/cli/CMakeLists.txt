@@ -3,8 +3,8 @@ if(NOT TARGET quarkos_cli)
 endif()
 
 # The tests start the program under mpirun, so they are no MPI program themselves.
-add_executable(test_cli bad_input.cpp commands.cpp gauge_force.cpp operators.cpp program.cpp ../io/files.cpp
-               ../support/plain.cpp ../support/plain_wilson.cpp ../support/plain_gauge.cpp)
+add_executable(test_cli bad_input.cpp commands.cpp gauge_force.cpp operators.cpp program.cpp tuning.cpp
+               ../io/files.cpp ../support/plain.cpp ../support/plain_wilson.cpp ../support/plain_gauge.cpp)
 add_dependencies(test_cli quarkos_cli)
 target_compile_features(test_cli PRIVATE cxx_std_20)
 target_compile_options(test_cli PRIVATE -Wall -Wextra $<$<NOT:$<BOOL:${Kokkos_ENABLE_CUDA}>>:-Wpedantic>

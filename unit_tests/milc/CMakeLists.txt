@@ -59,6 +59,9 @@ add_misuse_test(small_site serial "qudaMomAction: .*do not fit in a site")
 add_misuse_test(resident_precision serial "qudaMomAction: .*momenta of precision 2")
 add_misuse_test(freed_twice serial "qudaFreePinned: .*freed already")
 add_misuse_test(finalized serial "qudaMomAction: qudaFinalize has been called")
+add_misuse_test(plain mpi "qudaInit: tuning cache .*no-such-folder")
+set_property(TEST milc_error.plain APPEND PROPERTY ENVIRONMENT
+             "QUARKOS_TUNING_CACHE=${CMAKE_CURRENT_BINARY_DIR}/no-such-folder/cache.json")
 
 add_test(NAME install.milc
          COMMAND ${CMAKE_COMMAND} "-DPREFIX=${CMAKE_CURRENT_BINARY_DIR}/../install/prefix"
