@@ -10,6 +10,9 @@ COMMON_COUNTERS = {"flops", "bytes", "spread", "tuning_seconds"}
 
 def conditions(results: Results) -> str:
     facts = {"date": results.date} | results.hardware | results.build
+    rows = [row for run in results.runs for row in run.rows.values()]
+    tuning = sum(row.counters.get("tuning_seconds", 0) for row in rows)
+    facts["time spent tuning"] = markdown.duration(tuning) if tuning else "none"
     return "\n".join(f"- {key}: {value}" for key, value in facts.items())
 
 

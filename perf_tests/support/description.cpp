@@ -72,7 +72,9 @@ std::map<std::string, std::string> describe_run() {
       {"build.threads", std::to_string(threads)},
       {"setting.lattice", with_commas(lattice.extents())},
       {"setting.grid", with_commas(lattice.grid())},
-      {"setting.transport", to_string(lattice.transport())}};
+      {"setting.transport", to_string(lattice.transport())},
+      {"setting.tuning", settings().context.tuning ? "on" : "off"},
+      {"setting.profile", settings().context.profile ? "on" : "off"}};
 }
 
 }  // namespace quarkos::perf

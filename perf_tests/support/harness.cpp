@@ -4,6 +4,9 @@
 
 #include <algorithm>
 #include <array>
+#include <iomanip>
+#include <sstream>
+#include <string>
 #include <vector>
 
 namespace quarkos::perf {
@@ -32,12 +35,27 @@ std::vector<double> sorted_timings(const std::function<void()>& step, int calls)
   return timings;
 }
 
+/// This rank's kernels, for one of `calls` steps.
+std::string profile_table(const Context& context, double calls) {
+  std::ostringstream table;
+  table << std::fixed << std::setprecision(3);
+  for (const KernelProfile& kernel : context.profile()) {
+    table << "\n    " << std::left << std::setw(40) << kernel.name << std::right << std::setw(10)
+          << static_cast<double>(kernel.calls) / calls << " calls" << std::setw(12)
+          << 1e3 * kernel.seconds / calls << " ms" << std::setw(12)
+          << kernel.flops_per_second() / 1e9 << " Gflop/s" << std::setw(12)
+          << kernel.bytes_per_second() / 1e9 << " GB/s";
+  }
+  return table.str();
+}
+
 }  // namespace
 
 void measure(benchmark::State& state, const std::function<void()>& step, int calls_between_fences) {
-  const Context& context = *shared_context();
+  Context& context = *shared_context();
   step();
   Kokkos::fence();
+  context.reset_profile();
 
   const Work before = context.work();
   const std::vector<double> timings = sorted_timings(step, calls_between_fences);
@@ -53,6 +71,12 @@ void measure(benchmark::State& state, const std::function<void()>& step, int cal
   const double calls = static_cast<double>(timings.size()) * calls_between_fences;
   state.counters["flops"] = {work[0] / calls, benchmark::Counter::kIsRate};
   state.counters["bytes"] = {work[1] / calls, benchmark::Counter::kIsRate};
+
+  // Since the last benchmark, so that the kernels of the set-up count too.
+  static double tuned_before = 0;
+  state.counters["tuning_seconds"] = context.tuning_seconds() - tuned_before;
+  tuned_before = context.tuning_seconds();
+  if (settings().context.profile) state.SetLabel(profile_table(context, calls));
 }
 
 }  // namespace quarkos::perf

@@ -32,6 +32,14 @@ std::unique_ptr<CLI::App> make_parser() {
   app->add_option("--modelled-ranks", given.modelled_ranks,
                   "perf_scaling times one rank's box of a job this large")
       ->check(CLI::PositiveNumber);
+  auto* no_tuning = app->add_flag_callback(
+      "--no-tuning", [] { given.context.tuning = false; },
+      "Launch kernels in their default shapes");
+  app->add_option("--tuning-cache", given.context.tuning_cache,
+                  "A file that keeps the tuner's choices")
+      ->excludes(no_tuning);
+  app->add_flag("--profile", given.context.profile,
+                "List each benchmark's kernels, which adds fences");
   return app;
 }
 
@@ -53,7 +61,7 @@ std::string settings_help() { return make_parser()->help(); }
 const Settings& settings() { return given; }
 
 const std::shared_ptr<Context>& shared_context() {
-  static const auto context = std::make_shared<Context>();
+  static const auto context = std::make_shared<Context>(given.context);
   return context;
 }
 

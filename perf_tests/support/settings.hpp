@@ -16,6 +16,7 @@ struct Settings {
   Coords extents = detail::on_all_axes(detail::is_host<DefaultSpace> ? 16 : 32);
   Coords grid = {};
   Transport transport = Transport::automatic;
+  ContextOptions context = {};
   int repetitions = 5;
   double min_time = 0.05;
   /// The ranks of the job that perf_scaling takes one box from, or 0 for those that run.
