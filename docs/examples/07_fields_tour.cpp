@@ -1,4 +1,5 @@
-// A tour of lattices, fields, host arrays, borders and shifts. Each stop checks its own result.
+// A tour of lattices, fields, host arrays, borders, shifts and profiles. Each stop checks its own
+// result.
 
 #include <mpi.h>
 
@@ -8,6 +9,7 @@
 #include <cstdlib>
 #include <exception>
 #include <iostream>
+#include <memory>
 #include <numeric>
 #include <vector>
 
@@ -79,6 +81,17 @@ bool fill_borders(const Exec& exec, const Lattice& lattice, const LinkField<doub
   return agree(sum, 3.0 * static_cast<double>(extended.volume()));
 }
 
+bool fill_host_border(const Lattice& lattice) {
+  const Coords border{0, 0, 1, 1};
+  std::vector<float> data(lattice.geometry().local_box().grown(border).volume() * 4 * 18);
+  const HostLinks<float> links(data.data(), lattice, {.border = border});
+  for (int t = 0; t < lattice.local_extents()[3]; ++t)
+    links.accessor().store(Coords{0, 0, 0, t}, 0, identity<float>());
+  fill_border(Kokkos::DefaultHostExecutionSpace{}, links);
+
+  return norm2(links.accessor()(Coords{0, 0, 0, -1}, 0)) == 3;
+}
+
 bool choose_transports(const Exec& exec) {
   const Lattice lattice({4, 4, 4, 8}, MPI_COMM_WORLD, {.transport = Transport::pinned});
   const VectorField<double> field(exec, lattice);
@@ -106,6 +119,18 @@ bool shift_vectors(const Exec& exec, const Lattice& lattice, const LinkField<dou
   return agree(transported, square) && agree(inner_product(exec, back, in).real(), square);
 }
 
+bool profile_kernels(const Exec& exec) {
+  const auto context =
+      std::make_shared<Context>(ContextOptions{.tuning_cache = "tuning.json", .profile = true});
+  const Lattice lattice({4, 4, 4, 8}, MPI_COMM_WORLD, {.context = context});
+  const VectorField<double> noise(exec, lattice);
+  fill_gaussian(exec, noise, /*seed=*/3);
+  for (const KernelProfile& kernel : context->profile()) {
+    std::cout << kernel.name << ' ' << kernel.calls << ' ' << kernel.bytes_per_second() << '\n';
+  }
+  return context->profile().size() == 1;
+}
+
 bool run() {
   const Exec exec;
   const Lattice chosen({4, 4, 6, 8}, MPI_COMM_WORLD);
@@ -115,9 +140,10 @@ bool run() {
   fill_random_links(exec, links, /*seed=*/1, /*roughness=*/0.2);
   // No stop is skipped, as another rank would wait in it.
   const std::array results{
-      make_fields(exec, chosen),       compress_with_phases(exec, given, links),
-      change_host_order(exec, chosen), fill_borders(exec, given, links),
-      choose_transports(exec),         shift_vectors(exec, given, links)};
+      make_fields(exec, chosen),         compress_with_phases(exec, given, links),
+      change_host_order(exec, chosen),   fill_borders(exec, given, links),
+      fill_host_border(given),           choose_transports(exec),
+      shift_vectors(exec, given, links), profile_kernels(exec)};
   return std::ranges::count(results, false) == 0;
 }
 

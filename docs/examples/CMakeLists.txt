@@ -22,3 +22,7 @@ set_tests_properties(example_04_hmc.np1 PROPERTIES FIXTURES_SETUP hmc_unbroken)
 set_tests_properties(example_04_hmc_resumed.np2 PROPERTIES
                      FIXTURES_REQUIRED hmc_unbroken FIXTURES_SETUP hmc_resumed)
 set_tests_properties(example_04_hmc_same_bits PROPERTIES FIXTURES_REQUIRED hmc_resumed)
+
+add_test(NAME docs_show_examples
+         COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}"
+                 -P "${CMAKE_CURRENT_SOURCE_DIR}/check_excerpts.cmake")
