@@ -3,7 +3,6 @@
 #include <mpi.h>
 
 #include <CLI/CLI.hpp>
-#include <array>
 #include <map>
 #include <vector>
 
@@ -13,8 +12,8 @@ namespace {
 Settings given;
 
 void add_coords(CLI::App& app, const std::string& name, Coords& target, const std::string& help) {
-  const auto assign = [&target](const std::array<int, 4>& v) { target = {v[0], v[1], v[2], v[3]}; };
-  app.add_option_function<std::array<int, 4>>(name, assign, help)->delimiter(',');
+  const auto assign = [&target](const std::vector<int>& v) { target = {v[0], v[1], v[2], v[3]}; };
+  app.add_option_function<std::vector<int>>(name, assign, help)->expected(4)->delimiter(',');
 }
 
 std::unique_ptr<CLI::App> make_parser() {
