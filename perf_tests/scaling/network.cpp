@@ -2,6 +2,7 @@
 
 #include <mpi.h>
 
+#include <algorithm>
 #include <array>
 #include <vector>
 
@@ -23,6 +24,8 @@ void plain_messages(benchmark::State& state) {
   std::vector<char> incoming(outgoing.size());
   std::array<MPI_Request, 2 * messages> requests{};
   const auto exchange = [&] {
+    // A halo's bytes are new each time. Unchanged ones would stay in the receiver's cache.
+    std::fill(outgoing.begin(), outgoing.end(), static_cast<char>(outgoing[0] ^ 1));
     for (std::size_t i = 0; i < messages; ++i) {
       const int step = i % 2 == 0 ? 1 : ranks - 1;
       MPI_Irecv(&incoming[i * bytes], bytes, MPI_BYTE, (rank + ranks - step) % ranks, 0,
