@@ -9,7 +9,7 @@ namespace {
 /// A member of Sweep that changes only the order of the sites, and may be any positive number.
 struct TileField {
   const char* name;
-  int Sweep::*member;
+  decltype(&Sweep::tile_rows) member;  // spelt out, nvcc adds parentheses that GCC warns of
 };
 
 constexpr std::array tile_fields{
