@@ -16,7 +16,7 @@ struct StaggeredHops {
   using Bounds = BoundsFor<Real, 4, 4>;
   using OtherBounds =
       std::conditional_t<std::is_integral_v<std::remove_pointer_t<decltype(Vector::storage.data)>>,
-                         BoundsFor<Real, 6, 6>, Bounds>;  // for half precision
+                         BoundsFor<Real, 5, 5>, Bounds>;  // for half precision
 
   Vector out;
   Real a;
