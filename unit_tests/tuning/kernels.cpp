@@ -17,7 +17,7 @@ using Numbers = std::vector<double>;
 
 template <class F>
 F gaussian(const Lattice& lattice, int seed, const FieldOptions& options = {}) {
-  const F field(DefaultSpace{}, lattice, options);
+  F field(DefaultSpace{}, lattice, options);
   fill_gaussian(DefaultSpace{}, field, seed);
   return field;
 }
