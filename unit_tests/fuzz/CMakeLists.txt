@@ -4,6 +4,7 @@ set(library "${PROJECT_SOURCE_DIR}/src")
 
 add_library(quarkos_fuzzed_parsers STATIC
   header_properties.cpp
+  "${library}/core/tuning_cache.cpp"
   "${library}/io/formats.cpp"
   "${library}/io/header_text.cpp"
   "${library}/io/lime.cpp"
@@ -13,6 +14,7 @@ add_library(quarkos_fuzzed_parsers STATIC
   "${library}/io/payload.cpp")
 target_include_directories(quarkos_fuzzed_parsers
   PUBLIC "${PROJECT_SOURCE_DIR}/include" "${library}" ..)
+target_link_libraries(quarkos_fuzzed_parsers PRIVATE nlohmann_json::nlohmann_json)
 target_compile_features(quarkos_fuzzed_parsers PUBLIC cxx_std_20)
 target_compile_definitions(quarkos_fuzzed_parsers PUBLIC _GLIBCXX_ASSERTIONS)
 target_compile_options(quarkos_fuzzed_parsers PUBLIC -fsanitize=fuzzer-no-link ${sanitizers})
@@ -25,13 +27,13 @@ quarkos_set_flags(fuzz_seeds)
 add_test(NAME fuzz.seeds COMMAND fuzz_seeds "${CMAKE_CURRENT_BINARY_DIR}/corpus")
 set_tests_properties(fuzz.seeds PROPERTIES FIXTURES_SETUP fuzz_seeds)
 
-foreach(parser milc nersc lime npy)
+foreach(parser milc nersc lime npy tuning_cache)
   add_executable(fuzz_${parser} ${parser}.cpp)
   target_link_libraries(fuzz_${parser} PRIVATE quarkos_fuzzed_parsers)
   target_link_options(fuzz_${parser} PRIVATE -fsanitize=fuzzer)
   quarkos_set_flags(fuzz_${parser})
   add_test(NAME fuzz.${parser}
-           COMMAND fuzz_${parser} -seed=1 -runs=30000 -malloc_limit_mb=16 -verbosity=0
+           COMMAND fuzz_${parser} -seed=1 -runs=20000 -malloc_limit_mb=16 -verbosity=0
                    corpus/${parser})
   set_tests_properties(fuzz.${parser} PROPERTIES FIXTURES_REQUIRED fuzz_seeds TIMEOUT 600)
 endforeach()

@@ -6,6 +6,7 @@
 #include <iostream>
 #include <vector>
 
+#include "core/tuning_cache.hpp"
 #include "io/formats.hpp"
 
 namespace quarkos::test {
@@ -73,6 +74,13 @@ std::vector<std::string> npy_seeds() {
   return seeds;
 }
 
+std::vector<std::string> tuning_cache_seeds() {
+  const std::string usual = detail::tuning_cache_text(
+      {{"quarkos::copy; \"λ\"\n", {{"size", 128}, {"rows", -2147483647}}}, {"b", {}}});
+  return {detail::tuning_cache_text({}), usual,
+          replaced(usual, "128", R"([1.5e3, null, true, {"\ud83d\ude00": "x"}])")};
+}
+
 /// What an earlier run added goes, so that a seeded run repeats.
 void save(const fs::path& folder, const std::vector<std::string>& seeds) {
   fs::remove_all(folder);
@@ -96,4 +104,5 @@ int main(int argc, char** argv) {
   save(folder / "nersc", nersc_seeds());
   save(folder / "lime", lime_seeds());
   save(folder / "npy", npy_seeds());
+  save(folder / "tuning_cache", tuning_cache_seeds());
 }
