@@ -1,8 +1,5 @@
 #include "support/description.hpp"
 
-#include <mpi.h>
-
-#include <cstring>
 #include <fstream>
 #include <thread>
 
@@ -10,6 +7,7 @@
 
 #include "build_commit.hpp"
 #include "build_facts.hpp"
+#include "program/versions.hpp"
 #include "support/settings.hpp"
 
 namespace quarkos::perf {
@@ -40,13 +38,6 @@ std::string compiler_name() {
 #endif
 }
 
-std::string mpi_name() {
-  char text[MPI_MAX_LIBRARY_VERSION_STRING] = {};
-  int length = 0;
-  MPI_Get_library_version(text, &length);
-  return {text, std::strcspn(text, ",\n")};
-}
-
 std::string with_commas(const Coords& v) {
   return detail::concatenate(v[0], ",", v[1], ",", v[2], ",", v[3]);
 }
@@ -57,24 +48,22 @@ std::map<std::string, std::string> describe_run() {
   const Lattice& lattice = plain_lattice();
   // NOLINTNEXTLINE(readability-static-accessed-through-instance): static only before Kokkos 4.
   const int threads = Kokkos::DefaultHostExecutionSpace().concurrency();
-  return {
-      {"hardware.cpu", cpu_name()},
-      {"hardware.cpus", std::to_string(std::thread::hardware_concurrency())},
-      {"hardware.gpu", gpu_name()},
-      {"build.version", QUARKOS_VERSION_STRING},
-      {"build.commit", build::commit},
-      {"build.compiler", compiler_name()},
-      {"build.flags", build::flags},
-      {"build.kokkos", detail::concatenate(KOKKOS_VERSION / 10000, ".", KOKKOS_VERSION / 100 % 100,
-                                           ".", KOKKOS_VERSION % 100, " ", DefaultSpace::name())},
-      {"build.mpi", mpi_name()},
-      {"build.simd_bytes", std::to_string(QUARKOS_SIMD_BYTES)},
-      {"build.threads", std::to_string(threads)},
-      {"setting.lattice", with_commas(lattice.extents())},
-      {"setting.grid", with_commas(lattice.grid())},
-      {"setting.transport", to_string(lattice.transport())},
-      {"setting.tuning", settings().context.tuning ? "on" : "off"},
-      {"setting.profile", settings().context.profile ? "on" : "off"}};
+  return {{"hardware.cpu", cpu_name()},
+          {"hardware.cpus", std::to_string(std::thread::hardware_concurrency())},
+          {"hardware.gpu", gpu_name()},
+          {"build.version", QUARKOS_VERSION_STRING},
+          {"build.commit", build::commit},
+          {"build.compiler", compiler_name()},
+          {"build.flags", build::flags},
+          {"build.kokkos", program::kokkos_version() + " " + DefaultSpace::name()},
+          {"build.mpi", program::mpi_library()},
+          {"build.simd_bytes", std::to_string(QUARKOS_SIMD_BYTES)},
+          {"build.threads", std::to_string(threads)},
+          {"setting.lattice", with_commas(lattice.extents())},
+          {"setting.grid", with_commas(lattice.grid())},
+          {"setting.transport", to_string(lattice.transport())},
+          {"setting.tuning", settings().context.tuning ? "on" : "off"},
+          {"setting.profile", settings().context.profile ? "on" : "off"}};
 }
 
 }  // namespace quarkos::perf

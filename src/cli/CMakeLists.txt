@@ -3,7 +3,6 @@ find_package(CLI11 2.1 REQUIRED CONFIG)
 # These two need neither Kokkos nor its GPU flags, and compile faster without.
 add_library(quarkos_cli_text OBJECT command_line.cpp report.cpp)
 target_compile_features(quarkos_cli_text PRIVATE cxx_std_20)
-target_compile_definitions(quarkos_cli_text PRIVATE QUARKOS_CLI_VERSION="${PROJECT_VERSION}")
 target_compile_options(quarkos_cli_text PRIVATE -Wall -Wextra $<$<NOT:$<BOOL:${Kokkos_ENABLE_CUDA}>>:-Wpedantic>
                        $<$<BOOL:${QUARKOS_WARNINGS_AS_ERRORS}>:-Werror>
                        $<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${Kokkos_ENABLE_CUDA}>>>:-O1>)

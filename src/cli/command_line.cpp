@@ -16,24 +16,48 @@ namespace {
 
 constexpr const char* gauge_file_help = "Gauge field: MILC v5, NERSC, ILDG, SciDAC or .npy";
 
+/// The items between any of `separators`, without the spaces around them.
+std::vector<std::string> split(const std::string& text, const char* separators) {
+  std::vector<std::string> items;
+  for (std::size_t start = 0; start <= text.size();) {
+    const std::size_t end = std::min(text.find_first_of(separators, start), text.size());
+    std::string& item = items.emplace_back(text.substr(start, end - start));
+    item.erase(0, item.find_first_not_of(' '));
+    item.erase(item.find_last_not_of(' ') + 1);
+    start = end + 1;
+  }
+  return items;
+}
+
 /// Finite numbers between any of `separators`, or none if one is malformed.
 template <class Number>
 std::vector<Number> split_numbers(const std::string& text, const char* separators) {
   std::vector<Number> numbers;
-  for (std::size_t start = 0; start <= text.size();) {
-    const std::size_t end = std::min(text.find_first_of(separators, start), text.size());
-    std::string item = text.substr(start, end - start);
-    item.erase(0, item.find_first_not_of(' '));
-    item.erase(item.find_last_not_of(' ') + 1);
+  for (std::string& item : split(text, separators)) {
     if (item.starts_with('+')) item.erase(0, 1);
     Number number{};
     const auto [stop, error] = std::from_chars(item.data(), item.data() + item.size(), number);
     if (error != std::errc{} || *stop != '\0' || !std::isfinite(static_cast<double>(number)))
       return {};
     numbers.push_back(number);
-    start = end + 1;
   }
   return numbers;
+}
+
+/// As in "4,4,4,8", "4 x 4 x 4 x 8" and "4^3×8", or none if one is malformed.
+std::vector<int> split_extents(std::string text) {
+  constexpr std::string_view times = "×";
+  for (std::size_t at = 0; (at = text.find(times)) != std::string::npos;) {
+    text.replace(at, times.size(), "x");
+  }
+  std::vector<int> extents;
+  for (const std::string& factor : split(text, ",xX")) {
+    auto base_and_power = split_numbers<int>(factor, "^");
+    if (base_and_power.size() == 1) base_and_power.push_back(1);
+    if (base_and_power.size() != 2 || base_and_power[1] < 1 || base_and_power[1] > 4) return {};
+    extents.insert(extents.end(), base_and_power[1], base_and_power[0]);
+  }
+  return extents;
 }
 
 /// An option whose one word `store` takes, or turns down as not being `expected`.
@@ -47,9 +71,9 @@ CLI::Option* add(CLI::App& app, const std::string& name, const std::string& type
 }
 
 CLI::Option* add_four(CLI::App& app, const std::string& name, Four& four, const std::string& help) {
-  return add(app, name, "X,Y,Z,T", "four whole numbers, as in 4,4,4,8 or 4x4x4x8", help,
+  return add(app, name, "X,Y,Z,T", "four whole numbers, as in 4,4,4,8, 4x4x4x8 or 4^3x8", help,
              [&four](const std::string& text) {
-               const auto numbers = split_numbers<int>(text, ",xX");
+               const auto numbers = split_extents(text);
                if (numbers.size() == 4) std::copy_n(numbers.begin(), 4, four.begin());
                return numbers.size() == 4;
              });
@@ -230,10 +254,10 @@ void define(CLI::App& app, Solve& solve) {
 
 }  // namespace
 
-CommandLine parse_command_line(std::vector<std::string> arguments) {
+CommandLine parse_command_line(std::vector<std::string> arguments, const std::string& version) {
   CLI::App program("Lattice QCD on Kokkos and MPI. Options that start with --kokkos- go to Kokkos.",
                    "quarkos");
-  program.set_version_flag("--version", "quarkos " QUARKOS_CLI_VERSION);
+  program.set_version_flag("--version", version);
   program.require_subcommand(0, 1);
 
   CommonOptions common;

@@ -100,7 +100,8 @@ struct CommandLine {
   CommonOptions common;
 };
 
-/// `arguments` are those after the program's name. Throws an Error for bad ones.
-CommandLine parse_command_line(std::vector<std::string> arguments);
+/// `arguments` are those after the program's name, and `version` is the text for --version.
+/// Throws an Error for bad ones.
+CommandLine parse_command_line(std::vector<std::string> arguments, const std::string& version);
 
 }  // namespace quarkos::cli

@@ -6,10 +6,14 @@
 #include <chrono>
 #include <cstdlib>
 #include <iostream>
+#include <sstream>
 #include <stdexcept>
 #include <thread>
 
+#include <quarkos/version.hpp>
+
 #include "../program/cores.hpp"
+#include "../program/versions.hpp"
 #include "commands.hpp"
 
 namespace quarkos::cli {
@@ -42,6 +46,16 @@ Report run_and_profile(const Command& command, CommonOptions common) {
   return report;
 }
 
+/// It does not start Kokkos, so that a GPU build can print it on a node without a GPU.
+std::string version() {
+  std::ostringstream text;
+  text << "quarkos " QUARKOS_VERSION_STRING "\nKokkos " << program::kokkos_version()
+       << ", back end " << Kokkos::DefaultExecutionSpace::name() << ", host back end "
+       << Kokkos::DefaultHostExecutionSpace::name() << " with SIMD packs of " << QUARKOS_SIMD_BYTES
+       << " bytes\nMPI " << MPI_VERSION << '.' << MPI_SUBVERSION << ", " << program::mpi_library();
+  return text.str();
+}
+
 /// What to print on success.
 std::string execute(const std::vector<std::string>& arguments) {
   std::vector<std::string> for_kokkos;
@@ -53,7 +67,7 @@ std::string execute(const std::vector<std::string>& arguments) {
     }
     (is_for_kokkos ? for_kokkos : own).push_back(argument);
   }
-  const CommandLine line = parse_command_line(own);
+  const CommandLine line = parse_command_line(own, version());
   return std::visit(
       [&]<class Command>(const Command& command) {
         if constexpr (std::is_same_v<Command, Help>) {

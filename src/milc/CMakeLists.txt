@@ -15,7 +15,6 @@ add_library(quarkos_milc_objects OBJECT
   site_residual.cpp
   solvers.cpp)
 set_target_properties(quarkos_milc_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_compile_definitions(quarkos_milc_objects PRIVATE QUARKOS_MILC_VERSION="${PROJECT_VERSION}")
 target_include_directories(quarkos_milc_objects PRIVATE include)
 target_link_libraries(quarkos_milc_objects PRIVATE Quarkos::quarkos)
 quarkos_set_flags(quarkos_milc_objects)

@@ -4,6 +4,8 @@
 #include <cstdlib>
 #include <sstream>
 
+#include <quarkos/version.hpp>
+
 namespace quarkos::milc {
 namespace {
 
@@ -43,7 +45,7 @@ Session::Session(const QudaInitArgs_t& args, MPI_Comm comm)
   // NOLINTNEXTLINE(readability-static-accessed-through-instance): static only in old Kokkos.
   const int threads = Kokkos::DefaultHostExecutionSpace().concurrency();
   std::ostringstream line;
-  line << "version " << QUARKOS_MILC_VERSION << " on " << Kokkos::DefaultExecutionSpace::name()
+  line << "version " QUARKOS_VERSION_STRING " on " << Kokkos::DefaultExecutionSpace::name()
        << ", lattice " << lattice.extents() << ", rank grid " << lattice.grid()
        << ", host threads per rank " << threads;
   say(QUDA_SUMMARIZE, line.str());

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 
 #include "cli/program.hpp"
@@ -47,7 +48,13 @@ TEST_F(BadInput, Grids) {
   expect_refusal("force --lattice 4,4,4,5", "even");
 }
 
+TEST_F(BadInput, LatticesPastTheLimits) {
+  expect_refusal("force --lattice 2,2,2,32768", "limit of 16384", 2);
+  expect_refusal("force --lattice 512^4", "limit on a rank", 2);
+}
+
 TEST_F(BadInput, Options) {
+  expect_refusal("force --lattice 4^32", "four whole numbers");
   expect_refusal("", "command is required", 2);
   expect_refusal("force --lattice 4x4x4", "four whole numbers");
   expect_refusal("force links.npy --lattice 4,4,4,4", "excludes");
@@ -68,16 +75,21 @@ TEST_F(BadInput, NoOutputIsWrittenUnlessAllCanBe) {
   expect_refusal("force links.npy --out links.npy", "would replace the input", 2);
 }
 
-TEST_F(BadInput, AKilledWriterLeavesTheOldFile) {
-  // The kernel ends a process that writes beyond this limit: 16 MiB, or twice that in some shells.
+TEST_F(BadInput, AKilledWriterEndsTheJobAndLeavesTheOldFile) {
   save(folder / "out", "old");
   const plain::Links large({16, 16, 16, 16}, 4, plain::unit_matrix());
   save(folder / "large", milc_file(large, std::endian::little));
+  // The kernel ends the first rank to start when it writes beyond 8 MiB, or 16 in some shells.
   const Outcome outcome =
-      run("convert large out --format npy", {.prelude = "ulimit -c 0; ulimit -f 32768"});
+      run("convert large out --format npy",
+          {.ranks = 2, .prelude = "if mkdir victim; then ulimit -c 0; ulimit -f 16384; fi"});
   EXPECT_THAT(outcome.statuses, testing::Each(testing::Ne(0)));
-  EXPECT_THAT(names_in(folder), testing::Contains(testing::EndsWith(".tmp")));
   EXPECT_EQ(contents_of(folder / "out"), "old");
+
+  const auto names = names_in(folder);
+  const auto left = std::ranges::find_if(names, [](auto& name) { return name.ends_with(".tmp"); });
+  ASSERT_NE(left, names.end());
+  expect_refusal("info " + *left, "unknown format");
 }
 
 }  // namespace

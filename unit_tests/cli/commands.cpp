@@ -13,6 +13,18 @@ TEST_F(Program, HelpIsPrintedOnce) {
   EXPECT_EQ(help.find("Usage"), help.rfind("Usage"));
 }
 
+TEST_F(Program, VersionNamesTheBackEndAndMpiOnce) {
+  EXPECT_THAT(succeed("--version", {2}).out,
+              testing::MatchesRegex("quarkos [0-9.]+\nKokkos [0-9.]+, back end [A-Z][^\n]+\n"
+                                    "MPI [0-9.]+, [^\n]+\n"));
+}
+
+TEST_F(Program, ExtentsAndGridsAreTakenAsPeopleTypeThem) {
+  for (const std::string typed : {"'2, 2, 2, 4' --grid 1^4", "'2 X 2 x 2 x 4'", "2^3×4"}) {
+    EXPECT_EQ(succeed("force --json --no-tuning --lattice " + typed).json("extents"), "[2,2,2,4]");
+  }
+}
+
 TEST_F(Program, InfoMeasuresTheLinksAsStored) {
   for (plain::Matrix& link : links.values) link = 0.5 * link;
   save(folder / "my lättice", milc_file(links, std::endian::big));
