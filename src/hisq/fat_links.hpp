@@ -18,7 +18,7 @@ struct OuterStaples {
 
   template <class Site>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Site& x, int /*task*/) const {
-    out.store(x, paths.mu, paths.template fat<of_links>(x));
+    out.store(x, paths.mu, paths.fat(x, OfLinks{}));
   }
 };
 
@@ -69,13 +69,13 @@ void Smearing<Real, Space>::run_fat_links(const Links& out, const Links& links,
                                                 static_cast<Real>(weights.one_link)});
     return;
   }
-  detail::for_each_path_batch(m_exec, {.for_force = false}, m_scratch, links, links, weights,
-                              [&](const detail::Paths<Links>& paths, const detail::Sweep& sweep) {
-                                const Work work{paths.fat_flops(), 8 * detail::record_bytes<Links>};
-                                detail::for_each(
-                                    m_exec, links, {"quarkos::hisq::outer_staples", work}, sweep,
-                                    detail::OuterStaples<Links>{paths, out.accessor()});
-                              });
+  detail::for_each_path_batch<false>(
+      m_exec, m_scratch, links, links, weights,
+      [&](const detail::Paths<Links>& paths, const detail::Sweep& sweep) {
+        const Work work{paths.fat_flops(), 8 * detail::record_bytes<Links>};
+        detail::for_each(m_exec, links, {"quarkos::hisq::outer_staples", work}, sweep,
+                         detail::OuterStaples<Links>{paths, out.accessor()});
+      });
 }
 
 }  // namespace quarkos

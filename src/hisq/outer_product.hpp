@@ -23,6 +23,7 @@ struct StackVector {
 
 template <class Links, class Vectors>
 struct SumOuterProducts {
+  using Bounds = BoundsFor<typename Links::real_type, 3, 4>;
   typename Links::accessor_type smeared, unsmeared, three_hop;
   typename Vectors::accessor_type vectors;
   const OuterWeights<typename Links::real_type>* weights;

@@ -13,7 +13,6 @@
 /// G = σ O† too. Every staple changes the parity, so those are ±σ times the sums of X = O† with c3
 /// and c7 negated, and σ cancels against the one in the result.
 
-#include <quarkos/gauge/staple.hpp>
 #include <quarkos/hisq/weights.hpp>
 
 #include "field/in_place.hpp"
@@ -21,8 +20,9 @@
 
 namespace quarkos::detail {
 
-/// The field X that a sum is taken of.
-enum Source : int { of_links = 0, of_outer = 1 };
+/// The field X that a sum is taken of. As a number, it selects that field's sums in the scratch.
+using OfLinks = Known<false>;
+using OfOuter = Known<true>;
 
 /// What the kernels of one batch read.
 template <class Links>
@@ -39,42 +39,42 @@ struct Paths {
   /// Axis number i of the three across μ.
   KOKKOS_FORCEINLINE_FUNCTION int across(int i) const { return i < mu ? i : i + 1; }
 
-  /// U_μ or O†, or the adjoint of that.
-  template <Source X, class Site, class Flag = Known<false>>
-  KOKKOS_FORCEINLINE_FUNCTION auto middle(const Site& x, Flag adjoined = {}) const {
-    if constexpr (X == of_links) {
-      return operand(links, x, mu, adjoined);
-    } else {
-      return operand(outer, x, mu, !adjoined);
-    }
+  /// X: U_μ or O†.
+  template <class Site, bool Source>
+  KOKKOS_FORCEINLINE_FUNCTION auto middle(const Site& x, Known<Source> source) const {
+    return operand(Source ? outer : links, x, mu, source);
   }
-
-  /// The links, as add_staples() takes them.
-  template <class Site>
-  KOKKOS_FORCEINLINE_FUNCTION auto operator()(const Site& x, int nu) const {
-    return operand(links, x, nu);
+  KOKKOS_FORCEINLINE_FUNCTION auto middle(const Coords& x, bool source) const {
+    return source ? middle(x, OfOuter{}) : middle(x, OfLinks{});
   }
 
   // Components of the scratch.
-  KOKKOS_FORCEINLINE_FUNCTION static int a_of(int source, int i) { return 6 * source + i; }
-  KOKKOS_FORCEINLINE_FUNCTION static int y_of(int source, int i) { return 6 * source + 3 + i; }
+  KOKKOS_FORCEINLINE_FUNCTION static int a_of(bool source, int i) { return (source ? 6 : 0) + i; }
+  KOKKOS_FORCEINLINE_FUNCTION static int y_of(bool source, int i) { return a_of(source, i) + 3; }
+
+  /// Calls `visit(near, far, step)` for both ν-staples, each of which is near X(x + step ν) far†.
+  template <class Site, class Visit>
+  KOKKOS_FORCEINLINE_FUNCTION void for_each_staple(const Site& x, int nu,
+                                                   const Visit& visit) const {
+    visit(operand(links, x, nu), operand(links, hop(x, mu), nu), 1);
+    const Site below = hop(x, nu, -1);
+    visit(operand(links, below, nu, Known<true>{}),
+          operand(links, hop(below, mu), nu, Known<true>{}), -1);
+  }
 
   /// Fat[X], from the Y in the scratch.
-  template <Source X, class Site>
-  KOKKOS_FORCEINLINE_FUNCTION auto fat(const Site& x) const {
+  template <class Site, class Source>
+  KOKKOS_FORCEINLINE_FUNCTION auto fat(const Site& x, Source source) const {
     const Site s = scratch.site(x);
-    const auto center = middle<X>(x);
+    const auto center = middle(x, source);
     auto sum = c1 * center;
+    const auto returning = -lepage * center;
     QUARKOS_KEEP_LOOP
-    for (int side = 0; side < 6; ++side) {
-      const int nu = across(side / 2);
-      branch(x, side % 2 == 1, [&](auto below) {
-        const Site foot = hop(x, nu, below ? -1 : 0);
-        const auto near = operand(links, foot, nu, below);
-        const auto far = operand(links, hop(foot, mu), nu, below);
-        auto y = scratch.matrices(hop(s, nu, below ? -1 : 1), y_of(X, side / 2));
-        if (lepage != 0) add_scaled(y, -lepage, adjoint(near) * center * far);
-        add_product(sum, near * y, adjoint(far));
+    for (int i = 0; i < 3; ++i) {
+      for_each_staple(x, across(i), [&](const auto& near, const auto& far, int step) {
+        auto y = scratch.matrices(hop(s, across(i), step), y_of(source, i));
+        if (lepage != 0) add_product(y, adjoint(near), returning, far);
+        add_product(sum, near, y, adjoint(far));
       });
     }
     return sum;
@@ -83,78 +83,19 @@ struct Paths {
   double fat_flops() const { return (lepage != 0 ? 24 : 12) * product_flops; }
 };
 
-/// A_ν. The task is 3 × source + axis.
-template <class Links>
-struct InnerStaples {
-  using Bounds = BoundsFor<typename Links::real_type, 3, 4>;
-  Paths<Links> paths;
-
-  template <class Site>
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Site& x, int task) const {
-    if (task < 3) {
-      run<of_links>(x, task);
-    } else {
-      run<of_outer>(x, task - 3);
-    }
-  }
-
-  template <Source X, class Site>
-  KOKKOS_FORCEINLINE_FUNCTION void run(const Site& x, int i) const {
-    const auto middle = [&](const Site& y) { return paths.template middle<X>(y); };
-    decltype(paths.links(x)) sum{};
-    add_staples(sum, paths, middle, x, paths.mu, paths.across(i));
-    paths.scratch.matrices.store(paths.scratch.site(x), paths.a_of(X, i), sum);
-  }
-};
-
-/// Y_ν. A force counts the three-link path once, so only the Y of `last` has the c3 term.
-template <class Links>
-struct MiddleStaples {
-  using Bounds = BoundsFor<typename Links::real_type, 2, 4>;
-  Paths<Links> paths;
-  Source last;
-
-  template <class Site>
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Site& x, int task) const {
-    const int source = task / 3;
-    const int i = task % 3;
-    const auto a = [&](const Site& y, int j) {
-      return operand(paths.scratch.matrices, paths.scratch.site(y), paths.a_of(source, j));
-    };
-
-    decltype(paths.links(x)) sum{};
-    QUARKOS_KEEP_LOOP
-    for (int turn = 1; turn <= 2; ++turn) {
-      const int inner = (i + 3 - turn) % 3;
-      add_staples(
-          sum, paths, [&](const Site& y) { return a(y, inner); }, x, paths.mu,
-          paths.across((i + turn) % 3));
-    }
-    sum = (source == of_links ? paths.c7 : -paths.c7) * sum;
-    add_scaled(sum, paths.c5, a(x, (i + 1) % 3));
-    add_scaled(sum, paths.c5, a(x, (i + 2) % 3));
-    if (paths.lepage != 0) add_scaled(sum, paths.lepage, a(x, i));
-    if (last == of_links) {
-      add_scaled(sum, paths.c3, paths.template middle<of_links>(x));
-    } else if (source == of_outer) {
-      add_scaled(sum, -paths.c3, paths.template middle<of_outer>(x));
-    }
-    paths.scratch.matrices.store(paths.scratch.site(x), paths.y_of(source, i), sum);
-  }
-};
-
-/// Fills the scratch with A and Y for one batch.
-template <class Links>
+/// Fills the scratch with A and Y for one batch: of the links, and in a force also of O†.
+template <bool ForForce, class Links>
 void sum_inner_paths(const typename Links::execution_space& exec, const Links& links,
-                     const Paths<Links>& paths, Sweep sweep, Source last);
+                     const Paths<Links>& paths, Sweep sweep);
 
 /// For each direction and batch, fills the scratch and then calls `close(paths, sweep)`.
-template <class Links, class Close>
-void for_each_path_batch(const typename Links::execution_space& exec, SlicePlan plan,
+template <bool ForForce, class Links, class Close>
+void for_each_path_batch(const typename Links::execution_space& exec,
                          const typename Links::memory_type& scratch_memory, const Links& links,
                          const Links& outer, const PathWeights& weights, const Close& close) {
   using Real = typename Links::real_type;
   const Lattice& lattice = links.lattice();
+  const SlicePlan plan{ForForce};
   for (int mu = 0; mu < 4; ++mu) {
     const SliceBatches<Links> batches(exec, lattice, plan, mu);
     const Box centers = plan.centers(lattice, mu);
@@ -168,9 +109,8 @@ void for_each_path_batch(const typename Links::execution_space& exec, SlicePlan 
                                static_cast<Real>(weights.five_link),
                                static_cast<Real>(weights.seven_link),
                                static_cast<Real>(weights.lepage)};
-      sum_inner_paths(exec, links, paths,
-                      {.box = centers.grown(batches.margin()), .slices = slices},
-                      plan.for_force ? of_outer : of_links);
+      sum_inner_paths<ForForce>(exec, links, paths,
+                                {.box = centers.grown(batches.margin()), .slices = slices});
       close(paths, Sweep{.box = centers, .slices = slices});
     });
   }

@@ -54,6 +54,9 @@ class SliceBatches {
  public:
   using Scratch = BatchScratch<Accessor>;
 
+  /// For each local site, before the margin. Twice as many make a GPU 1% faster.
+  static constexpr int scratch_matrices = 3;
+
   SliceBatches(const Exec& exec, const Lattice& lattice, SlicePlan plan, int mu)
       : m_lattice(lattice),
         m_plan(plan),
@@ -61,7 +64,7 @@ class SliceBatches {
         m_shape(FieldInternals::shape_for<Links>(lattice, {.border = margin()})),
         m_positions(m_shape.fold.positions(plan.centers(lattice, mu))) {
     int& slices = m_shape.fold.span[mu];
-    slices = divide_up(m_positions.extents()[mu], plan.step());
+    slices = divide_up(scratch_matrices * slices, plan.components());
     if constexpr (is_host<Exec>) {
       // As few as keep the threads busy, so that the scratch stays in cache.
       constexpr std::int64_t calls_per_thread = 128;
@@ -96,9 +99,11 @@ class SliceBatches {
     const int most = m_shape.fold.span[m_mu];
     for (int pass = 0; pass < step; ++pass) {
       const int skip = wrap(pass - lowest - m_lattice.geometry().origin[m_mu], step);
-      for (int first = lowest + skip; first < end; first += step * most) {
-        const int count = std::min(most, divide_up(end - first, step));
+      for (int first = lowest + skip; first < end;) {
+        // The slice in the border goes alone, so that the others start on a GPU's cache line.
+        const int count = first < 0 ? 1 : std::min(most, divide_up(end - first, step));
         visit(Slices{m_mu, first, count, step}, Scratch{matrices, m_mu, first, step - 1});
+        first += step * count;
       }
     }
   }

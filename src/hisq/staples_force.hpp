@@ -19,12 +19,12 @@
 namespace quarkos {
 namespace detail {
 
-/// Tasks 0 to 2 do the legs L, 3 to 5 the legs R, and 6 the μ-link. They read the same matrices.
+/// Tasks 0 to 2 do both legs along one axis, which read the same matrices, and 3 the μ-link.
 template <class Links>
 struct StaplesForce {
   using Real = typename Links::real_type;
   using Bounds = BoundsFor<Real, 2, 3>;
-  static constexpr int tasks = 7;
+  static constexpr int tasks = 4;
 
   Paths<Links> paths;
   typename Links::accessor_type force;
@@ -32,61 +32,66 @@ struct StaplesForce {
 
   template <class Site>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Site& x, int task) const {
-    const bool far = 3 <= task && task < 6;
-    Site target = far ? hop(x, paths.mu) : x;
-    if (!keep_inside(target, owned)) return;
-    decltype(force(x)) gradient{};
-    if (task == 6) {
-      gradient = paths.template fat<of_outer>(x);
+    if (task == 3) {
+      add_to_force(x, paths.mu, 1, paths.fat(x, OfOuter{}));
     } else {
-      // Loops serve both legs and both orders: a GPU starves for instructions on the unrolled code.
-      QUARKOS_KEEP_LOOP
-      for (int order = 0; order < 2; ++order) {
-        branch(x, far, [&](auto far_leg) {
-          branch(x, order == 1,
-                 [&](auto from_above) { add_pairs(gradient, x, task % 3, far_leg, from_above); });
-        });
-        gradient = Real{-1} * adjoint(gradient);
-      }
+      add_legs(x, task);
     }
-
-    const int direction = task == 6 ? paths.mu : paths.across(task % 3);
-    auto sum = force(target, direction);
-    add_scaled(sum, Real(far ? -1 : 1), adjoint(gradient));
-    force.store(target, direction, sum);
   }
 
-  /// Adds P R X† for the pairs in one order. For the leg R, the legs swap and every P and X is its
-  /// adjoint. The other order is the adjoint of the same sum seen from x + ν, with L† and R†.
-  template <class Matrix, class Site, class FarLeg, class FromAbove>
-  KOKKOS_FORCEINLINE_FUNCTION void add_pairs(Matrix& sum, const Site& x, int i, FarLeg far,
-                                             FromAbove from_above) const {
+ private:
+  template <class Site>
+  KOKKOS_FORCEINLINE_FUNCTION void add_legs(const Site& x, int i) const {
     const int nu = paths.across(i);
-    const Site s = paths.scratch.site(x);
-    const int to_p = from_above ? 1 : 0;
     const auto& scratch = paths.scratch.matrices;
-    const auto leg = [&](bool at_next_slice) {
-      return operand(paths.links, hop(x, paths.mu, at_next_slice ? 1 : 0), nu, from_above);
-    };
-    const auto close = [&](const Matrix& opened, int component) {
-      add_product(sum, opened, operand(scratch, hop(s, nu, 1 - to_p), component, !far));
+    const Site s = paths.scratch.site(x);
+    const Site x_above = hop(x, nu);
+    const Site s_above = hop(s, nu);
+    const auto near = operand(paths.links, x, nu);
+    const auto far = operand(paths.links, hop(x, paths.mu), nu);
+    decltype(force(x)) to_near{}, to_far{};
+    const auto add_pair = [&](const auto& lower, const auto& upper) {
+      add_product(to_near, lower, far, adjoint(upper));
+      add_product(to_far, adjoint(lower), near, upper);
     };
 
-    const auto other_leg = leg(!far);
+    // The two orders of a pair follow each other, as a neighbour reads the same matrices then.
     QUARKOS_KEEP_LOOP
-    for (int turn = 1; turn <= 2; ++turn) {
-      const auto b = operand(scratch, hop(s, nu, to_p), paths.a_of(of_outer, (i + turn) % 3), far);
-      close(-paths.c7 * (b * other_leg), paths.a_of(of_links, (i + 3 - turn) % 3));
+    for (int pair = 0; pair < 4; ++pair) {
+      const int a = paths.a_of(OfLinks{}, (i + 1 + pair / 2) % 3);
+      const int b = paths.a_of(OfOuter{}, (i + 2 - pair / 2) % 3);
+      const bool swapped = pair % 2 == 1;
+      add_pair((swapped ? paths.c7 : -paths.c7) * operand(scratch, s, swapped ? a : b),
+               operand(scratch, s_above, swapped ? b : a));
     }
-    const Matrix g = paths.template middle<of_outer>(hop(x, nu, to_p), far) * other_leg;
-    close(g, paths.y_of(of_links, i));
-    const Matrix u = paths.template middle<of_links>(hop(x, nu, to_p), far) * other_leg;
-    close(u, paths.y_of(of_outer, i));
-    if (paths.lepage != 0) {
-      // The path that steps out and back is G† L L† U R R†.
-      const Matrix half = g * adjoint(u);
-      add_product(sum, -paths.lepage * (half + adjoint(half)), leg(far));
+    // Each Y loses the path that steps out and straight back.
+    QUARKOS_KEEP_LOOP
+    for (int of_outer = 0; of_outer < 2; ++of_outer) {
+      branch(x, of_outer == 1, [&](auto source) {
+        auto y = scratch(s_above, paths.y_of(source, i));
+        if (paths.lepage != 0) {
+          add_product(y, adjoint(near), -paths.lepage * paths.middle(x, source), far);
+        }
+        add_pair(paths.middle(x, !source), y);
+
+        y = Real{-1} * operand(scratch, s, paths.y_of(source, i));
+        if (paths.lepage != 0) {
+          add_product(y, near, paths.lepage * paths.middle(x_above, source), adjoint(far));
+        }
+        add_pair(y, paths.middle(x_above, !source));
+      });
     }
+    add_to_force(x, nu, 1, to_near);
+    add_to_force(hop(x, paths.mu), nu, -1, to_far);
+  }
+
+  template <class Site, class Matrix>
+  KOKKOS_FORCEINLINE_FUNCTION void add_to_force(Site x, int direction, Real sign,
+                                                const Matrix& gradient) const {
+    if (!keep_inside(x, owned)) return;
+    auto sum = force(x, direction);
+    add_scaled(sum, sign, adjoint(gradient));
+    force.store(x, direction, sum);
   }
 };
 
@@ -98,10 +103,10 @@ void Smearing<Real, Space>::run_staples_force(const Links& force, const Links& l
   using Kernel = detail::StaplesForce<Links>;
   const Coords wrapping = detail::on_all_axes(1) - m_lattice.border(1);
   const Box owned = m_lattice.geometry().local_box().grown(wrapping);
-  detail::for_each_path_batch(
-      m_exec, {.for_force = true}, m_scratch, links, outer, weights,
+  detail::for_each_path_batch<true>(
+      m_exec, m_scratch, links, outer, weights,
       [&](const detail::Paths<Links>& paths, detail::Sweep sweep) {
-        const double legs = 6 * (weights.lepage != 0 ? 20 : 16) * detail::product_flops;
+        const double legs = 3 * (weights.lepage != 0 ? 40 : 32) * detail::product_flops;
         const Work work{legs + paths.fat_flops(), (5 + 12 + 8) * detail::record_bytes<Links>};
         sweep.tasks = Kernel::tasks;
         detail::for_each(m_exec, links, {"quarkos::hisq::staples_force", work}, sweep,

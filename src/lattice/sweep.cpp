@@ -5,10 +5,14 @@
 namespace quarkos::detail {
 namespace {
 
-int largest_divisor(int of, int at_most) {
-  int divisor = std::min(of, at_most);
-  while (of % divisor != 0) --divisor;
-  return divisor;
+/// The divisor whose ratio to `wanted` is nearest to 1.
+int nearest_divisor(int of, int wanted) {
+  if (of <= wanted) return of;
+  int below = wanted;
+  while (of % below != 0) --below;
+  int above = wanted;
+  while (of % above != 0) ++above;
+  return above * below < wanted * wanted ? above : below;
 }
 
 Sweep over_positions(Sweep sweep, const Fold& fold) {
@@ -49,11 +53,14 @@ Traversal::Traversal(const Sweep& sweep, int origin_parity) : m_first(sweep.box.
     count[0] = m_half_row;
   }
 
-  // Kernels over slices read neighbours within a slice, so slices go one after the other.
-  const int tile_y = slices.axis == 1  ? 1
-                     : slices.axis > 1 ? count[1]
-                                       : largest_divisor(count[1], sweep.tile_rows);
-  const int tile_z = slices.axis == 2 ? 1 : count[2];
+  // Adjacent slices share links, so a tile holds them all. Others share nothing, and go one after
+  // the other. The rows of a tile then lie along the first axis that is left.
+  const bool adjacent = slices.step == 1;
+  int tile_y = nearest_divisor(count[1], sweep.tile_rows);
+  int tile_z = nearest_divisor(count[2], slices.axis == 1 ? sweep.tile_rows : sweep.tile_planes);
+  if (slices.axis == 1) tile_y = adjacent ? count[1] : 1;
+  if (slices.axis == 2) tile_z = adjacent ? count[2] : 1;
+  if (slices.axis == 3 && adjacent) tile_z = 1;
   m_row = Divisor(count[0]);
   m_tile_y = Divisor(tile_y);
   m_tile_z = Divisor(tile_z);

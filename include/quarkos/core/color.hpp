@@ -80,28 +80,49 @@ KOKKOS_FORCEINLINE_FUNCTION Result tabulate(const Entry& entry) {
   return result;
 }
 
-/// out = a b, or out += a b, with each factor as it is or as its adjoint. A row at a time, which is
-/// what fits in a host's registers.
-template <bool Add, bool AdjoinA, bool AdjoinB, class Out, class A, class B>
-QUARKOS_CALL_ON_HOST void multiply(Out& out, const A& a, const B& b) {
-  using Entry = Complex<typename Out::Number>;
+/// row += (row i of a) b, with each factor as it is or as its adjoint.
+template <bool AdjoinA, bool AdjoinB, class Row, class A, class B>
+KOKKOS_FORCEINLINE_FUNCTION void add_row_product(Row& row, int i, const A& a, const B& b) {
   constexpr int inner = AdjoinA ? A::rows : A::columns;
   static_assert(inner == (AdjoinB ? B::columns : B::rows));
   QUARKOS_UNROLL
-  for (int i = 0; i < Out::rows; ++i) {
-    Entry row[Out::columns];
+  for (int k = 0; k < inner; ++k) {
     QUARKOS_UNROLL
-    for (int j = 0; j < Out::columns; ++j) row[j] = Add ? out(i, j) : Entry{};
-    QUARKOS_UNROLL
-    for (int k = 0; k < inner; ++k) {
-      QUARKOS_UNROLL
-      for (int j = 0; j < Out::columns; ++j) {
-        add_product<AdjoinA, AdjoinB>(row[j], AdjoinA ? a(k, i) : a(i, k),
-                                      AdjoinB ? b(j, k) : b(k, j));
-      }
+    for (int j = 0; j < Row::columns; ++j) {
+      add_product<AdjoinA, AdjoinB>(row[j], AdjoinA ? a(k, i) : a(i, k),
+                                    AdjoinB ? b(j, k) : b(k, j));
     }
+  }
+}
+
+/// out = a b, or out += a b. A row at a time, which is what fits in a host's registers.
+template <bool Add, bool AdjoinA, bool AdjoinB, class Out, class A, class B>
+QUARKOS_CALL_ON_HOST void multiply(Out& out, const A& a, const B& b) {
+  QUARKOS_UNROLL
+  for (int i = 0; i < Out::rows; ++i) {
+    Tensor<typename Out::Number, 1, Out::columns> row{};
+    QUARKOS_UNROLL
+    for (int j = 0; Add && j < Out::columns; ++j) row[j] = out(i, j);
+    add_row_product<AdjoinA, AdjoinB>(row, i, a, b);
     QUARKOS_UNROLL
     for (int j = 0; j < Out::columns; ++j) out(i, j) = row[j];
+  }
+}
+
+/// out += a b c, with only one row of a b at a time.
+template <bool AdjoinA, bool AdjoinB, bool AdjoinC, class Matrix>
+QUARKOS_CALL_ON_HOST void multiply(Matrix& out, const Matrix& a, const Matrix& b, const Matrix& c) {
+  using Row = Tensor<typename Matrix::Number, 1, Matrix::columns>;
+  QUARKOS_UNROLL
+  for (int i = 0; i < Matrix::rows; ++i) {
+    Row half{};
+    add_row_product<AdjoinA, AdjoinB>(half, i, a, b);
+    Row row;
+    QUARKOS_UNROLL
+    for (int j = 0; j < Matrix::columns; ++j) row[j] = out(i, j);
+    add_row_product<false, AdjoinC>(row, 0, half, c);
+    QUARKOS_UNROLL
+    for (int j = 0; j < Matrix::columns; ++j) out(i, j) = row[j];
   }
 }
 
@@ -134,6 +155,13 @@ KOKKOS_FORCEINLINE_FUNCTION detail::ProductOf<A, B> operator*(const A& a, const 
 template <detail::TensorLike A, detail::TensorLike B>
 KOKKOS_FORCEINLINE_FUNCTION void add_product(detail::ProductOf<A, B>& sum, const A& a, const B& b) {
   detail::multiply<true, A::adjoined, B::adjoined>(sum, a.stored(), b.stored());
+}
+
+/// sum += a b c for matrices, which needs fewer registers than two products.
+template <detail::TensorLike A, detail::TensorLike B, detail::TensorLike C>
+KOKKOS_FORCEINLINE_FUNCTION void add_product(detail::TensorOf<A>& sum, const A& a, const B& b,
+                                             const C& c) {
+  detail::multiply<A::adjoined, B::adjoined, C::adjoined>(sum, a.stored(), b.stored(), c.stored());
 }
 
 template <detail::TensorLike A, detail::TensorLike B>

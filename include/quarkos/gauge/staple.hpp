@@ -19,15 +19,11 @@ namespace quarkos {
 template <class T, class Links, class Middle, class Site>
 KOKKOS_FORCEINLINE_FUNCTION void add_staples(ColorMatrix<T>& sum, const Links& links,
                                              const Middle& middle, const Site& x, int mu, int nu) {
-  {
-    const auto bent = links(x, nu) * middle(hop(x, nu));
-    const auto far = links(hop(x, mu), nu);
-    add_product(sum, bent, adjoint(far));
-  }
+  const auto far = links(hop(x, mu), nu);
+  add_product(sum, links(x, nu), middle(hop(x, nu)), adjoint(far));
   const Site below = hop(x, nu, -1);
   const auto near = links(below, nu);
-  const auto bent = adjoint(near) * middle(below);
-  add_product(sum, bent, links(hop(below, mu), nu));
+  add_product(sum, adjoint(near), middle(below), links(hop(below, mu), nu));
 }
 
 /// The sum of the six staples around the link U_μ(x).

@@ -21,8 +21,10 @@ struct Sweep {
   Slices slices = {};  ///< in positions within a part, if the sweep is over packs
   /// On a GPU, start where the last kernel ended, whose data is still in the cache.
   bool backwards = false;
-  /// The most rows in y of a tile. Three time slices of a tile should fit in the cache.
+  /// About how many rows in y and planes in z a tile has. Three time slices of a tile should fit in
+  /// the cache.
   int tile_rows = 8;
+  int tile_planes = 1 << 14;
 };
 
 /// The order of a sweep: whole rows in x, then tiles in y and z that extend through all of t, so
