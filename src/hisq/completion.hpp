@@ -35,11 +35,14 @@ void complete_force(const typename Links::execution_space& exec, const Out& out,
   const Geometry& geometry = links.lattice().geometry();
   const Work work{4 * (product_flops + 2 * scaled_sum_flops),
                   8 * record_bytes<Links> + (Add ? 8 : 4) * record_bytes<Out>};
+  Tuning tuning = tuning_for(out, links);
+  if (Add) tuning.restoring(out);
   for_each(exec, links, {"quarkos::hisq::complete_force", work},
-           {.box = geometry.local_box(), .tasks = 4},
+           {.box = geometry.local_box(), .tasks = 4, .tile_rows = untiled},
            CompleteForce<Add, Out, Links>{out.accessor(), links.accessor(), outer.accessor(),
                                           static_cast<typename Links::real_type>(factor),
-                                          geometry.sites().origin_parity});
+                                          geometry.sites().origin_parity},
+           tuning.restoring_if_same(out, outer));
 }
 
 }  // namespace detail

@@ -74,7 +74,8 @@ void Smearing<Real, Space>::run_fat_links(const Links& out, const Links& links,
       [&](const detail::Paths<Links>& paths, const detail::Sweep& sweep) {
         const Work work{paths.fat_flops(), 8 * detail::record_bytes<Links>};
         detail::for_each(m_exec, links, {"quarkos::hisq::outer_staples", work}, sweep,
-                         detail::OuterStaples<Links>{paths, out.accessor()});
+                         detail::OuterStaples<Links>{paths, out.accessor()},
+                         detail::tuning_for(links));
       });
 }
 

@@ -79,15 +79,16 @@ void sum_inner_paths(const typename Links::execution_space& exec, const Links& l
                      const Paths<Links>& paths, Sweep sweep) {
   constexpr int sources = ForForce ? 2 : 1;
   constexpr double matrix = record_bytes<Links>;
+  const Tuning tuning = tuning_for(links).with("sources", sources);
   sweep.tasks = 3;
   const Work inner{3 * sources * 4 * product_flops, (3 + 4 * sources) * matrix};
   for_each(exec, links, {"quarkos::hisq::inner_staples", inner}, sweep,
-           InnerStaples<Links, ForForce>{paths});
+           InnerStaples<Links, ForForce>{paths}, tuning);
   sweep.backwards = true;
   const Work middle{3 * sources * (8 * product_flops + 4 * scaled_sum_flops),
                     (4 + 6 * sources) * matrix};
   for_each(exec, links, {"quarkos::hisq::middle_staples", middle}, sweep,
-           MiddleStaples<Links, ForForce>{paths});
+           MiddleStaples<Links, ForForce>{paths}, tuning);
 }
 
 }  // namespace quarkos::detail

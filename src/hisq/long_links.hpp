@@ -44,21 +44,25 @@ template <class Real, class Space>
 void Smearing<Real, Space>::run_long_links(const Links& out, const Links& links,
                                            const PathWeights& weights) {
   const Work work{4 * 2 * detail::product_flops, 8 * detail::record_bytes<Links>};
-  detail::for_each(m_exec, links, {"quarkos::hisq::long_links", work},
-                   {.box = m_lattice.geometry().local_box(), .tasks = 4},
-                   detail::LongLinks<Links>{out.accessor(), detail::stencil_accessor(links),
-                                            static_cast<Real>(weights.naik)});
+  detail::for_each(
+      m_exec, links, {"quarkos::hisq::long_links", work},
+      {.box = m_lattice.geometry().local_box(), .tasks = 4, .tile_rows = 16, .tile_planes = 8},
+      detail::LongLinks<Links>{out.accessor(), detail::stencil_accessor(links),
+                               static_cast<Real>(weights.naik)},
+      detail::tuning_for(links));
 }
 
 template <class Real, class Space>
 void Smearing<Real, Space>::run_long_link_force(const Links& force, const Links& links,
                                                 const Links& outer, const PathWeights& weights) {
   const Work work{4 * 5 * detail::product_flops, 16 * detail::record_bytes<Links>};
-  detail::for_each(m_exec, links, {"quarkos::hisq::long_link_force", work},
-                   {.box = m_lattice.geometry().local_box(), .tasks = 4},
-                   detail::LongLinkForce<Links>{force.accessor(), detail::stencil_accessor(links),
-                                                detail::stencil_accessor(outer),
-                                                static_cast<Real>(weights.naik)});
+  detail::for_each(
+      m_exec, links, {"quarkos::hisq::long_link_force", work},
+      {.box = m_lattice.geometry().local_box(), .tasks = 4, .tile_rows = 16, .tile_planes = 8},
+      detail::LongLinkForce<Links>{force.accessor(), detail::stencil_accessor(links),
+                                   detail::stencil_accessor(outer),
+                                   static_cast<Real>(weights.naik)},
+      detail::tuning_for(links).restoring(force));
 }
 
 }  // namespace quarkos

@@ -82,10 +82,12 @@ void OuterProducts<Real, Space>::compute(const Links& smeared, const Links& unsm
 
   const Work work{count * 4 * 2 * (product_flops / 3 + 6),
                   count * record_bytes<Vectors> + 12 * record_bytes<Links>};
-  for_each(m_exec, smeared, {"quarkos::hisq::outer_products", work}, {.box = sites, .tasks = 4},
+  for_each(m_exec, smeared, {"quarkos::hisq::outer_products", work},
+           {.box = sites, .tasks = 4, .tile_planes = 8},
            SumOuterProducts<Links, Vectors>{smeared.accessor(), unsmeared.accessor(),
                                             three_hop.accessor(), stack.vectors.accessor(),
-                                            stack.weights.data(), count});
+                                            stack.weights.data(), count},
+           tuning_for(stack.vectors).with("terms", count));
 }
 
 }  // namespace quarkos::detail

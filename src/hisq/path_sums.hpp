@@ -109,9 +109,11 @@ void for_each_path_batch(const typename Links::execution_space& exec,
                                static_cast<Real>(weights.five_link),
                                static_cast<Real>(weights.seven_link),
                                static_cast<Real>(weights.lepage)};
-      sum_inner_paths<ForForce>(exec, links, paths,
-                                {.box = centers.grown(batches.margin()), .slices = slices});
-      close(paths, Sweep{.box = centers, .slices = slices});
+      const auto sweep = [&](const Box& box) {
+        return Sweep{.box = box, .slices = slices, .tile_rows = ForForce ? 32 : 8};
+      };
+      sum_inner_paths<ForForce>(exec, links, paths, sweep(centers.grown(batches.margin())));
+      close(paths, sweep(centers));
     });
   }
 }

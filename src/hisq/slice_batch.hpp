@@ -39,8 +39,7 @@ struct BatchScratch {
 
   template <class Site>
   KOKKOS_FORCEINLINE_FUNCTION Site site(const Site& x) const {
-    const Coords at = position(x);
-    const int slice = mu < 2 ? (mu == 0 ? at[0] : at[1]) : (mu == 2 ? at[2] : at[3]);
+    const int slice = along(position(x), mu);
     return hop(x, mu, ((slice - first) >> halving) - slice);
   }
 };

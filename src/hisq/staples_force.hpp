@@ -25,6 +25,7 @@ struct StaplesForce {
   using Real = typename Links::real_type;
   using Bounds = BoundsFor<Real, 2, 3>;
   static constexpr int tasks = 4;
+  static constexpr int warps_per_task = 4;
 
   Paths<Links> paths;
   typename Links::accessor_type force;
@@ -110,7 +111,8 @@ void Smearing<Real, Space>::run_staples_force(const Links& force, const Links& l
         const Work work{legs + paths.fat_flops(), (5 + 12 + 8) * detail::record_bytes<Links>};
         sweep.tasks = Kernel::tasks;
         detail::for_each(m_exec, links, {"quarkos::hisq::staples_force", work}, sweep,
-                         Kernel{paths, detail::stencil_accessor(force), owned});
+                         Kernel{paths, detail::stencil_accessor(force), owned},
+                         detail::tuning_for(links).restoring(force));
       });
 }
 

@@ -14,6 +14,7 @@ struct TileField {
 
 constexpr std::array tile_fields{
     TileField{"tile_rows", &Sweep::tile_rows},
+    TileField{"tile_planes", &Sweep::tile_planes},
 };
 
 /// Enough of a sweep's sites to tell its order from another.

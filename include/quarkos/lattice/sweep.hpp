@@ -24,21 +24,32 @@ Work total_work(const KernelInfo& info, const Sweep& sweep, const Fold& fold);
 
 inline Fold unfolded(const Lattice& lattice) { return {on_all_axes(1), lattice.local_extents()}; }
 
-/// Each warp does one task at 32 sites, and the next warps do the other tasks there.
+/// The warps in a row that do one task, from a member `warps_per_task`. Tasks that share their
+/// loads want 1. Tasks of unequal length want a team's worth, so that a team's warps end together.
+template <class Kernel>
+inline constexpr int warps_per_task = 1;
+template <class Kernel>
+requires requires { Kernel::warps_per_task; }
+inline constexpr int warps_per_task<Kernel> = Kernel::warps_per_task;
+
+/// Each group of threads does one task at as many sites, and the next groups do the other tasks
+/// there.
 template <class Kernel>
 struct WarpSweep {
   using Bounds = typename BoundsOf<Kernel>::type;
   using OtherBounds = typename OtherBoundsOf<Kernel>::type;
+  static constexpr int group_size = warp_size * warps_per_task<Kernel>;
+
   Kernel kernel;
   Traversal traversal;
   Divisor tasks;
-  int last_if_backwards;  ///< the last group of 32 sites, or 0
+  int last_if_backwards;  ///< the last group of sites, or 0
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t thread) const {
-    auto warp = static_cast<int>(static_cast<std::uint64_t>(thread) / warp_size);
-    const int task = tasks.pop_digit(warp);
-    if (last_if_backwards > 0) warp = last_if_backwards - warp;
-    const int n = warp * warp_size + (static_cast<int>(thread) & (warp_size - 1));
+    auto group = static_cast<int>(static_cast<std::uint64_t>(thread) / group_size);
+    const int task = tasks.pop_digit(group);
+    if (last_if_backwards > 0) group = last_if_backwards - group;
+    const int n = group * group_size + (static_cast<int>(thread) & (group_size - 1));
     Coords x;
     if (n < traversal.size() && traversal.site(n, x)) kernel(x, task);
   }
@@ -104,9 +115,10 @@ void for_each_site(const Exec& exec, const Lattice& lattice, const KernelInfo& i
     launch(exec, *lattice.context(), info.name, work, traversal.size(),
            SiteSweep<Kernel>{kernel, traversal, sweep.tasks}, shape...);
   } else {
-    const int groups = divide_up(traversal.size(), warp_size);
-    const std::int64_t warps = std::int64_t{groups} * sweep.tasks;
-    launch(exec, *lattice.context(), info.name, work, warps * warp_size,
+    constexpr int group_size = WarpSweep<Kernel>::group_size;
+    const int groups = divide_up(traversal.size(), group_size);
+    launch(exec, *lattice.context(), info.name, work,
+           std::int64_t{groups} * sweep.tasks * group_size,
            WarpSweep<Kernel>{kernel, traversal, Divisor(sweep.tasks),
                              sweep.backwards ? groups - 1 : 0},
            shape...);

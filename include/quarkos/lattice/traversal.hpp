@@ -13,6 +13,9 @@ struct Slices {
   int step = 1;
 };
 
+/// As a tile's extent: that of any lattice.
+inline constexpr int untiled = 1 << 20;
+
 /// The sites that a kernel visits.
 struct Sweep {
   Box box;
@@ -24,7 +27,7 @@ struct Sweep {
   /// About how many rows in y and planes in z a tile has. Three time slices of a tile should fit in
   /// the cache.
   int tile_rows = 8;
-  int tile_planes = 1 << 14;
+  int tile_planes = untiled;
 };
 
 /// The order of a sweep: whole rows in x, then tiles in y and z that extend through all of t, so
