@@ -18,6 +18,7 @@ add_library(quarkos
   lattice/sweep.cpp
   lattice/tuned_sweep.cpp
   field/checks.cpp
+  field/options.cpp
   field/random.cpp
   field/site_map.cpp
   field/transfer.cpp

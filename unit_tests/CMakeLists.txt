@@ -31,7 +31,7 @@ function(quarkos_add_unit_test topic)
   quarkos_add_mpi_test(${topic} RANKS 1 2 3 4 COMMAND test_${topic})
 endfunction()
 
-foreach(topic core lattice field halo gauge hisq dirac solver md io tuning install)
+foreach(topic core lattice field halo gauge hisq dirac solver md io tuning manners install)
   add_subdirectory(${topic})
 endforeach()
 if(QUARKOS_ENABLE_CLI)

@@ -90,7 +90,7 @@ bool twisted_operator(const Exec& exec, const Lattice& lattice,
 /// Small steps nearly conserve the energy.
 bool trajectory(const Exec& exec, const Lattice& lattice, const LinkField<double>& links) {
   using Quarks = HisqTerm<double>;
-  const auto quarks = std::make_shared<Quarks>(exec, lattice, Quarks::Options{.mass = 0.2});
+  const auto quarks = std::make_shared<Quarks>(exec, lattice, HisqTermOptions{.mass = 0.2});
   const auto gauge = std::make_shared<GaugeTerm<double>>(
       exec, lattice, GaugeCouplings{.beta = 6.7, .rectangle = -0.05});
 

@@ -29,9 +29,9 @@ Report run(const Convert& convert, const CommonOptions& common) {
   } else {
     write(read_gauge<double>(exec, lattice, convert.in));
   }
-  return {{"input_format", std::string(to_string(in.format))},
+  return {{"input_format", to_string(in.format)},
           {"input_checksum", in.has_checksum ? "ok" : "none"},
-          {"format", std::string(to_string(convert.format))},
+          {"format", to_string(convert.format)},
           {"extents", four_of(in.extents)},
           {"file_precision", name_of(precision)}};
 }

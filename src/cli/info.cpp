@@ -16,7 +16,7 @@ Report run(const Info& info, const CommonOptions& common) {
   if (!std::isfinite(measured.plaquette() + measured.link_trace)) {
     throw Error("the plaquette overflows; the file holds no gauge field");
   }
-  return {{"format", std::string(to_string(file.format))},
+  return {{"format", to_string(file.format)},
           {"extents", four_of(file.extents)},
           {"file_precision", name_of(file.precision)},
           {"checksum", file.has_checksum ? "ok" : "none"},

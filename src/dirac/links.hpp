@@ -1,6 +1,7 @@
 #pragma once
 
 #include <quarkos/dirac/links.hpp>
+#include <quarkos/field/for_each.hpp>
 
 #include "dirac/formats.hpp"
 
@@ -14,7 +15,7 @@ struct CopyBackwardLinks {
 
   template <class Site>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Site& x, int mu) const {
-    out.store(x, mu, links.record(hop(x, mu, -hops), mu));
+    out.store(x, mu, StoredRecord::at(links, hop(x, mu, -hops), mu));
   }
 };
 

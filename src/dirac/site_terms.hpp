@@ -4,6 +4,7 @@
 /// The terms of Wilson-type operators that stay on a four-dimensional site.
 
 #include <quarkos/dirac/wilson.hpp>
+#include <quarkos/field/for_each.hpp>
 
 namespace quarkos::detail {
 

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <quarkos/dirac/staggered.hpp>
+#include <quarkos/field/for_each.hpp>
 
 #include "dirac/formats.hpp"
 #include "dirac/link_reader.hpp"
 
-namespace quarkos::detail {
+namespace quarkos {
+namespace detail {
 
 struct NoLinks {};
 
@@ -46,47 +48,50 @@ struct StaggeredHops {
   }
 };
 
+}  // namespace detail
+
 template <class Space, class Precision, class... Formats>
-void StaggeredPlan<Space, Precision, Formats...>::apply_and_add(const Vector& out, double a,
-                                                                const Vector& in, double b,
-                                                                const Vector& addend,
-                                                                Parity parity) {
+void StaggeredOperator<Space, Precision, Formats...>::apply_and_add(const Vector& out, double a,
+                                                                    const Vector& in, double b,
+                                                                    const Vector& addend,
+                                                                    Parity parity) {
   const char* call = "StaggeredDslash::apply";
-  require_sites(call, lattice(), out, parity);
-  require_sites(call, lattice(), in, opposite(parity));
-  require_sites(call, lattice(), addend, parity);
-  require_same_components(call, out, in);
-  require_same_components(call, out, addend);
-  if (parity == Parity::both) require_distinct(call, out, in);
+  detail::require_sites(call, lattice(), out, parity);
+  detail::require_sites(call, lattice(), in, opposite(parity));
+  detail::require_sites(call, lattice(), addend, parity);
+  detail::require_same_components(call, out, in);
+  detail::require_same_components(call, out, addend);
+  if (parity == Parity::both) detail::require_distinct(call, out, in);
 
   const double sources = out.components();
-  const Work work{8 * sizeof...(Formats) * sources * product_flops / 3,
-                  8 * (record_bytes<LinkField<Formats, Space>> + ...) +
-                      (b == 0 ? 2 : 3) * sources * record_bytes<Vector>};
-  const Stencil stencil = dirac_stencil<ExecutionSpace<Space>>({"quarkos::staggered", work}, out,
-                                                               parity, reach, m_options);
-  Tuning tuning = tuning_for(out).with("depth", reach);
+  const Work work{8 * sizeof...(Formats) * sources * detail::product_flops / 3,
+                  8 * (detail::record_bytes<LinkField<Formats, Space>> + ...) +
+                      (b == 0 ? 2 : 3) * sources * detail::record_bytes<Vector>};
+  const detail::Stencil stencil = detail::dirac_stencil<ExecutionSpace<Space>>(
+      {"quarkos::staggered", work}, out, parity, reach, m_options);
+  detail::Tuning tuning = detail::tuning_for(out).with("depth", reach);
   (tuning.with("link_reals", LinkField<Formats, Space>::record_size), ...);
   if (b != 0) tuning.restoring_if_same(out, addend);
   using Real = typename Vector::real_type;
-  run_stencil<true>(
+  detail::run_stencil<true>(
       m_exec, stencil, tuning, out, in, m_halos.of(in, opposite(parity)), {},
       [&](const auto& source) {
-        using Kernel = StaggeredHops<typename Vector::accessor_type, std::decay_t<decltype(source)>,
-                                     LinkReader<Formats, Space>...>;
+        using Kernel =
+            detail::StaggeredHops<typename Vector::accessor_type, std::decay_t<decltype(source)>,
+                                  detail::LinkReader<Formats, Space>...>;
         return std::apply(
             [&](const auto&... links) {
-              return Kernel{out.accessor(),       static_cast<Real>(a), source,
-                            static_cast<Real>(b), addend.accessor(),    LinkReader(links)...};
+              return Kernel{
+                  out.accessor(),       static_cast<Real>(a), source,
+                  static_cast<Real>(b), addend.accessor(),    detail::LinkReader(links)...};
             },
             m_links);
       });
 }
 
-}  // namespace quarkos::detail
+}  // namespace quarkos
 
-#define QUARKOS_INSTANTIATE_STAGGERED(Precision, Reals, Space)      \
-  template class detail::StaggeredPlan<Space, Precision, Precision, \
-                                       detail::FormatOf<Precision, Reals>>;
+#define QUARKOS_INSTANTIATE_STAGGERED(Precision, Reals, Space) \
+  template class StaggeredOperator<Space, Precision, Precision, detail::FormatOf<Precision, Reals>>;
 #define QUARKOS_INSTANTIATE_NAIVE_STAGGERED(Precision, Reals, Space) \
-  template class detail::StaggeredPlan<Space, Precision, detail::FormatOf<Precision, Reals>>;
+  template class StaggeredOperator<Space, Precision, detail::FormatOf<Precision, Reals>>;

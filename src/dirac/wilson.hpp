@@ -1,6 +1,7 @@
 #pragma once
 
 #include <quarkos/dirac/wilson.hpp>
+#include <quarkos/field/for_each.hpp>
 
 #include "dirac/formats.hpp"
 #include "dirac/link_reader.hpp"

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 #include <quarkos/field/copy.hpp>
 #include <quarkos/field/options.hpp>
@@ -17,38 +16,6 @@ void check(const LinkConventions& conventions) {
           "LinkConventions: the scale is ", conventions.scale, " but must be finite and not zero");
   require(conventions.hops == 1 || conventions.hops == 3, "LinkConventions: hops is ",
           conventions.hops, " but must be 1 or 3");
-}
-
-FieldBase::FieldBase(Lattice lattice, const FieldOptions& options, bool directed, bool links,
-                     bool spinors)
-    : m_lattice(std::move(lattice)),
-      m_options(options),
-      m_components(directed ? 4 : options.components) {
-  require(at_least(options.border, {}) && at_least(on_all_axes(max_border), options.border),
-          "Field: the border ", options.border, " must be from 0 to ", max_border, " on each axis");
-  require(!directed || options.components == 1, "Field: components is ", options.components,
-          ", but links and momenta always have one for each direction; leave it unset");
-  require(1 <= m_components && m_components <= max_components, "Field: components is ",
-          options.components, " but must be from 1 to ", max_components);
-  require(options.padding >= 0, "Field: the padding is ", options.padding,
-          " but cannot be negative");
-  require(links || options.conventions == LinkConventions{},
-          "Field: only links have conventions; leave them unset");
-  check(options.conventions);
-  if (options.parity_5d != Parity::both) {
-    require(spinors && options.parity == Parity::both,
-            "Field: parity_5d is for spinors whose parity is left unset");
-    require(m_components % 2 == 0, "Field: parity_5d needs an even number of slices, not ",
-            m_components,
-            ", or the hop between the walls would join sites of one parity; "
-            "use the four-dimensional checkerboard");
-    m_components /= 2;
-  }
-
-  const std::int64_t sites = m_lattice.geometry().local_box().grown(options.border).volume();
-  require(sites <= max_field_sites, "Field: local extents ", m_lattice.local_extents(),
-          " with border ", options.border, " have ", sites, " sites, and the limit on a rank is ",
-          max_field_sites, "; use more ranks");
 }
 
 void require_lattice(const char* call, const Lattice& lattice, const FieldBase& field) {

@@ -3,6 +3,7 @@
 /// \file
 /// The kernels of the gauge force. Those for the leaves run on the even sites.
 
+#include <quarkos/field/for_each.hpp>
 #include <quarkos/gauge/action.hpp>
 #include <quarkos/gauge/staple.hpp>
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include <quarkos/field/for_each.hpp>
 #include <quarkos/gauge/momentum.hpp>
 
 #include "gauge/exponential.hpp"

@@ -4,6 +4,7 @@
 /// The traces of the gauge action's loops. One kernel finds each site's, on packs where there are
 /// any, and a second one sums them.
 
+#include <quarkos/field/for_each.hpp>
 #include <quarkos/gauge/action.hpp>
 
 #include "gauge/walker.hpp"

@@ -1,5 +1,7 @@
 #include <quarkos/gauge/momentum.hpp>
 
+#include <quarkos/lattice/sweep.hpp>
+
 #include "core/targets.hpp"
 #include "field/gaussian.hpp"
 

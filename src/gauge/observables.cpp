@@ -2,6 +2,8 @@
 
 #include <quarkos/halo/halo.hpp>
 
+#include <quarkos/lattice/sweep.hpp>
+
 #include "core/targets.hpp"
 
 namespace quarkos {

@@ -5,6 +5,8 @@
 #include <quarkos/core/su3.hpp>
 #include <quarkos/halo/halo.hpp>
 
+#include <quarkos/lattice/sweep.hpp>
+
 #include "core/targets.hpp"
 
 namespace quarkos {

@@ -4,6 +4,8 @@
 
 #include <quarkos/core/su3.hpp>
 
+#include <quarkos/lattice/sweep.hpp>
+
 #include "core/targets.hpp"
 #include "field/gaussian.hpp"
 

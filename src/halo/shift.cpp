@@ -3,14 +3,21 @@
 #include <algorithm>
 
 namespace quarkos::detail {
+namespace {
 
-int shortest_distance(const char* call, const Lattice& lattice, Axis axis, int distance) {
+void check_line(const char* call, const Lattice& lattice, Axis axis, int distance) {
   collectively(lattice, [&] {
     require(Axis::x <= axis && axis <= Axis::t, call, ": the axis is ", static_cast<int>(axis),
             "; axes are x, y, z and t");
   });
   communicator_of(lattice).require_same(concatenate(call, ": the axis and the distance").c_str(),
                                         {static_cast<double>(axis), static_cast<double>(distance)});
+}
+
+}  // namespace
+
+int shortest_distance(const char* call, const Lattice& lattice, Axis axis, int distance) {
+  check_line(call, lattice, axis, distance);
   const int extent = lattice.extents()[static_cast<int>(axis)];
   const int forwards = wrap(distance % extent, extent);
   return forwards <= extent / 2 ? forwards : forwards - extent;
@@ -50,7 +57,7 @@ Stencil shift_stencil(const KernelInfo& info, const FieldBase& out, int axis, in
 
 HaloOptions links_along_line(const Lattice& lattice, Axis axis, int distance) {
   const char* call = "CovariantShift";
-  shortest_distance(call, lattice, axis, distance);
+  check_line(call, lattice, axis, distance);
   require(-max_border <= distance && distance <= max_border, call, ": the distance ", distance,
           " passes the limit of ", max_border, " steps; shift several times");
   const int depth = lattice.border(distance > 0 ? distance - 1 : -distance)[static_cast<int>(axis)];

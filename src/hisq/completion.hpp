@@ -4,6 +4,7 @@
 /// The last stage of the force: from an outer-product field to the Lie algebra.
 
 #include <quarkos/core/su3.hpp>
+#include <quarkos/field/for_each.hpp>
 #include <quarkos/hisq/smearing.hpp>
 
 namespace quarkos {

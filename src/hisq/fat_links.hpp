@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <quarkos/field/for_each.hpp>
 #include <quarkos/hisq/smearing.hpp>
 
 #include "hisq/path_sums.hpp"

@@ -10,7 +10,7 @@
 namespace quarkos {
 
 template <class Real, class Space>
-void TwoLevelForce<Real, Space>::check(const detail::FieldBase& momentum,
+void TwoLevelForce<Real, Space>::check(const FieldBase& momentum,
                                        const SmearingLevels<Real, Space>& levels,
                                        const Terms& terms, double step) const {
   const char* call = "TwoLevelForce::add";

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include <quarkos/field/for_each.hpp>
 #include <quarkos/hisq/hisq.hpp>
 
 namespace quarkos {
@@ -72,7 +73,7 @@ LinkField<Real, Space> Hisq<Real, Space>::new_links(const Coords& border,
 }
 
 template <class Real, class Space>
-void Hisq<Real, Space>::check_gauge_field(const detail::FieldBase& links) const {
+void Hisq<Real, Space>::check_gauge_field(const FieldBase& links) const {
   detail::collectively(m_lattice, [&] {
     detail::require_sites("Hisq::smear", m_lattice, links);
     const LinkConventions& given = links.conventions();

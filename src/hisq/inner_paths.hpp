@@ -4,6 +4,8 @@
 /// The sums A_ν and Y_ν, for the axis ν that is the task. In a force, one thread takes them of the
 /// links and of O†, so that it loads each side link once.
 
+#include <quarkos/field/for_each.hpp>
+
 #include "hisq/path_sums.hpp"
 
 namespace quarkos::detail {

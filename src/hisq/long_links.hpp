@@ -3,6 +3,7 @@
 /// \file
 /// The Naik path and its force.
 
+#include <quarkos/field/for_each.hpp>
 #include <quarkos/hisq/smearing.hpp>
 
 namespace quarkos {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <quarkos/field/copy.hpp>
+#include <quarkos/field/for_each.hpp>
 #include <quarkos/hisq/outer_product.hpp>
 
 namespace quarkos::detail {

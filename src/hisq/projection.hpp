@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstdint>
 
+#include <quarkos/field/for_each.hpp>
 #include <quarkos/hisq/projection.hpp>
 
 #include "hisq/polar.hpp"

@@ -12,6 +12,7 @@
 /// In terms of the sums that the scratch holds, which have no σ, a sign comes with c7, with the
 /// pairs' other order, and with the leg R.
 
+#include <quarkos/field/for_each.hpp>
 #include <quarkos/hisq/smearing.hpp>
 
 #include "hisq/path_sums.hpp"

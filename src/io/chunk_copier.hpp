@@ -6,6 +6,7 @@
 
 #include <quarkos/core/su3.hpp>
 #include <quarkos/field/copy.hpp>
+#include <quarkos/field/for_each.hpp>
 
 #include "io/chunks.hpp"
 

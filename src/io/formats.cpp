@@ -8,7 +8,7 @@
 
 namespace quarkos {
 
-std::string_view to_string(FileFormat format) {
+const char* to_string(FileFormat format) {
   constexpr std::array names{"milc", "nersc", "ildg", "scidac", "npy"};
   const auto index = static_cast<std::size_t>(format);
   detail::require(index < names.size(), "FileFormat: there is no format ", static_cast<int>(format),

@@ -1,6 +1,7 @@
 #include <quarkos/md/hisq_term.hpp>
 
 #include <cmath>
+#include <type_traits>
 
 #include <quarkos/field/random.hpp>
 #include <quarkos/field/reduce.hpp>
@@ -11,7 +12,7 @@ namespace quarkos {
 
 template <class Real, class Space>
 HisqTerm<Real, Space>::HisqTerm(const ExecutionSpace<Space>& exec, const Lattice& lattice,
-                                const Options& options)
+                                const HisqTermOptions& options)
     : m_exec(exec),
       m_options(options),
       m_hisq(exec, lattice, {{options.naik_epsilon}, options.time_boundary, options.projection}),
@@ -40,7 +41,8 @@ double HisqTerm<Real, Space>::action(const Links& links) {
 
 template <class Real, class Space>
 void HisqTerm<Real, Space>::add_force(const Momentum& momentum, const Links& links, double step) {
-  solve("HisqTerm::add_force", links, m_options.force_tolerance);
+  constexpr double usual = std::is_same_v<Real, double> ? 1e-8 : 1e-4;
+  solve("HisqTerm::add_force", links, m_options.force_tolerance.value_or(usual));
   m_dslash->apply(m_work, m_work, Parity::odd);
   m_hisq.add_force(momentum, m_force_terms, step);
 }
@@ -56,7 +58,8 @@ void HisqTerm<Real, Space>::set_links(const Links& links) {
 }
 
 template <class Real, class Space>
-void HisqTerm<Real, Space>::solve(const char* call, const Links& links, double tolerance) {
+void HisqTerm<Real, Space>::solve(const char* call, const Links& links,
+                                  std::optional<double> tolerance) {
   detail::require(m_solver.has_value(), call, ": there is no pseudofermion; call refresh first");
   set_links(links);
   m_solver->solve_schur(m_work, m_pseudofermion, Parity::even, 4 * m_options.mass * m_options.mass,

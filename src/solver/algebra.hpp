@@ -6,6 +6,7 @@
 #include <cfloat>
 
 #include <quarkos/field/field.hpp>
+#include <quarkos/field/for_each.hpp>
 
 namespace quarkos::detail {
 

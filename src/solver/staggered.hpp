@@ -159,13 +159,14 @@ SolverResult StaggeredSolver<Real, Sloppy, Space>::solve_shifted(
     for (const auto& system : systems) {
       detail::require_schur_system(call, parity, system.shift);
       m_state->require_system(call, system.x, b, parity);
-      detail::require(system.tolerance >= 0 && std::isfinite(system.tolerance), call,
-                      ": a shift's tolerance is ", system.tolerance, " but must be positive, or 0");
+      const double tolerance = system.tolerance.value_or(1);
+      detail::require(tolerance > 0 && std::isfinite(tolerance), call, ": a shift's tolerance is ",
+                      tolerance, " but must be positive");
       for (const auto* other = systems.data(); other != &system; ++other) {
         detail::require(other->x.view().data() != system.x.view().data(), call,
                         ": two shifts have one field for their solutions; give each its own");
       }
-      parameters.insert(parameters.end(), {system.shift, system.tolerance});
+      parameters.insert(parameters.end(), {system.shift, tolerance});
     }
   });
   detail::Attempt attempt(call, dslash.lattice, options, detail::default_tolerance<Real>,
@@ -174,7 +175,7 @@ SolverResult StaggeredSolver<Real, Sloppy, Space>::solve_shifted(
   const double least = std::ranges::min(systems, {}, &ShiftedSystem<Real, Space>::shift).shift;
   std::vector<detail::Shifted<Vector>> shifted;
   for (const auto& system : systems) {
-    tolerances.push_back(system.tolerance == 0 ? attempt.tolerance() : system.tolerance);
+    tolerances.push_back(system.tolerance.value_or(attempt.tolerance()));
     shifted.push_back({system.x, system.shift - least, tolerances.back()});
   }
   const std::vector<double> reference = detail::source_norms(call, dslash.exec, b, parity);

@@ -96,8 +96,8 @@ WilsonSolver<Real, Sloppy, Space>::~WilsonSolver() = default;
 
 template <class Real, class Sloppy, class Space>
 SolverResult WilsonSolver<Real, Sloppy, Space>::solve(const Spinors& x, const Spinors& b,
-                                                      const SolverOptions& options,
-                                                      Checkerboarding checkerboarding) {
+                                                      Checkerboarding checkerboarding,
+                                                      const SolverOptions& options) {
   const char* call = "WilsonSolver::solve";
   const Calls& dirac = m_state->dirac;
   detail::collectively(dirac.lattice, [&] {

@@ -16,12 +16,6 @@ plain::Links links_on(const plain::Site& extents) {
   return with_conventions(unitary_links(extents), antiperiodic);
 }
 
-template <class FormatType, class SpaceType = DefaultSpace>
-struct Case {
-  using Format = FormatType;
-  using Space = SpaceType;
-};
-
 template <class T>
 class WilsonTest : public testing::Test {
  protected:
@@ -56,9 +50,10 @@ class WilsonTest : public testing::Test {
 template <class T>
 using WilsonFormats = WilsonTest<T>;
 using Formats =
-    testing::Types<Case<double>, Case<Compressed<double, 12>>, Case<Compressed<double, 8>>,
-                   Case<float>, Case<Compressed<float, 12>>, Case<Compressed<float, 8>>, Case<Half>,
-                   Case<Compressed<Half, 12>>, Case<Compressed<Half, 8>>, Case<double, OtherSpace>>;
+    testing::Types<Stored<double>, Stored<Compressed<double, 12>>, Stored<Compressed<double, 8>>,
+                   Stored<float>, Stored<Compressed<float, 12>>, Stored<Compressed<float, 8>>,
+                   Stored<Half>, Stored<Compressed<Half, 12>>, Stored<Compressed<Half, 8>>,
+                   Stored<double, OtherSpace>>;
 TYPED_TEST_SUITE(WilsonFormats, Formats, );
 
 TYPED_TEST(WilsonFormats, MatricesAndTheirAdjointsEqualThePlainSums) {
@@ -101,8 +96,8 @@ TYPED_TEST(WilsonFormats, TwistedHopsEqualThePlainSumsOnEachParity) {
 
 template <class T>
 using WilsonPrecisions = WilsonTest<T>;
-using Precisions =
-    testing::Types<Case<double>, Case<float>, Case<Compressed<float, 8>>, Case<double, OtherSpace>>;
+using Precisions = testing::Types<Stored<double>, Stored<float>, Stored<Compressed<float, 8>>,
+                                  Stored<double, OtherSpace>>;
 TYPED_TEST_SUITE(WilsonPrecisions, Precisions, );
 
 TYPED_TEST(WilsonPrecisions, HasTheSameBitsOnEveryGrid) {
@@ -191,7 +186,7 @@ TYPED_TEST(WilsonPrecisions, FiveDimensionalParitiesHopIntoEachOther) {
   }
 }
 
-class DoubleWilson : public WilsonTest<Case<double>> {
+class DoubleWilson : public WilsonTest<Stored<double>> {
  protected:
   static constexpr plain::Site extents{4, 6, 8, 10};
   Lattice lattice{coords_of(extents), MPI_COMM_WORLD};

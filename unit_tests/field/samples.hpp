@@ -116,8 +116,8 @@ inline plain::Links with_conventions(plain::Links links, const LinkConventions& 
 /// The largest distance between `expected` and what `values.get(x, c)` gives on this rank, out to
 /// `border`. It is NaN if any value is.
 template <class Values>
-double local_distance(const detail::FieldBase& field, const Values& values,
-                      const plain::Links& expected, const Coords& border = {}) {
+double local_distance(const FieldBase& field, const Values& values, const plain::Links& expected,
+                      const Coords& border = {}) {
   double largest = 0;
   for_each_value(field, border, [&](const Coords& x, const plain::Site& global, int c) {
     const double distance = plain::distance(values.get(x, c), expected(global, c));

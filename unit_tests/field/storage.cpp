@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <quarkos/field/field.hpp>
+#include <quarkos/field/for_each.hpp>
 
 #include "field/samples.hpp"
 

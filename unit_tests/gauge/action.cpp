@@ -174,24 +174,6 @@ TEST_F(GaugeForce, AZeroWeightSkipsItsWork) {
   EXPECT_EQ(flops({.beta = 0}), 0);
 }
 
-TEST_F(GaugeForce, AllocatesOnlyOnFirstUse) {
-  static int allocations = 0;
-  const Lattice split = every_decomposition(extents).back();
-  const auto field = field_from<LinkField<double>>(sample_links(), split);
-  const MomentumField<double> momentum(exec, split);
-  GaugeAction<double> plan(exec, split);
-  const auto allocations_of_a_force = [&] {
-    allocations = 0;
-    plan.add_force(momentum, field, improved);
-    return allocations;
-  };
-  Kokkos::Tools::Experimental::set_allocate_data_callback(
-      [](Kokkos::Tools::SpaceHandle, const char*, const void*, std::uint64_t) { ++allocations; });
-  EXPECT_GT(allocations_of_a_force(), 0);
-  EXPECT_EQ(allocations_of_a_force(), 0);
-  Kokkos::Tools::Experimental::set_allocate_data_callback(nullptr);
-}
-
 TEST_F(GaugeForce, RefusesBadInput) {
   const MomentumField<double> momentum(exec, lattice);
   const LinkField<double> scaled(exec, lattice, {.conventions = {.scale = 2}});

@@ -38,12 +38,6 @@ namespace {
 /// The second axis is shorter than three hops, and two ranks leave the last one odd.
 constexpr plain::Site extents{4, 2, 4, 6};
 
-template <class FormatType, class SpaceType>
-struct Case {
-  using Format = FormatType;
-  using Space = SpaceType;
-};
-
 template <class T>
 class FermionHalo : public testing::Test {
  protected:
@@ -145,8 +139,8 @@ class FermionHalo : public testing::Test {
 
   ExecutionSpace<typename T::Space> exec;
 };
-using Cases = testing::Types<Case<double, DefaultSpace>, Case<float, DefaultSpace>,
-                             Case<Half, DefaultSpace>, Case<Half, OtherSpace>>;
+using Cases = testing::Types<Stored<double, DefaultSpace>, Stored<float, DefaultSpace>,
+                             Stored<Half, DefaultSpace>, Stored<Half, OtherSpace>>;
 TYPED_TEST_SUITE(FermionHalo, Cases, );
 
 TYPED_TEST(FermionHalo, StaggeredForEverySplit) {

@@ -1,11 +1,8 @@
-// Ghosts of fields and of host arrays.
+// Ghosts of fields.
 
 #include <gtest/gtest.h>
 
-#include <algorithm>
 #include <chrono>
-#include <cstdint>
-#include <string>
 #include <thread>
 #include <vector>
 
@@ -13,59 +10,10 @@
 #include <quarkos/halo/halo.hpp>
 
 #include "field/application_array.hpp"
-#include "field/samples.hpp"
+#include "halo/ghosts.hpp"
 
 namespace quarkos::test {
-
-/// Whether a value is local, or a ghost that the options ask for.
-KOKKOS_INLINE_FUNCTION bool is_wanted(const HaloOptions& options, const Geometry& geometry,
-                                      const Coords& x, int component) {
-  int faces = 0;
-  for (int axis = 0; axis < 4; ++axis) {
-    const int extent = geometry.local_extents[axis];
-    if (0 <= x[axis] && x[axis] < extent) continue;
-    if (x[axis] < -options.below[axis] || x[axis] >= extent + options.above[axis]) return false;
-    if (options.along_axis_only && component != axis) return false;
-    ++faces;
-  }
-  if (faces == 0) return true;
-  if (!covers(options.parity, geometry.parity(x))) return false;
-  return options.corners == Corners::all || faces <= (options.corners == Corners::diagonal ? 2 : 1);
-}
-
-/// A user's kernel that reads all that a halo offers.
-template <class Out, class Ghosted>
-struct ReadGhosts {
-  Out out;
-  Ghosted ghosted;
-  HaloOptions options;
-  Geometry geometry;
-  Box box;
-  int components;
-
-  KOKKOS_FUNCTION void operator()(std::int64_t site) const {
-    const Coords x = box.site(site);
-    for (int c = 0; c < components; ++c) {
-      if (is_wanted(options, geometry, x, c)) out.store(x, c, ghosted(x, c));
-    }
-  }
-};
-
 namespace {
-
-constexpr plain::Site extents{6, 4, 2, 12};
-constexpr Coords deepest{3, 1, 3, 1};
-
-template <class F>
-void read_ghosts(const F& out, const Halo<F>& halo, const F& in, const HaloOptions& options) {
-  const Geometry& geometry = in.lattice().geometry();
-  const Box box = geometry.local_box().grown(out.border());
-  Kokkos::parallel_for(
-      "test::read_ghosts", Kokkos::RangePolicy<typename F::execution_space>(0, box.volume()),
-      ReadGhosts<typename F::accessor_type, typename Halo<F>::accessor_type>{
-          out.accessor(), halo.accessor(in), options, geometry, box, in.components()});
-  Kokkos::fence();
-}
 
 /// A field with NaN in its border, and with `values` inside if there are any.
 template <class F>
@@ -81,64 +29,11 @@ F with_nan_border(const Lattice& lattice, const FieldOptions& options,
   return field;
 }
 
-/// Counts the wanted values that are not those of their global site, and the others that are not
-/// NaN any more.
-template <class Values, class Value>
-int wrong_values(const detail::FieldBase& field, const Values& values,
-                 const plain::Array<Value>& expected, const HaloOptions& options) {
-  int wrong = 0;
-  for_each_value(field, field.border(), [&](const Coords& x, const plain::Site& global, int c) {
-    const bool wanted = is_wanted(options, field.lattice().geometry(), x, c);
-    const Value value = values.get(x, c);
-    if (wanted ? value != expected(global, c) : !is_not_a_number(value)) ++wrong;
-  });
-  return wrong;
-}
-
-std::string describe(const HaloOptions& options) {
-  return detail::concatenate("below ", options.below, ", above ", options.above, ", corners ",
-                             static_cast<int>(options.corners), ", ", options.parity,
-                             options.along_axis_only ? ", along the axis" : "");
-}
-
-/// The border that just holds the ghosts.
-Coords border_for(const HaloOptions& options) {
-  Coords border{};
-  for (int axis = 0; axis < 4; ++axis) {
-    border[axis] = std::max(options.below[axis], options.above[axis]);
-  }
-  return border;
-}
-
-std::vector<HaloOptions> single_faces() {
-  std::vector<HaloOptions> faces;
-  for (const Axis axis : {Axis::x, Axis::y, Axis::z, Axis::t}) {
-    for (const Side side : {Side::lower, Side::upper}) {
-      for (const int depth : {1, 3}) faces.push_back(HaloOptions::beyond(axis, side, depth));
-    }
-  }
-  return faces;
-}
-
-/// Depths of 3 pass the local extent along z, and along x on several ranks.
-std::vector<HaloOptions> whole_surfaces() {
-  return {HaloOptions::around(deepest),
-          HaloOptions::around({1, 1, 1, 1}, Corners::diagonal),
-          {.below = {1, 0, 3, 1}, .above = {2, 1, 1, 0}, .corners = Corners::all},
-          {.below = {1, 1, 1, 1},
-           .above = {1, 0, 1, 2},
-           .corners = Corners::all,
-           .parity = Parity::odd},
-          {.below = {0, 0, 0, 3}, .above = {0, 0, 0, 1}, .parity = Parity::even}};
-}
-
-constexpr HaloOptions along_axes{.below = deepest, .above = {1, 1, 0, 2}, .along_axis_only = true};
-
 /// Gets the ghosts of a field in all three ways.
 template <class F>
 void expect_ghosts(const plain::Array<PlainValue<F>>& values, const Lattice& lattice,
                    const HaloOptions& options) {
-  SCOPED_TRACE(test::describe(lattice) + ", " + describe(options));
+  SCOPED_TRACE(describe(lattice) + ", " + describe(options));
   const int components = F::kind_type::directed ? 1 : values.components;
   const FieldOptions bordered{.border = border_for(options), .components = components};
   const auto exchanged = with_nan_border<F>(lattice, bordered, &values);
@@ -155,26 +50,6 @@ void expect_ghosts(const plain::Array<PlainValue<F>>& values, const Lattice& lat
   read_ghosts(read, halo, bare, options);
   EXPECT_EQ(wrong_values(unpacked, Mirror(unpacked), values, options), 0) << "unpack";
   EXPECT_EQ(wrong_values(read, Mirror(read), values, options), 0) << "accessor";
-}
-
-/// The bytes that kernels declare during an exchange of the whole border.
-template <class F>
-double bytes_gathered(const F& field) {
-  Halo halo(typename F::execution_space{}, field);
-  const double before = field.lattice().context()->work().bytes;
-  halo.exchange(field);
-  return field.lattice().context()->work().bytes - before;
-}
-
-Lattice split_in_time(const plain::Site& size) {
-  return {coords_of(size), MPI_COMM_WORLD, {.grid = {1, 1, 1, 0}, .forced_halos = {Axis::t}}};
-}
-
-/// Halos take their depths from their options, so forced halos make no difference to them.
-std::vector<Lattice> every_grid(const plain::Site& size) {
-  auto lattices = every_decomposition(size);
-  if (world_size() == 1) lattices.erase(lattices.begin() + 1, lattices.end());
-  return lattices;
 }
 
 template <class Space>
@@ -229,7 +104,7 @@ TYPED_TEST(FieldHalo, FillsTheBorderOfOneParity) {
       fill_border(this->exec, field);
       EXPECT_EQ(
           wrong_values(field, Mirror(field), values, HaloOptions::around(border, Corners::all)), 0)
-          << test::describe(lattice) << ", border " << border;
+          << describe(lattice) << ", border " << border;
     }
   }
 }
@@ -394,79 +269,6 @@ TEST(Halo, RefusesRanksWhoseMessagesWouldNotMatch) {
               refuses("differ between ranks"));
   EXPECT_THAT([&] { const Halo halo(exec, uneven, HaloOptions::around(lattice.border(1))); },
               refuses("differ between ranks"));
-}
-
-/// Gets the ghosts of a host array by exchange and through the accessor.
-template <class Kind>
-void expect_array_ghosts(const plain::Links& values, const Lattice& lattice, Order order,
-                         const HaloOptions& options) {
-  SCOPED_TRACE(detail::concatenate(test::describe(lattice), ", ", describe(options), ", order ",
-                                   static_cast<int>(order)));
-  ApplicationArray<Kind, float> bare(lattice, order);
-  ApplicationArray<Kind, float> exchanged(lattice, order, border_for(options));
-  const ApplicationArray<Kind, float> read(lattice, order, border_for(options));
-  bare.fill(values);
-  exchanged.fill(values);
-
-  Halo halo(HostSpace{}, bare.described(), options);
-  halo.exchange(exchanged.described());
-  halo.start(bare.described());
-  halo.finish();
-  read_ghosts(read.described(), halo, bare.described(), options);
-  EXPECT_EQ(wrong_values(exchanged.described(), exchanged, values, options), 0) << "exchange";
-  EXPECT_EQ(wrong_values(read.described(), read, values, options), 0) << "accessor";
-  EXPECT_EQ(exchanged.sites_written(), read.sites_written());
-}
-
-TEST(ArrayHalo, BringsOneFaceOfAMatrixField) {
-  const auto matrices = labelled(extents, 1);
-  std::size_t turn = 0;
-  for (const Lattice& lattice : every_grid(extents)) {
-    ++turn;
-    for (const HaloOptions& face : single_faces()) {
-      expect_array_ghosts<kind::Matrices>(matrices, lattice, every_order[++turn % 4], face);
-    }
-  }
-}
-
-TEST(ArrayHalo, BringsSurfacesCornersAndParitiesOfLinks) {
-  const auto links = labelled(extents, 4);
-  auto surfaces = whole_surfaces();
-  surfaces.push_back(along_axes);
-  std::size_t grid = 0;
-  for (const Lattice& lattice : every_grid(extents)) {
-    std::size_t turn = ++grid;
-    for (const HaloOptions& options : surfaces) {
-      expect_array_ghosts<kind::Links>(links, lattice, every_order[++turn % 4], options);
-    }
-  }
-}
-
-TEST(ArrayHalo, ServesOddLocalExtents) {
-  // Time slices of an odd volume do not split evenly into parities.
-  const plain::Site size{6, 6, 6, 6};
-  if (world_size() == 3) GTEST_SKIP() << "three ranks leave these extents even";
-  const auto matrices = labelled(size, 1);
-  for (const Lattice& lattice : every_grid(size)) {
-    for (const Coords& depth : {lattice.border(1), Coords{0, 0, 0, 4}}) {
-      expect_array_ghosts<kind::Matrices>(matrices, lattice, Order::milc,
-                                          HaloOptions::around(depth, Corners::diagonal));
-    }
-  }
-}
-
-TEST(ArrayHalo, SendsContiguousTimeFacesWithoutAKernel) {
-  const Lattice lattice = split_in_time(extents);
-  const auto links = labelled(extents, 4);
-  for (const Order order : every_order) {
-    SCOPED_TRACE(static_cast<int>(order));
-    ApplicationArray<kind::Links, float> array(lattice, order, lattice.border(5));
-    array.fill(links);
-    EXPECT_EQ(bytes_gathered(array.described()) > 0, order == Order::site_structs);
-    EXPECT_EQ(local_distance(array.described(), array, links, lattice.border(5)), 0);
-    expect_array_ghosts<kind::Links>(links, lattice, order,
-                                     {.above = lattice.border(2), .parity = Parity::odd});
-  }
 }
 
 }  // namespace

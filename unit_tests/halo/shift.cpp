@@ -41,7 +41,7 @@ void expect_shifts(const plain::Array<PlainValue<F>>& values, const FieldOptions
       for (const int distance : distances) {
         const F out(exec, lattice, reached_from(shape, distance));
         Shift<F>(exec, in, static_cast<Axis>(axis), distance,
-                 distance > 0 ? Overlap::on : Overlap::off)
+                 {distance > 0 ? Overlap::on : Overlap::off})
             .apply(out, in);
         EXPECT_TRUE(array_from(out).values == moved(stored, axis, distance).values)
             << describe(lattice) << ", axis " << axis << ", distance " << distance;

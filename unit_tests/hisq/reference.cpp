@@ -5,12 +5,12 @@
 #include <quarkos/io/gauge_file.hpp>
 #include <quarkos/io/npy.hpp>
 
-#include "support/fields.hpp"
+#include "support/reference.hpp"
 
 namespace quarkos::test {
 namespace {
 
-constexpr plain::Site extents{4, 4, 4, 8};
+constexpr plain::Site extents = reference_extents;
 
 template <class T>
 class Reference : public testing::Test {
@@ -20,7 +20,7 @@ class Reference : public testing::Test {
   using Links = LinkField<Real, Space>;
   using Vector = VectorField<Real, Space>;
 
-  void SetUp() override { QUARKOS_SKIP_WITHOUT_DATA(); }
+  void SetUp() override { QUARKOS_SKIP_WITHOUT_REFERENCE(); }
 
   static std::filesystem::path path_of(const std::string& name) {
     return *data_folder() / "reference" / (name + ".npy");
@@ -55,11 +55,7 @@ class Reference : public testing::Test {
 };
 TYPED_TEST_SUITE(Reference, Targets, );
 
-#define SKIP_UNLESS_RANKS_DIVIDE() \
-  if (world_size() == 3) GTEST_SKIP() << "three ranks cannot share the 4x4x4x8 configuration"
-
 TYPED_TEST(Reference, Links) {
-  SKIP_UNLESS_RANKS_DIVIDE();
   using Self = TestFixture;
   for (const Lattice& lattice : every_decomposition(extents)) {
     Hisq<typename Self::Real, typename Self::Space> hisq({}, lattice, {.naik_epsilons = {0, -0.2}});
@@ -75,7 +71,6 @@ TYPED_TEST(Reference, Links) {
 }
 
 TYPED_TEST(Reference, ThreeStages) {
-  SKIP_UNLESS_RANKS_DIVIDE();
   using Links = typename TestFixture::Links;
   constexpr PathWeights weights{0.9, -0.35, -0.21, 0.13, -0.057, -0.17};
   const typename TypeParam::Exec exec;
@@ -95,7 +90,6 @@ TYPED_TEST(Reference, ThreeStages) {
 }
 
 TYPED_TEST(Reference, ForceWithAndWithoutTheFilter) {
-  SKIP_UNLESS_RANKS_DIVIDE();
   using Self = TestFixture;
   for (const Lattice& lattice : every_decomposition(extents)) {
     for (const bool filtered : {false, true}) {

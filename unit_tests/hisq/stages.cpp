@@ -197,6 +197,13 @@ TEST_F(DoubleStages, TakeCompressedLinks) {
   EXPECT_LE(distance(all_stages(compressed), all_stages(full)), 1e-13);
 }
 
+TEST_F(DoubleStages, KeepAtMostFourScratchMatricesASite) {
+  const Lattice lattice({16, 16, 16, 16}, MPI_COMM_SELF);
+  const std::size_t limit = 4 * lattice.volume() * sizeof(ColorMatrix<double>);
+  EXPECT_LE(Smearing<double>({}, lattice).scratch_bytes(), limit);
+  EXPECT_LE((Smearing<double, OtherSpace>({}, lattice).scratch_bytes()), limit);
+}
+
 TEST_F(DoubleStages, RefuseBadArguments) {
   const DefaultSpace exec;
   const Lattice lattice(coords_of(extents), MPI_COMM_WORLD);

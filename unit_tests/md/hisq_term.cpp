@@ -12,7 +12,7 @@
 namespace quarkos::test {
 namespace {
 
-const HisqTerm<double>::Options precise{
+const HisqTermOptions precise{
     .mass = 0.4, .naik_epsilon = -0.1, .force_tolerance = 1e-13, .action_tolerance = 1e-13};
 
 class Quarks : public testing::Test {
@@ -68,7 +68,7 @@ TEST_F(Quarks, EnergyErrorFallsAsTheStepSquared) {
 
 TEST_F(Quarks, SinglePrecisionFollowsDouble) {
   const auto delta_h = [&]<class Real>(const LinkField<Real>& links) {
-    const typename HisqTerm<Real>::Options options{.mass = 0.4};
+    const HisqTermOptions options{.mass = 0.4};
     const auto term = std::make_shared<HisqTerm<Real>>(exec, lattice, options);
     Hmc<Real> hmc(exec, lattice, {{{term}, 1}, {{gauge_term<Real>(lattice)}, 1}}, {.length = 0.2});
     return hmc.run_trajectory(links, 1).delta_h;
@@ -77,7 +77,7 @@ TEST_F(Quarks, SinglePrecisionFollowsDouble) {
 }
 
 TEST_F(Quarks, RefuseBadInput) {
-  const HisqTerm<double>::Options massless{.mass = 0};
+  const HisqTermOptions massless{.mass = 0};
   EXPECT_THAT([&] { HisqTerm<double>(exec, lattice, massless); }, refuses("must be positive"));
   HisqTerm<double> hasty(exec, lattice, {.mass = 0.1, .max_iterations = 2});
   EXPECT_THAT([&] { hasty.action(start.links); }, refuses("call refresh first"));

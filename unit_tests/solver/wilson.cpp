@@ -27,7 +27,7 @@ class WilsonSolve : public testing::Test {
     const Spinors x(DefaultSpace{}, lattice, shape);
 
     const SolverResult result =
-        solver.solve(x, source, {.tolerance = T::tolerance}, checkerboarding);
+        solver.solve(x, source, checkerboarding, {.tolerance = T::tolerance});
     EXPECT_LE(result.residual, T::tolerance);
     EXPECT_NEAR(relative_residual(sample.matrix(links, array_from(x)), b), result.residual,
                 T::slack);

@@ -39,6 +39,12 @@ struct Target {
 using Targets = testing::Types<Target<double, DefaultSpace>, Target<float, DefaultSpace>,
                                Target<double, OtherSpace>>;
 
+template <class FormatType, class SpaceType = DefaultSpace>
+struct Stored {
+  using Format = FormatType;
+  using Space = SpaceType;
+};
+
 template <class F>
 using PlainValue =
     std::conditional_t<std::is_same_v<typename F::kind_type, kind::Vectors>, plain::Vector,
@@ -97,7 +103,7 @@ class Mirror {
 
 /// Calls `visit(local, global, component)` for what a field holds within `border` of its interior.
 template <class Visit>
-void for_each_value(const detail::FieldBase& field, const Coords& border, const Visit& visit) {
+void for_each_value(const FieldBase& field, const Coords& border, const Visit& visit) {
   const Geometry& geometry = field.lattice().geometry();
   const Box box = geometry.local_box().grown(border);
   for (std::int64_t i = 0; i < box.volume(); ++i) {
@@ -108,7 +114,7 @@ void for_each_value(const detail::FieldBase& field, const Coords& border, const 
 }
 
 /// The component of a plain array that a field's component stands for.
-inline int slice_of(const detail::FieldBase& field, const plain::Site& global, int component) {
+inline int slice_of(const FieldBase& field, const plain::Site& global, int component) {
   if (field.parity_5d() == Parity::both) return component;
   const int sum =
       global[0] + global[1] + global[2] + global[3] + static_cast<int>(field.parity_5d());

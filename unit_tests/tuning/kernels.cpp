@@ -5,6 +5,7 @@
 #include <quarkos/field/random.hpp>
 #include <quarkos/gauge/action.hpp>
 #include <quarkos/halo/shift.hpp>
+#include <quarkos/hisq/hisq.hpp>
 
 #include "tuning/fixture.hpp"
 
@@ -67,6 +68,15 @@ Numbers other_kernels(const Lattice& lattice) {
   const Vectors shifted(DefaultSpace{}, lattice);
   shift(DefaultSpace{}, shifted, gaussian<Vectors>(lattice, 3), Axis::t, 1);
   append(numbers, shifted);
+
+  // The force's stages add to their outputs, and its completion works in place.
+  Hisq<double> hisq({}, lattice);
+  hisq.smear(links);
+  hisq.add_force(momentum, {{shifted}});
+  append(numbers, momentum);
+  const auto force = gaussian<Links>(lattice, 4);
+  Smearing<double>({}, lattice).complete_force(force, links);
+  append(numbers, force);
   return numbers;
 }
 

@@ -47,6 +47,7 @@ class Context {
 
   /// The sum of what this rank's kernels have declared so far.
   Work work() const;
+  /// Adds to that sum, as for a kernel of the application's.
   void declare(const Work& work);
 
   /// The kernels since the last reset, the longest first. Needs the option `profile`.

@@ -1,20 +1,14 @@
 #pragma once
 
 /// \file
-/// What all Dirac operators share: their options, and their own copy of the links.
+/// What all Dirac operators share: their stencil, and their own copy of the links.
 
 #include <algorithm>
 
 #include <quarkos/field/copy.hpp>
 #include <quarkos/halo/stencil.hpp>
 
-namespace quarkos {
-
-struct DiracOptions {
-  Overlap overlap = Overlap::automatic;
-};
-
-namespace detail {
+namespace quarkos::detail {
 
 /// Whether the library holds an operator that usually has links of 18, `Most` or `Least` reals.
 template <class Format, class Space, int Most, int Least>
@@ -29,7 +23,7 @@ inline constexpr bool is_compiled<Compressed<Precision, Reals>, Space, Most, Lea
 /// An operator's stencil, `reach` deep, on the sites of `out` that have `parity`.
 template <class Exec>
 Stencil dirac_stencil(const KernelInfo& info, const FieldBase& out, Parity parity, int reach,
-                      const DiracOptions& options) {
+                      const StencilOptions& options) {
   const Geometry& geometry = out.lattice().geometry();
   Sweep sweep{geometry.local_box(), parity, out.components()};
   if constexpr (!is_host<Exec>) {
@@ -79,5 +73,4 @@ class OperatorLinks {
   Halo<Links> m_halo;
 };
 
-}  // namespace detail
-}  // namespace quarkos
+}  // namespace quarkos::detail

@@ -5,12 +5,11 @@
 #include <quarkos/dirac/links.hpp>
 
 namespace quarkos {
-namespace detail {
 
 /// The calls of both staggered operators. `Formats` are those of the links of one hop and, if there
 /// are any, of three.
 template <class Space, class Precision, class... Formats>
-class StaggeredPlan {
+class StaggeredOperator {
  public:
   using Vector = VectorField<Precision, Space>;
   using precision_type = Precision;
@@ -37,8 +36,8 @@ class StaggeredPlan {
  protected:
   static constexpr int reach = sizeof...(Formats) == 1 ? 1 : 3;
 
-  StaggeredPlan(const ExecutionSpace<Space>& exec, const DiracOptions& options,
-                OperatorLinks<Formats, Space>&&... links)
+  StaggeredOperator(const ExecutionSpace<Space>& exec, const StencilOptions& options,
+                    detail::OperatorLinks<Formats, Space>&&... links)
       : m_exec(exec),
         m_options(options),
         m_links(std::move(links)...),
@@ -51,18 +50,10 @@ class StaggeredPlan {
 
  private:
   ExecutionSpace<Space> m_exec;
-  DiracOptions m_options;
-  std::tuple<OperatorLinks<Formats, Space>...> m_links;
-  HaloCache<Vector> m_halos;
+  StencilOptions m_options;
+  std::tuple<detail::OperatorLinks<Formats, Space>...> m_links;
+  detail::HaloCache<Vector> m_halos;
 };
-
-template <class Format, class Space>
-using ImprovedPlan = StaggeredPlan<Space, PrecisionOf<Format>, PrecisionOf<Format>, Format>;
-
-template <class Format, class Space>
-using NaivePlan = StaggeredPlan<Space, PrecisionOf<Format>, Format>;
-
-}  // namespace detail
 
 /// A plan for the staggered operator with fat links F and long links L, such as HISQ's:
 ///
@@ -74,7 +65,8 @@ using NaivePlan = StaggeredPlan<Space, PrecisionOf<Format>, Format>;
 /// `Format` is that in which the plan keeps the long links. Fat links and vectors have its
 /// precision.
 template <class Format, class Space = Kokkos::DefaultExecutionSpace>
-class StaggeredDslash : public detail::ImprovedPlan<Format, Space> {
+class StaggeredDslash
+    : public StaggeredOperator<Space, PrecisionOf<Format>, PrecisionOf<Format>, Format> {
   static_assert(detail::is_compiled<Format, Space, 13, 9>,
                 "quarkos::StaggeredDslash is compiled for long links of 18, 13 or 9 reals, and on "
                 "a GPU build's host for 18; build with QUARKOS_ALL_LINK_FORMATS for the others");
@@ -82,9 +74,10 @@ class StaggeredDslash : public detail::ImprovedPlan<Format, Space> {
  public:
   template <class FatFormat, class LongFormat>
   StaggeredDslash(const ExecutionSpace<Space>& exec, const LinkField<FatFormat, Space>& fat_links,
-                  const LinkField<LongFormat, Space>& long_links, const DiracOptions& options = {})
-      : detail::ImprovedPlan<Format, Space>(exec, options, {exec, fat_links, 1},
-                                            {exec, long_links, 3}) {
+                  const LinkField<LongFormat, Space>& long_links,
+                  const StencilOptions& options = {})
+      : StaggeredOperator<Space, PrecisionOf<Format>, PrecisionOf<Format>, Format>(
+            exec, options, {exec, fat_links, 1}, {exec, long_links, 3}) {
     set_links(fat_links, long_links);
   }
 
@@ -101,7 +94,7 @@ class StaggeredDslash : public detail::ImprovedPlan<Format, Space> {
 
 /// The same without long links, and with the links of one hop kept in `Format`.
 template <class Format, class Space = Kokkos::DefaultExecutionSpace>
-class NaiveStaggeredDslash : public detail::NaivePlan<Format, Space> {
+class NaiveStaggeredDslash : public StaggeredOperator<Space, PrecisionOf<Format>, Format> {
   static_assert(detail::is_compiled<Format, Space, 12, 8>,
                 "quarkos::NaiveStaggeredDslash is compiled for links of 18, 12 or 8 reals, and on "
                 "a GPU build's host for 18; build with QUARKOS_ALL_LINK_FORMATS for the others");
@@ -109,8 +102,8 @@ class NaiveStaggeredDslash : public detail::NaivePlan<Format, Space> {
  public:
   template <class From>
   NaiveStaggeredDslash(const ExecutionSpace<Space>& exec, const LinkField<From, Space>& links,
-                       const DiracOptions& options = {})
-      : detail::NaivePlan<Format, Space>(exec, options, {exec, links, 1}) {
+                       const StencilOptions& options = {})
+      : StaggeredOperator<Space, PrecisionOf<Format>, Format>(exec, options, {exec, links, 1}) {
     set_links(links);
   }
 

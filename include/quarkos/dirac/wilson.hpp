@@ -40,7 +40,7 @@ class WilsonDirac {
 
   template <class From>
   WilsonDirac(const ExecutionSpace<Space>& exec, const LinkField<From, Space>& links,
-              const WilsonAction& action, const DiracOptions& options = {})
+              const WilsonAction& action, const StencilOptions& options = {})
       : m_exec(exec),
         m_options(options),
         m_action(links.lattice(), action),
@@ -86,7 +86,7 @@ class WilsonDirac {
                     Parity of_in, Parity of_in_5d) const;
 
   ExecutionSpace<Space> m_exec;
-  DiracOptions m_options;
+  StencilOptions m_options;
   detail::WilsonCoefficients m_action;
   detail::OperatorLinks<Format, Space> m_links;
   detail::HaloCache<Spinors, SpinProjection> m_halos;

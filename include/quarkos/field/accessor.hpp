@@ -18,8 +18,11 @@ struct Accessor {
   using Real = typename Codec::Real;
   using Value = typename Kind::template Value<Real>;
 
+  /// \cond
+  // Like the calls that take the library's kinds of site, these are no part of the interface.
   Storage storage;
   Codec codec;
+  /// \endcond
 
   KOKKOS_FORCEINLINE_FUNCTION Value operator()(const Coords& x, int component = 0) const {
     return codec.decode(storage.load(x, component), x, component);

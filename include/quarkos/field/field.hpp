@@ -2,17 +2,13 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <span>
 #include <type_traits>
-#include <vector>
 
 #include <quarkos/core/memory.hpp>
 #include <quarkos/field/accessor.hpp>
 #include <quarkos/field/compression.hpp>
 #include <quarkos/field/options.hpp>
 #include <quarkos/field/storage.hpp>
-#include <quarkos/lattice/sweep.hpp>
-#include <quarkos/lattice/tuned_sweep.hpp>
 
 namespace quarkos {
 namespace detail {
@@ -33,7 +29,7 @@ struct FieldInternals;
 /// A field is a handle, like a Kokkos::View: copies share the values, and a const field can still
 /// be written. Making one is not collective.
 template <class Kind, class Format, class Space = Kokkos::DefaultExecutionSpace>
-class Field : public detail::FieldBase {
+class Field : public FieldBase {
   using Codec = detail::Codec<Kind, Format>;
   using Layout = typename detail::LayoutOf<Space>::type;
 
@@ -129,8 +125,6 @@ using ExecutionSpace = typename Space::execution_space;
 
 namespace detail {
 
-using ByteRuns = std::vector<std::span<std::byte>>;
-
 /// What the library needs of a field beyond its public interface.
 struct FieldInternals {
   template <class F>
@@ -165,81 +159,6 @@ auto wrapping_accessor(const Field<Kind, Format, Space>& field, const Coords& ax
 template <class F>
 auto stencil_accessor(const F& field) {
   return wrapping_accessor(field, on_all_axes(1) - field.lattice().border(1));
-}
-
-/// Whether the sites of `parity` in a time slice are a few runs of bytes that hold nothing else.
-template <class Kind, class Format, class Space>
-bool has_contiguous_time_slices(const Field<Kind, Format, Space>& field, Parity /*parity*/) {
-  return blocks_in_time_slice(FieldInternals::shape(field)) > 0;
-}
-
-/// Appends the runs that hold the time slices from `first` to before `last`.
-template <class Kind, class Format, class Space>
-void append_time_slices(ByteRuns& runs, const Field<Kind, Format, Space>& field, Parity parity,
-                        int first, int last) {
-  const auto view = field.view();
-  const std::size_t slice = blocks_in_time_slice(FieldInternals::shape(field)) * view.stride(1);
-  for (std::size_t half = 0; half < view.extent(0); ++half) {
-    if (view.extent(0) == 2 && !covers(parity, static_cast<Parity>(half))) continue;
-    auto* start = view.data() + half * view.stride(0) + (first + field.border()[3]) * slice;
-    runs.push_back(std::as_writable_bytes(std::span(start, (last - first) * slice)));
-  }
-}
-
-/// Runs `kernel(site, task)` over a sweep in the order that suits `field`: on packs if its layout
-/// is folded, and otherwise on single sites.
-template <class Exec, class F, class Kernel>
-void for_each(const Exec& exec, const F& field, const KernelInfo& info, const Sweep& sweep,
-              const Kernel& kernel) {
-  if constexpr (decltype(F::accessor_type::storage)::has_packs && is_host<Exec>) {
-    for_each_pack<typename F::real_type>(exec, field.lattice(), FieldInternals::shape(field).fold,
-                                         info, sweep, kernel);
-  } else {
-    for_each_site(exec, field.lattice(), info, sweep, kernel);
-  }
-}
-
-/// The start of a kernel's key: the formats and shapes of the fields that set its speed.
-template <class... Fields>
-Tuning tuning_for(const Fields&... fields) {
-  Tuning tuning;
-  (tuning.with("precision", static_cast<int>(8 * sizeof(typename Fields::stored_type)))
-       .with("reals", Fields::record_size)
-       .with("components", fields.components())
-       .with("border", fields.border().sum()),
-   ...);
-  return tuning;
-}
-
-/// for_each() with the teams and the tiles that the tuner finds fastest. Its first call runs the
-/// kernel many times, so `tuning` must restore whatever a second run would change.
-template <class Exec, class F, class Kernel>
-void for_each(const Exec& exec, const F& field, const KernelInfo& info, const Sweep& sweep,
-              const Kernel& kernel, const Tuning& tuning) {
-  constexpr bool on_packs = decltype(F::accessor_type::storage)::has_packs && is_host<Exec>;
-  const Lattice& lattice = field.lattice();
-  const Fold fold = on_packs ? FieldInternals::shape(field).fold : unfolded(lattice);
-  run_tuned_sweep(
-      InstanceOf<Exec>(exec), lattice, info.name, tuning, sweep, fold, team_limits<Exec, Kernel>,
-      [&](const Sweep& tiled, [[maybe_unused]] const TeamShape& shape) {
-        if constexpr (on_packs) {
-          for_each_pack<typename F::real_type>(exec, lattice, fold, info, tiled, kernel);
-        } else {
-          for_each_site(exec, lattice, info, tiled, kernel, shape);
-        }
-      });
-}
-
-/// This rank's sums of the N numbers that `kernel(site)` returns, in the same way.
-template <int N, class Exec, class F, class Kernel>
-Sums<N> local_sums(const Exec& exec, const F& field, const KernelInfo& info, const Sweep& sweep,
-                   const Kernel& kernel) {
-  if constexpr (decltype(F::accessor_type::storage)::has_packs && is_host<Exec>) {
-    return sum_packs_on_this_rank<N, typename F::real_type>(
-        exec, field.lattice(), FieldInternals::shape(field).fold, info, sweep, kernel);
-  } else {
-    return sum_on_this_rank<N>(exec, field.lattice(), info, sweep, kernel);
-  }
 }
 
 /// A field for a plan: if one rank cannot allocate it, all ranks throw.

@@ -3,14 +3,13 @@
 /// \file
 /// Fields in an application's own memory and order.
 
-#include <algorithm>
 #include <array>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <span>
 #include <type_traits>
 
+#include <quarkos/field/array_storage.hpp>
 #include <quarkos/field/field.hpp>
 
 namespace quarkos {
@@ -44,65 +43,6 @@ struct ArrayOptions {
 
 namespace detail {
 
-/// Reads and writes the records of an application's array.
-template <class T, class Kind>
-struct ArrayStorage {
-  using layout_type = void;
-  static constexpr bool has_packs = false;
-  static constexpr int size = Kind::reals;
-
-  /// A GPU sees only gapless copies of arrays, where pairs of reals are aligned and move as one.
-  struct alignas(on_device ? 2 * sizeof(T) : sizeof(T)) Word {
-    T first, second;
-  };
-
-  T* first[4];               ///< of each direction, or only of the first component
-  std::int64_t site_stride;  ///< in reals
-  std::int64_t component_stride;
-  Checkerboard sites;
-  std::int64_t odd_offset;  ///< where odd sites start; negative for lexicographic order
-  bool color_before_spin;
-
-  KOKKOS_FORCEINLINE_FUNCTION Record<T, size> load(const Coords& x, int component) const {
-    Record<T, size> record;
-    const auto* words = reinterpret_cast<const Word*>(address(x, component));
-    QUARKOS_UNROLL
-    for (int i = 0; i < size; i += 2) {
-      const Word word = words[word_of(i / 2)];
-      record[i] = word.first;
-      record[i + 1] = word.second;
-    }
-    return record;
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION void store(const Coords& x, int component,
-                                         const Record<T, size>& record) const {
-    auto* words = reinterpret_cast<Word*>(address(x, component));
-    QUARKOS_UNROLL
-    for (int i = 0; i < size; i += 2) words[word_of(i / 2)] = {record[i], record[i + 1]};
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION int word_of(int entry) const {
-    return std::is_same_v<Kind, kind::Spinors> && color_before_spin ? entry % 3 * 4 + entry / 3
-                                                                    : entry;
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION T* address(const Coords& x, int component) const {
-    const Coords extents = sites.box.extents();
-    Coords at = x - sites.box.lower;
-    QUARKOS_UNROLL
-    for (int axis = 0; axis < 4; ++axis) at[axis] = wrap(at[axis], extents[axis]);
-    std::int64_t site = Box{{}, extents}.index(at);
-    if (odd_offset >= 0) {
-      site = site / 2 + (sites.parity(at + sites.box.lower) == Parity::odd ? odd_offset : 0);
-    }
-    T* base = !Kind::directed ? first[0] + component * component_stride
-              : component < 2 ? (component == 0 ? first[0] : first[1])
-                              : (component == 2 ? first[2] : first[3]);
-    return base + site * site_stride;
-  }
-};
-
 /// The reals that an element of a View stands for.
 template <class T>
 struct RealsIn {
@@ -130,7 +70,7 @@ concept HostViewOf = Kokkos::is_view<View>::value &&
 /// Describes a field in host memory that the caller owns and keeps alive. Matrices are stored by
 /// rows and complex numbers with the real part first. An array of const elements can only be read.
 template <class Kind, std::floating_point Element>
-class HostArray : public detail::FieldBase {
+class HostArray : public FieldBase {
   using Real = std::remove_const_t<Element>;
 
  public:
@@ -262,40 +202,10 @@ using HostMomenta = HostArray<kind::Momenta, Real>;
 
 namespace detail {
 
-/// Kernels read host arrays site by site, and GhostedStorage wraps those sites itself.
+/// Kernels read host arrays site by site, and GhostedAccessor wraps those sites itself.
 template <class Kind, class Real>
 auto wrapping_accessor(const HostArray<Kind, Real>& array, const Coords& /*axes*/) {
   return array.accessor();
-}
-
-template <class Kind, class Real>
-bool has_contiguous_time_slices(const HostArray<Kind, Real>& array, Parity parity) {
-  const bool whole_slices = array.order() == SiteOrder::lexicographic
-                                ? parity == Parity::both
-                                : Box{{}, array.lattice().local_extents()}.volume() /
-                                          array.lattice().local_extents()[3] % 2 ==
-                                      0;
-  const bool one_box = array.sites() == array.accessor().storage.sites.box.volume() &&
-                       array.parity() == Parity::both;
-  return whole_slices && one_box && !array.has_gaps() &&
-         array.border() == Coords{0, 0, 0, array.border()[3]};
-}
-
-template <class Kind, class Real>
-void append_time_slices(ByteRuns& runs, const HostArray<Kind, Real>& array, Parity parity,
-                        int first, int last) {
-  const auto storage = array.accessor().storage;
-  const int halves = array.order() == SiteOrder::even_odd ? 2 : 1;
-  const std::int64_t slice = array.sites() / storage.sites.box.extents()[3] / halves;
-  for (int which = 0; which < array.arrays(); ++which) {
-    for (int half = 0; half < halves; ++half) {
-      if (!covers(parity, static_cast<Parity>(half))) continue;
-      const std::int64_t site = half * storage.odd_offset + (first + array.border()[3]) * slice;
-      runs.push_back(
-          std::as_writable_bytes(std::span(storage.first[which] + site * storage.site_stride,
-                                           (last - first) * slice * storage.site_stride)));
-    }
-  }
 }
 
 }  // namespace detail

@@ -33,8 +33,6 @@ inline constexpr std::int64_t max_field_sites = std::int64_t{1} << 30;
 inline constexpr int max_border = 64;
 inline constexpr int max_components = 1 << 12;
 
-namespace detail {
-
 /// The part of a field or a host array that does not depend on its type.
 class FieldBase {
  public:
@@ -61,6 +59,8 @@ class FieldBase {
   FieldOptions m_options;
   int m_components;
 };
+
+namespace detail {
 
 void require_lattice(const char* call, const Lattice& lattice, const FieldBase& field);
 

@@ -3,6 +3,7 @@
 #include <complex>
 
 #include <quarkos/field/field.hpp>
+#include <quarkos/lattice/sweep.hpp>
 
 namespace quarkos {
 namespace detail {

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include <quarkos/core/divisor.hpp>
+#include <quarkos/core/permutation.hpp>
 #include <quarkos/lattice/fold.hpp>
 
 namespace quarkos::detail {

@@ -6,6 +6,7 @@
 #include <concepts>
 
 #include <quarkos/field/field.hpp>
+#include <quarkos/field/for_each.hpp>
 #include <quarkos/halo/halo.hpp>
 
 namespace quarkos {

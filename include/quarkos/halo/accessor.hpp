@@ -10,16 +10,28 @@
 #include <quarkos/halo/buffer.hpp>
 
 namespace quarkos {
+namespace detail {
+
+/// A value as it is stored, from either accessor.
+struct StoredRecord {
+  template <class Accessor, class Site>
+  KOKKOS_FORCEINLINE_FUNCTION static auto at(const Accessor& field, const Site& x, int component) {
+    return field.record(x, component);
+  }
+};
+
+}  // namespace detail
 
 /// Reads a field's local sites alone. Axes on which the halo has no depth wrap.
 template <class Local, class Operation>
-struct InteriorAccessor {
-  Local local;
-  Operation operation;
+class InteriorAccessor {
+ public:
+  InteriorAccessor(const Local& field, const Operation& operation)
+      : m_local(field), m_operation(operation) {}
 
   template <class Site>
   KOKKOS_FORCEINLINE_FUNCTION auto operator()(const Site& x, int component = 0) const {
-    return local(x, component);
+    return m_local(x, component);
   }
 
   /// What the halo's operation makes of the site `steps` away from the local site x along `axis`.
@@ -27,35 +39,42 @@ struct InteriorAccessor {
   KOKKOS_FORCEINLINE_FUNCTION auto neighbor(const Site& x, int axis, int steps,
                                             int component = 0) const {
     if constexpr (std::is_same_v<Operation, detail::Unchanged>) {
-      return local(detail::step_from(x, axis, steps), component);
+      return m_local(detail::step_from(x, axis, steps), component);
     } else {
-      return operation(local, detail::step_from(x, axis, steps), component, axis, steps);
+      return m_operation(m_local, detail::step_from(x, axis, steps), component, axis, steps);
     }
   }
 
+ private:
+  template <class, class, class, class>
+  friend class GhostedAccessor;
+  friend struct detail::StoredRecord;
+
   template <class Site>
   KOKKOS_FORCEINLINE_FUNCTION auto record(const Site& x, int component) const {
-    return local.storage.load(x, component);
+    return m_local.storage.load(x, component);
   }
+
+  Local m_local;
+  Operation m_operation;
 };
 
 /// Reads a field's local sites, and the ghosts that a Halo holds. Axes on which the halo has no
 /// depth wrap. Ghosts that the last start did not bring must not be read.
 template <class Local, class Operation, class Codec, class Slots>
-struct GhostedAccessor {
+class GhostedAccessor {
   static constexpr bool unchanged = std::is_same_v<Operation, detail::Unchanged>;
 
-  InteriorAccessor<Local, Operation> interior;
-  Codec codec;
-  Slots incoming;
-  detail::SlotMap map;
-  detail::FaceMap faces;
+ public:
+  GhostedAccessor(const InteriorAccessor<Local, Operation>& interior, const Codec& codec,
+                  const Slots& incoming, const detail::SlotMap& map, const detail::FaceMap& faces)
+      : m_interior(interior), m_codec(codec), m_incoming(incoming), m_map(map), m_faces(faces) {}
 
   /// Any local site or ghost, if the halo moves values as they are.
   template <class Site>
   KOKKOS_FORCEINLINE_FUNCTION auto operator()(const Site& x,
                                               int component = 0) const requires unchanged {
-    return codec.decode(record(x, component), x, component);
+    return m_codec.decode(record(x, component), x, component);
   }
 
   /// What the halo's operation makes of the site `steps` away from the local site x along `axis`.
@@ -64,20 +83,20 @@ struct GhostedAccessor {
                                             int component = 0) const {
     const Coords y = hop(x, axis, steps);
     const int side = steps < 0 ? 0 : 1;
-    const bool is_ghost = faces.is_ghost(y, axis, side);
+    const bool is_ghost = m_faces.is_ghost(y, axis, side);
     using Storage = decltype(Local::storage);
     if constexpr (unchanged &&
                   std::is_same_v<typename Storage::layout_type, typename Slots::layout_type>) {
       // Without a branch, a GPU has the loads of several hops in flight.
       const auto in_field =
-          interior.local.storage.place(detail::step_from(x, axis, steps), component);
-      const auto in_buffer = incoming.place(faces.slot(y, axis, side), in_slot(component));
-      return codec.decode(Slots::load({is_ghost ? in_buffer.block : in_field.block,
-                                       is_ghost ? in_buffer.lane : in_field.lane}),
-                          y, component);
+          m_interior.m_local.storage.place(detail::step_from(x, axis, steps), component);
+      const auto in_buffer = m_incoming.place(m_faces.slot(y, axis, side), in_slot(component));
+      return m_codec.decode(Slots::load({is_ghost ? in_buffer.block : in_field.block,
+                                         is_ghost ? in_buffer.lane : in_field.lane}),
+                            y, component);
     } else {
       return is_ghost ? ghost(y, axis, side, component)
-                      : interior.neighbor(x, axis, steps, component);
+                      : m_interior.neighbor(x, axis, steps, component);
     }
   }
 
@@ -87,29 +106,33 @@ struct GhostedAccessor {
   KOKKOS_FORCEINLINE_FUNCTION auto neighbor(const detail::SitePack<T>& x, int axis, int steps,
                                             int component = 0) const {
     const int at = x.position[axis] + steps;
-    const int end = x.limit[axis] > 0 ? x.limit[axis] : faces.extents[axis].value();
-    if (map.has_ghosts[axis] == 0 || (0 <= at && at < end)) {
-      return interior.neighbor(x, axis, steps, component);
+    const int end = x.limit[axis] > 0 ? x.limit[axis] : m_faces.extents[axis].value();
+    if (m_map.has_ghosts[axis] == 0 || (0 <= at && at < end)) {
+      return m_interior.neighbor(x, axis, steps, component);
     }
     return at_an_edge(x, axis, steps, component);
   }
+
+ private:
+  friend struct detail::StoredRecord;
 
   KOKKOS_FORCEINLINE_FUNCTION auto record(const Coords& site, int component) const {
     Coords x = site;
     QUARKOS_UNROLL
     for (int axis = 0; axis < 4; ++axis) {
-      if (map.has_ghosts[axis] == 0) x[axis] = detail::wrap(x[axis], faces.extents[axis].value());
+      if (m_map.has_ghosts[axis] == 0)
+        x[axis] = detail::wrap(x[axis], m_faces.extents[axis].value());
     }
-    if (map.geometry.local_box().contains(x)) return interior.record(x, component);
-    return incoming.load(map.slot(x), in_slot(component));
+    if (m_map.geometry.local_box().contains(x)) return m_interior.record(x, component);
+    return m_incoming.load(m_map.slot(x), in_slot(component));
   }
 
   template <class T>
   KOKKOS_INLINE_FUNCTION auto record(detail::SitePack<T> x, int component) const {
-    auto packs = interior.record(x, component);
-    Box unghosted = map.geometry.local_box();
+    auto packs = m_interior.record(x, component);
+    Box unghosted = m_map.geometry.local_box();
     for (int axis = 0; axis < 4; ++axis) {
-      if (map.has_ghosts[axis] != 0) continue;
+      if (m_map.has_ghosts[axis] != 0) continue;
       unghosted.lower[axis] = INT32_MIN;
       unghosted.upper[axis] = INT32_MAX;
     }
@@ -120,27 +143,33 @@ struct GhostedAccessor {
     return packs;
   }
 
- private:
   KOKKOS_FORCEINLINE_FUNCTION int in_slot(int component) const {
-    return map.along_axis_only ? 0 : component;
+    return m_map.along_axis_only ? 0 : component;
   }
 
   KOKKOS_FORCEINLINE_FUNCTION auto ghost(const Coords& y, int axis, int side, int component) const {
-    return codec.decode(incoming.load(faces.slot(y, axis, side), in_slot(component)), y, component);
+    return m_codec.decode(m_incoming.load(m_faces.slot(y, axis, side), in_slot(component)), y,
+                          component);
   }
 
   template <class T>
   QUARKOS_RARE_FUNCTION auto at_an_edge(const detail::SitePack<T>& x, int axis, int steps,
                                         int component) const {
-    decltype(interior.neighbor(x, axis, steps, component)) values{};
-    if (x.limit[axis] > 0) values = interior.neighbor(x, axis, steps, component);
+    decltype(m_interior.neighbor(x, axis, steps, component)) values{};
+    if (x.limit[axis] > 0) values = m_interior.neighbor(x, axis, steps, component);
     const int side = steps < 0 ? 0 : 1;
     for_each_lane(hop(x, axis, steps), [&](int lane, const Coords& y) {
-      if (faces.is_ghost(y, axis, side))
+      if (m_faces.is_ghost(y, axis, side))
         detail::set_lane(values, lane, ghost(y, axis, side, component));
     });
     return values;
   }
+
+  InteriorAccessor<Local, Operation> m_interior;
+  Codec m_codec;
+  Slots m_incoming;
+  detail::SlotMap m_map;
+  detail::FaceMap m_faces;
 };
 
 }  // namespace quarkos

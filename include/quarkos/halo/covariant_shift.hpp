@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <type_traits>
 
+#include <quarkos/field/for_each.hpp>
 #include <quarkos/halo/shift.hpp>
 
 namespace quarkos {
@@ -52,9 +53,9 @@ class CovariantShift {
   /// Serves the sources that have the lattice, the parity and the components of `like`, and the
   /// link fields of the type of `links`. The distance is at most max_border either way.
   CovariantShift(const Exec& exec, const F& like, const Links& links, Axis axis, int distance,
-                 Overlap overlap = Overlap::automatic)
+                 const StencilOptions& options = {})
       : m_link_halo(exec, links, detail::links_along_line(like.lattice(), axis, distance)),
-        m_move(exec, like, axis, distance, overlap) {}
+        m_move(exec, like, axis, distance, options.overlap) {}
 
   /// `out` is another field. It has the parity of `in`, or for an odd distance the opposite one.
   void apply(const F& out, const F& in, const Links& links) {

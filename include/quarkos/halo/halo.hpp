@@ -5,9 +5,10 @@
 #include <type_traits>
 
 #include <quarkos/field/field.hpp>
-#include <quarkos/field/host_array.hpp>
+#include <quarkos/field/for_each.hpp>
 #include <quarkos/halo/accessor.hpp>
 #include <quarkos/halo/exchange.hpp>
+#include <quarkos/halo/time_slices.hpp>
 
 namespace quarkos {
 namespace detail {

@@ -88,4 +88,9 @@ struct Route {
 /// to the tuner.
 enum class Overlap { automatic, on, off };
 
+/// For operators and shifts.
+struct StencilOptions {
+  Overlap overlap = Overlap::automatic;
+};
+
 }  // namespace quarkos

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <quarkos/field/for_each.hpp>
 #include <quarkos/halo/stencil.hpp>
 
 namespace quarkos {
@@ -14,7 +15,7 @@ struct ShiftRecords {
 
   template <class Site>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Site& x, int component) const {
-    out.store(x, component, in.record(hop(x, axis, distance), component));
+    out.store(x, component, StoredRecord::at(in, hop(x, axis, distance), component));
   }
 };
 
@@ -86,9 +87,9 @@ class Shift {
   /// Serves the sources that have the lattice, the parity and the components of `like`. The
   /// distance may be negative, and longer than the lattice.
   Shift(const Exec& exec, const F& like, Axis axis, int distance,
-        Overlap overlap = Overlap::automatic)
+        const StencilOptions& options = {})
       : m_move(exec, like, axis, detail::shortest_distance("Shift", like.lattice(), axis, distance),
-               overlap) {}
+               options.overlap) {}
 
   /// `out` is another field. It has the parity of `in`, or for an odd distance the opposite one.
   void apply(const F& out, const F& in) {

@@ -63,7 +63,7 @@ struct SpinProjection {
                                [&](const auto& psi) { return project(psi, axis, sign(steps)); });
   }
 
-  void check(const char* /*call*/, const detail::FieldBase& /*field*/) const {}
+  void check(const char* /*call*/, const FieldBase& /*field*/) const {}
 };
 
 /// The same after a twist, whose adjoint the dagger takes.
@@ -83,9 +83,7 @@ struct TwistedProjection {
     return project(twist.adjoint(dagger)(field, x, component), axis, sign(steps));
   }
 
-  void check(const char* call, const detail::FieldBase& field) const {
-    detail::check(call, twist, field);
-  }
+  void check(const char* call, const FieldBase& field) const { detail::check(call, twist, field); }
 };
 
 }  // namespace quarkos

@@ -6,6 +6,7 @@
 #include <map>
 #include <utility>
 
+#include <quarkos/field/for_each.hpp>
 #include <quarkos/halo/halo.hpp>
 
 namespace quarkos::detail {

@@ -50,7 +50,7 @@ class TwoLevelForce {
     Halo<Links> halo;
   };
 
-  void check(const detail::FieldBase& momentum, const SmearingLevels<Real, Space>& levels,
+  void check(const FieldBase& momentum, const SmearingLevels<Real, Space>& levels,
              const Terms& terms, double step) const;
   Scratch& scratch();
 

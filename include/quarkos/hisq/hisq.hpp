@@ -64,7 +64,7 @@ class Hisq {
                              double step = 1);
 
  private:
-  void check_gauge_field(const detail::FieldBase& links) const;
+  void check_gauge_field(const FieldBase& links) const;
   const Links& smeared(const char* call, const Links& field) const;
   const Links& smeared(const char* call, const std::vector<Links>& fields, std::size_t which) const;
   Links new_links(const Coords& border, const LinkConventions& conventions = {}) const;

@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <optional>
 #include <string>
-#include <string_view>
 
 namespace quarkos {
 
@@ -14,7 +13,7 @@ inline constexpr std::array file_formats{FileFormat::milc, FileFormat::nersc, Fi
                                          FileFormat::scidac, FileFormat::npy};
 
 /// The enumerator's name.
-std::string_view to_string(FileFormat format);
+const char* to_string(FileFormat format);
 
 /// Of the real numbers in a file.
 enum class FilePrecision { float32, float64 };

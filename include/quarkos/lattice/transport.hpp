@@ -17,6 +17,7 @@ enum class Transport {
 inline constexpr std::array transports{Transport::automatic, Transport::direct, Transport::staged,
                                        Transport::pinned, Transport::peer};
 
+/// The enumerator's name.
 constexpr const char* to_string(Transport transport) {
   constexpr std::array names{"automatic", "direct", "staged", "pinned", "peer"};
   return names.at(static_cast<std::size_t>(transport));

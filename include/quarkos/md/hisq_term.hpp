@@ -2,13 +2,24 @@
 
 #include <cstdint>
 #include <optional>
-#include <type_traits>
 
 #include <quarkos/hisq/hisq.hpp>
 #include <quarkos/md/term.hpp>
 #include <quarkos/solver/staggered.hpp>
 
 namespace quarkos {
+
+struct HisqTermOptions {
+  double mass;
+  double naik_epsilon = 0;
+  TimeBoundary time_boundary = TimeBoundary::antiperiodic;
+  ProjectionOptions projection = {};
+  /// Relative residuals. The accept step corrects a loose force, but not a loose action. By default
+  /// 1e-8 and 1e-10 in double, and 1e-4 and 1e-5 in single.
+  std::optional<double> force_tolerance = {};
+  std::optional<double> action_tolerance = {};
+  int max_iterations = SolverOptions{}.max_iterations;
+};
 
 /// Four degenerate flavours of HISQ quarks: S = φ†(4m² − D²)⁻¹φ, with a pseudofermion φ on the even
 /// sites. Solves start from zero, which keeps trajectories reversible, and throw NotConverged if
@@ -19,18 +30,8 @@ class HisqTerm : public ActionTerm<Real, Space> {
   using Links = LinkField<Real, Space>;
   using Momentum = MomentumField<Real, Space>;
 
-  struct Options {
-    double mass;
-    double naik_epsilon = 0;
-    TimeBoundary time_boundary = TimeBoundary::antiperiodic;
-    ProjectionOptions projection = {};
-    /// Relative residuals. The accept step corrects a loose force, but not a loose action.
-    double force_tolerance = std::is_same_v<Real, double> ? 1e-8 : 1e-4;
-    double action_tolerance = std::is_same_v<Real, double> ? 1e-10 : 1e-5;
-    int max_iterations = SolverOptions{}.max_iterations;
-  };
-
-  HisqTerm(const ExecutionSpace<Space>& exec, const Lattice& lattice, const Options& options);
+  HisqTerm(const ExecutionSpace<Space>& exec, const Lattice& lattice,
+           const HisqTermOptions& options);
 
   /// Draws φ with the weight exp(−S). The other two calls need it first.
   void refresh(const Links& links, std::uint64_t seed) override;
@@ -42,10 +43,10 @@ class HisqTerm : public ActionTerm<Real, Space> {
 
   void set_links(const Links& links);
   /// Leaves (4m² − D²)⁻¹φ on the even sites of the work vector.
-  void solve(const char* call, const Links& links, double tolerance);
+  void solve(const char* call, const Links& links, std::optional<double> tolerance);
 
   ExecutionSpace<Space> m_exec;
-  Options m_options;
+  HisqTermOptions m_options;
   Hisq<Real, Space> m_hisq;
   Vector m_pseudofermion;
   Vector m_work;

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include <quarkos/dirac/staggered.hpp>
@@ -33,8 +34,8 @@ template <class Real, class Space = Kokkos::DefaultExecutionSpace>
 struct ShiftedSystem {
   VectorField<Real, Space> x;
   double shift;
-  /// 0 takes that of the options.
-  double tolerance = 0;
+  /// If not that of the options.
+  std::optional<double> tolerance = {};
 };
 
 /// A plan for conjugate gradients with a StaggeredDslash or a NaiveStaggeredDslash D.

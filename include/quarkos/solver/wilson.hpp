@@ -72,8 +72,13 @@ class WilsonSolver {
   ~WilsonSolver();
 
   /// On all sites. Collective. Throws NotConverged if it misses the tolerance.
-  SolverResult solve(const Spinors& x, const Spinors& b, const SolverOptions& options = {},
-                     Checkerboarding checkerboarding = Checkerboarding::four_dimensional);
+  SolverResult solve(const Spinors& x, const Spinors& b, const SolverOptions& options = {}) {
+    return solve(x, b, Checkerboarding::four_dimensional, options);
+  }
+
+  /// The same on either checkerboard of a domain wall.
+  SolverResult solve(const Spinors& x, const Spinors& b, Checkerboarding checkerboarding,
+                     const SolverOptions& options = {});
 
  private:
   using Calls = detail::WilsonCalls<Spinors>;

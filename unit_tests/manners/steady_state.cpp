@@ -1,0 +1,120 @@
+// What Kokkos' tools interface sees of a plan's calls after its first.
+
+#include <cstdint>
+#include <functional>
+#include <set>
+
+#include "manners/instances.hpp"
+
+namespace quarkos::test {
+namespace {
+
+namespace tools = Kokkos::Tools::Experimental;
+
+struct Events {
+  int allocations = 0;
+  std::set<std::uint32_t> fenced;  ///< as Kokkos numbers its instances, and all of a space's
+};
+
+Events events_of(const std::function<void()>& call) {
+  static Events events;
+  events = {};
+  tools::set_allocate_data_callback([](Kokkos::Tools::SpaceHandle, const char*, const void*,
+                                       std::uint64_t) { ++events.allocations; });
+  tools::set_begin_fence_callback(
+      [](const char*, std::uint32_t instance, std::uint64_t*) { events.fenced.insert(instance); });
+  call();
+  tools::set_allocate_data_callback(nullptr);
+  tools::set_begin_fence_callback(nullptr);
+  return events;
+}
+
+class SteadyState : public testing::Test, protected Inputs {
+ protected:
+  SteadyState() : Inputs(own_instance(), {4, 4, 4, 6}, MPI_COMM_WORLD, /*tuning=*/true) {}
+
+  void expect_manners(const char* name, const std::function<void()>& call) const {
+    call();
+    const Events events = events_of(call);
+    EXPECT_EQ(events.allocations, 0) << name;
+    EXPECT_THAT(events.fenced, testing::IsSubsetOf(events_of([&] { exec.fence(); }).fenced))
+        << name;
+  }
+};
+
+TEST_F(SteadyState, TheWatchSeesAllocations) {
+  EXPECT_EQ(events_of([&] { const VectorField<double> field(exec, lattice); }).allocations, 1);
+}
+
+TEST_F(SteadyState, TheWatchTellsAGlobalFenceFromTheInstances) {
+  if (KOKKOS_VERSION < 30500) GTEST_SKIP() << "Kokkos reports fences to tools from version 3.5 on";
+  EXPECT_THAT(events_of([] { Kokkos::fence(); }).fenced,
+              testing::Not(testing::IsSubsetOf(events_of([&] { exec.fence(); }).fenced)));
+}
+
+TEST_F(SteadyState, OfTransfersAndHalos) {
+  std::vector<double> memory(lattice.local_volume() * 4 * 18);
+  const HostLinks<double> array(memory.data(), lattice);
+  const LinkField<double> extended(exec, lattice, {.border = lattice.border(2)});
+  Transfer transfer(exec);
+  expect_manners("Transfer", [&] {
+    transfer.store(array, links);
+    transfer.load(extended, array);
+    transfer.wait();
+  });
+  Halo halo(exec, extended);
+  expect_manners("Halo", [&] { halo.exchange(extended); });
+
+  const VectorField<double> out(exec, lattice);
+  Shift shift(exec, source, Axis::t, 1);
+  expect_manners("Shift", [&] { shift.apply(out, source); });
+  CovariantShift transport(exec, source, links, Axis::z, -2);
+  expect_manners("CovariantShift", [&] { transport.apply(out, source, links); });
+}
+
+TEST_F(SteadyState, OfLinksAndForces) {
+  const MomentumField<double> momentum(exec, lattice);
+  Hisq<double> hisq(exec, lattice, {.naik_epsilons = {0, -0.2}});
+  expect_manners("Hisq::smear", [&] { hisq.smear(links); });
+  expect_manners("Hisq::add_force", [&] { hisq.add_force(momentum, {{source}, {source, 2}}); });
+
+  GaugeAction<double> action(exec, lattice);
+  expect_manners("GaugeAction", [&] {
+    action.add_force(momentum, links, {6, 1, -0.1, 0.05});
+    action.value(links, {6, 1, -0.1, 0.05});
+  });
+}
+
+TEST_F(SteadyState, OfOperatorsAndSolvers) {
+  const VectorField<double> x(exec, lattice);
+  const VectorField<double> y(exec, lattice);
+  StaggeredDslash<double> dslash(exec, links, links);
+  StaggeredDslash<Half> sloppy(exec, links, links);
+  expect_manners("StaggeredDslash", [&] {
+    dslash.set_links(links, links);
+    dslash.apply(x, source);
+  });
+  StaggeredSolver solver(dslash, sloppy);
+  expect_manners("StaggeredSolver", [&] {
+    solver.solve(x, source, /*mass=*/10);
+    solver.solve_shifted({{x, 400}, {y, 500}}, source, Parity::even);
+  });
+
+  const SpinorField<double> b(exec, lattice);
+  const SpinorField<double> psi(exec, lattice);
+  fill_gaussian(exec, b, 3);
+  WilsonDirac<double> dirac(exec, links, Wilson{0.02});
+  WilsonSolver wilson_solver(dirac);
+  expect_manners("WilsonSolver", [&] { wilson_solver.solve(psi, b); });
+}
+
+TEST_F(SteadyState, OfATrajectory) {
+  const auto quarks = std::make_shared<HisqTerm<double>>(exec, lattice, HisqTermOptions{5});
+  const auto gauge = std::make_shared<GaugeTerm<double>>(exec, lattice, GaugeCouplings{6});
+  Hmc<double> hmc(exec, lattice, {{.terms = {quarks, gauge}, .scheme = Scheme::leapfrog}},
+                  {.length = 0.01});
+  expect_manners("Hmc", [&] { hmc.run_trajectory(links, 1, Accept::always); });
+}
+
+}  // namespace
+}  // namespace quarkos::test
