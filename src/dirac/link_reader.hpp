@@ -18,7 +18,14 @@ class LinkReader {
   /// The link that carries a vector to the local site x from `Steps` further along μ.
   template <int Steps>
   KOKKOS_FORCEINLINE_FUNCTION auto towards(const Coords& x, int mu) const {
-    return operand(m_forward, step_from(x, mu, Steps > 0 ? 0 : Steps), mu, Known<(Steps < 0)>{});
+    // Links would push the vectors, which all neighbours read, out of the cache.
+    const auto site = step_from(x, mu, Steps > 0 ? 0 : Steps);
+    const auto at = m_forward.storage.place(site, mu);
+    decltype(m_forward.storage.load(x, mu)) record;
+    WarpLayout::load<LinkField<Format, Space>::lanes, /*Once=*/true>(record, at.block, at.lane);
+    auto link = m_forward.codec.decode(record, Coords(site), mu);
+    adjoin_if(Steps < 0, link);
+    return link;
   }
 
   template <int Steps, class Real>

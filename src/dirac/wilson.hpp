@@ -10,20 +10,6 @@
 namespace quarkos {
 namespace detail {
 
-/// Left alone, nvcc puts off the products of all hops until their loads are done, and spills the
-/// operands. This emits no instruction.
-template <class T>
-KOKKOS_FORCEINLINE_FUNCTION void compute_now([[maybe_unused]] Spinor<T>& value) {
-#ifdef __CUDA_ARCH__
-  QUARKOS_UNROLL
-  for (int i = 0; i < Spinor<T>::size; ++i) {
-    if constexpr (std::is_same_v<T, float>) asm volatile("" : "+f"(value[i].re), "+f"(value[i].im));
-    if constexpr (std::is_same_v<T, double>)
-      asm volatile("" : "+d"(value[i].re), "+d"(value[i].im));
-  }
-#endif
-}
-
 /// out = (a + i b γ5) H in + terms
 template <class Spinors, class Links, class In, class Projection>
 struct WilsonHops {
@@ -58,7 +44,12 @@ struct WilsonHops {
     add_reconstructed(sum,
                       links.template towards<Steps>(x, mu) * in.neighbor(x, mu, Steps, component),
                       mu, projection.sign(Steps));
-    compute_now(sum);
+    // Left alone, nvcc puts off the products of all hops until their loads are done, and spills.
+    QUARKOS_UNROLL
+    for (int i = 0; i < Spinor<T>::size; ++i) {
+      pin(sum[i].re);
+      pin(sum[i].im);
+    }
   }
 };
 

@@ -1,4 +1,4 @@
-// A GPU as a Device. All of the library's CUDA calls are here.
+// A GPU as a Device. All of the halos' CUDA calls are here.
 
 #include "halo/device.hpp"
 

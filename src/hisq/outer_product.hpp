@@ -1,45 +1,43 @@
 #pragma once
 
+#include <algorithm>
+
 #include <quarkos/field/copy.hpp>
 #include <quarkos/field/for_each.hpp>
 #include <quarkos/hisq/outer_product.hpp>
 
 namespace quarkos::detail {
 
-/// Puts one vector and its weights on the stack.
-template <class Vectors>
-struct StackVector {
-  using Weights = OuterWeights<typename Vectors::real_type>;
+/// A kernel's argument reaches the device in order and with no buffer to wait for.
+template <class Real>
+struct ListTerm {
+  OuterTerm<Real>* entry;
+  OuterTerm<Real> term;
 
-  CopyValues<typename Vectors::accessor_type, typename Vectors::accessor_type> copy;
-  Weights* stacked_weights;
-  Weights weights;
-
-  template <class Site>
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Site& x, int /*task*/) const {
-    copy(x, 0);
-    if (position(x) == Coords{}) stacked_weights[copy.first] = weights;
-  }
+  KOKKOS_FUNCTION void operator()(std::int64_t /*call*/) const { *entry = term; }
 };
 
 template <class Links, class Vectors>
 struct SumOuterProducts {
   using Bounds = BoundsFor<typename Links::real_type, 3, 4>;
   typename Links::accessor_type smeared, unsmeared, three_hop;
-  typename Vectors::accessor_type vectors;
-  const OuterWeights<typename Links::real_type>* weights;
+  typename Vectors::accessor_type layout;  ///< of every term's vector
+  const OuterTerm<typename Links::real_type>* terms;
   int count;
 
   template <class Site>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Site& x, int mu) const {
     decltype(smeared(x, mu)) sums[3] = {};
+    auto vector = layout;
     for (int k = 0; k < count; ++k) {
-      const auto weight = weights[k];
-      const auto here = vectors(x, k);
-      const auto next = vectors(hop(x, mu), k);
-      add_product(sums[0], weight.smeared * next, adjoint(here));
-      if (weight.unsmeared != 0) add_product(sums[1], weight.unsmeared * next, adjoint(here));
-      add_product(sums[2], weight.three_hop * vectors(hop(x, mu, 3), k), adjoint(here));
+      const auto term = terms[k];
+      vector.storage.data = term.vector;
+      const auto here = vector(x);
+      const auto next = vector(hop(x, mu));
+      const auto third = vector(hop(x, mu, 3));
+      add_product(sums[0], term.smeared * next, adjoint(here));
+      if (term.unsmeared != 0) add_product(sums[1], term.unsmeared * next, adjoint(here));
+      add_product(sums[2], term.three_hop * third, adjoint(here));
     }
     smeared.store(x, mu, sums[0]);
     unsmeared.store(x, mu, sums[1]);
@@ -48,47 +46,64 @@ struct SumOuterProducts {
 };
 
 template <class Real, class Space>
-typename OuterProducts<Real, Space>::Stack& OuterProducts<Real, Space>::stack_for(int count) {
+const VectorField<Real, Space>& OuterProducts<Real, Space>::stacked(
+    std::span<const HoppingTerm<Real, Space>> terms) {
+  const auto count = static_cast<int>(terms.size());
   // A force that alternates between numbers of terms keeps the larger stack.
-  if (m_stack && m_stack->vectors.components() >= count) return *m_stack;
-  m_stack.reset();
-  const Coords depth = m_lattice.border(3);
-  const auto vectors =
-      make_collectively<Vectors>(m_exec, m_lattice, {.border = depth, .components = count});
-  Halo<Vectors> halo(m_exec, vectors, {.above = depth});
-  const auto weights = collectively(m_lattice, [&] {
-    return allocate<OuterWeights<Real>, typename Links::memory_space>("quarkos::hisq::weights",
-                                                                      count);
-  });
-  return m_stack.emplace(Stack{vectors, std::move(halo), weights});
+  if (!m_stack || m_stack->vectors.components() < count) {
+    m_stack.reset();
+    const Coords depth = m_lattice.border(3);
+    const auto vectors =
+        make_collectively<Vectors>(m_exec, m_lattice, {.border = depth, .components = count});
+    m_stack.emplace(Stack{vectors, Halo<Vectors>(m_exec, vectors, {.above = depth})});
+  }
+  const Vectors& vectors = m_stack->vectors;
+  using Accessor = typename Vectors::accessor_type;
+  for (int k = 0; k < count; ++k) {
+    for_each(m_exec, vectors, {"quarkos::hisq::stack_vector", {0, 2 * record_bytes<Vectors>}},
+             {m_lattice.geometry().local_box()},
+             CopyValues<Accessor, Accessor>{vectors.accessor(), terms[k].vector.accessor(), {}, k});
+  }
+  m_stack->halo.exchange(vectors);
+  return vectors;
 }
 
 template <class Real, class Space>
 void OuterProducts<Real, Space>::compute(const Links& smeared, const Links& unsmeared,
                                          const Links& three_hop,
                                          std::span<const HoppingTerm<Real, Space>> terms) {
+  if (m_terms.size() < terms.size()) {
+    m_terms = collectively(m_lattice, [&] {
+      return allocate<OuterTerm<Real>, typename Links::memory_space>("quarkos::hisq::terms",
+                                                                     terms.size());
+    });
+  }
+  // Vectors of one shape that need no ghosts are read where they are.
+  const auto is_like_first = [&](const HoppingTerm<Real, Space>& term) {
+    return term.vector.options() == terms.front().vector.options();
+  };
+  const bool in_place =
+      m_lattice.border(1) == Coords{} && std::ranges::all_of(terms, is_like_first);
+  const Vectors& layout = in_place ? terms.front().vector : stacked(terms);
+
   const auto count = static_cast<int>(terms.size());
-  Stack& stack = stack_for(count);
-  const Box sites = m_lattice.geometry().local_box();
   for (int k = 0; k < count; ++k) {
     const auto& [vector, fat, one_link, naik] = terms[k];
-    const OuterWeights<Real> weights{static_cast<Real>(fat), static_cast<Real>(one_link),
-                                     static_cast<Real>(naik)};
-    for_each(
-        m_exec, vector, {"quarkos::hisq::stack_vector", {0, 2 * record_bytes<Vectors>}}, {sites},
-        StackVector<Vectors>{
-            {stack.vectors.accessor(), vector.accessor(), {}, k}, stack.weights.data(), weights});
+    const OuterTerm<Real> term{
+        in_place ? vector.view().data() : layout.view().data() + k * layout.view().stride(2),
+        static_cast<Real>(fat), static_cast<Real>(one_link), static_cast<Real>(naik)};
+    launch(m_exec, *m_lattice.context(), "quarkos::hisq::list_term", {}, 1,
+           ListTerm<Real>{m_terms.data() + k, term});
   }
-  stack.halo.exchange(stack.vectors);
 
   const Work work{count * 4 * 2 * (product_flops / 3 + 6),
                   count * record_bytes<Vectors> + 12 * record_bytes<Links>};
   for_each(m_exec, smeared, {"quarkos::hisq::outer_products", work},
-           {.box = sites, .tasks = 4, .tile_planes = 8},
+           {.box = m_lattice.geometry().local_box(), .tasks = 4, .tile_planes = 8},
            SumOuterProducts<Links, Vectors>{smeared.accessor(), unsmeared.accessor(),
-                                            three_hop.accessor(), stack.vectors.accessor(),
-                                            stack.weights.data(), count},
-           tuning_for(stack.vectors).with("terms", count));
+                                            three_hop.accessor(), stencil_accessor(layout),
+                                            m_terms.data(), count},
+           tuning_for(layout).with("terms", count));
 }
 
 }  // namespace quarkos::detail

@@ -97,6 +97,21 @@ TYPED_TEST(HisqForce, IsTheDerivativeOfAPlainAction) {
   }
 }
 
+TYPED_TEST(HisqForce, TakesVectorsOfAnyShapes) {
+  using Vector = VectorField<typename TypeParam::Real, typename TypeParam::Space>;
+  const Problem problem(extents);
+  const Lattice lattice = every_decomposition(extents).front();
+  const plain::Links expected = Solver<TypeParam>(problem, lattice).force();
+  for (const std::size_t with_border : {1, 3}) {
+    Solver<TypeParam> solver(problem, lattice);
+    for (std::size_t k = 0; k < with_border; ++k) {
+      solver.terms[k].vector =
+          field_from<Vector>(problem.vectors[k], lattice, {.border = {1, 0, 2, 1}});
+    }
+    EXPECT_TRUE(solver.force().values == expected.values) << with_border << " with a border";
+  }
+}
+
 TEST(TwoLevelForce, IsTheDerivativeOfAPlainActionWithAnyWeights) {
   const PathWeights first{0.3, 0, -0.07, 0.01, -0.004, 0.02};
   const PathWeights second{0.9, 0, -0.21, 0.13, -0.057, -0.17};

@@ -103,7 +103,7 @@ TYPED_TEST(StaggeredSolve, EachShiftedSolutionEqualsASeparateSolve) {
   const SolverResult together = this->solver.solve_shifted(systems, b, Parity::even, options);
   int slowest = 0;
   for (std::size_t k = 0; k < systems.size(); ++k) {
-    const double tolerance = std::max(systems[k].tolerance, *options.tolerance);
+    const double tolerance = systems[k].tolerance.value_or(*options.tolerance);
     const Vector alone = fresh();
     slowest = std::max(
         slowest,

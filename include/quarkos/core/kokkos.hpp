@@ -3,6 +3,9 @@
 /// \file
 /// Everything that differs between Kokkos versions (3.4 to 5.x) or between compiler passes.
 
+#include <cstdint>
+#include <type_traits>
+
 #include <Kokkos_Core.hpp>
 
 #include <quarkos/config.hpp>
@@ -43,6 +46,17 @@ inline constexpr bool on_device = true;
 #else
 inline constexpr bool on_device = false;
 #endif
+
+/// Makes a GPU's compiler finish a number here, and forget how it was made. It emits no
+/// instruction.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION void pin([[maybe_unused]] T& value) {
+#ifdef __CUDA_ARCH__
+  if constexpr (std::is_same_v<T, float>) asm volatile("" : "+f"(value));
+  if constexpr (std::is_same_v<T, double>) asm volatile("" : "+d"(value));
+  if constexpr (std::is_same_v<T, std::int64_t>) asm volatile("" : "+l"(value));
+#endif
+}
 
 template <class Exec>
 inline constexpr bool is_host = Kokkos::SpaceAccessibility<Exec, Kokkos::HostSpace>::accessible;

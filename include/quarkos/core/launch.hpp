@@ -106,7 +106,8 @@ struct InTeams {
 
   template <class Team>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team) const {
-    const std::int64_t i = std::int64_t{team.league_rank()} * team.team_size() + team.team_rank();
+    std::int64_t i = std::int64_t{team.league_rank()} * team.team_size() + team.team_rank();
+    pin(i);  // or all that follows from the rank is kept in registers through the loop over teams
     if (i < count) kernel(i);
   }
 };

@@ -7,6 +7,7 @@
 /// each of its lanes, and a layout says where in the block each number of each record lies.
 
 #include <cstddef>
+#include <cstring>
 #include <type_traits>
 
 #include <quarkos/core/launch.hpp>
@@ -72,14 +73,15 @@ struct WarpLayout {
   template <class Real>
   static constexpr int lanes = warp_size;
 
-  template <int Lanes, int First = 0, class T, int N>
+  /// The caches drop a record that is read `Once` first, and so keep what is read again.
+  template <int Lanes, bool Once = false, int First = 0, class T, int N>
   KOKKOS_FORCEINLINE_FUNCTION static void load(Record<T, N>& record, const T* block, int lane) {
     if constexpr (First < N) {
       using Next = Word<T, N - First>;
-      const Next word = reinterpret_cast<const Next*>(block + First * Lanes)[lane];
+      const Next word = read<Once>(reinterpret_cast<const Next*>(block + First * Lanes) + lane);
       QUARKOS_UNROLL
       for (int i = 0; i < Next::size; ++i) record[First + i] = word.values[i];
-      load<Lanes, First + Next::size>(record, block, lane);
+      load<Lanes, Once, First + Next::size>(record, block, lane);
     }
   }
 
@@ -110,6 +112,22 @@ struct WarpLayout {
 
   template <class T, int Left>
   using Word = WordOfBytes<T, widest_word<Left * sizeof(T)>>;
+
+  template <bool Once, class W>
+  KOKKOS_FORCEINLINE_FUNCTION static W read(const W* word) {
+#ifdef __CUDA_ARCH__
+    if constexpr (Once) {
+      using Wide = std::conditional_t<sizeof(W) == 16, int4, int2>;
+      using Narrow = std::conditional_t<sizeof(W) == 4, int, short>;
+      using Bits = std::conditional_t<sizeof(W) >= 8, Wide, Narrow>;
+      const Bits bits = __ldcs(reinterpret_cast<const Bits*>(word));
+      W value;
+      std::memcpy(&value, &bits, sizeof value);
+      return value;
+    } else
+#endif
+      return *word;
+  }
 };
 
 /// Stands for an execution space in a field's type to give the field another layout. Tests use it

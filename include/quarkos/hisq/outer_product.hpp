@@ -22,9 +22,10 @@ struct HoppingTerm {
 
 namespace detail {
 
-/// The weights of one vector in each of the three sums.
+/// Where one vector lies, and its weights in each of the three sums.
 template <class Real>
-struct OuterWeights {
+struct OuterTerm {
+  Real* vector;
   Real smeared;
   Real unsmeared;
   Real three_hop;
@@ -46,18 +47,19 @@ class OuterProducts {
                std::span<const HoppingTerm<Real, Space>> terms);
 
  private:
-  /// The vectors side by side, so that one exchange and one kernel serve all.
+  /// The vectors side by side, so that one exchange serves all.
   struct Stack {
     Vectors vectors;
     Halo<Vectors> halo;
-    Buffer<OuterWeights<Real>, typename Links::memory_space> weights;
   };
 
-  Stack& stack_for(int count);
+  /// Copies the vectors to the stack, and fills its border.
+  const Vectors& stacked(std::span<const HoppingTerm<Real, Space>> terms);
 
   ExecutionSpace<Space> m_exec;
   Lattice m_lattice;
   std::optional<Stack> m_stack;
+  Buffer<OuterTerm<Real>, typename Links::memory_space> m_terms;
 };
 
 }  // namespace detail
