@@ -126,7 +126,8 @@ quarkos::TimeScales<double> time_scales(const Kokkos::DefaultExecutionSpace& exe
   const auto gauge = std::make_shared<quarkos::GaugeTerm<double>>(exec, lattice, s.gauge);
   if (s.flavors == 0) return {{.terms = {gauge}, .steps = s.steps}};
   using Quarks = quarkos::HisqTerm<double>;
-  const auto quarks = std::make_shared<Quarks>(exec, lattice, HisqTermOptions{.mass = s.mass});
+  const auto quarks =
+      std::make_shared<Quarks>(exec, lattice, quarkos::HisqTermOptions{.mass = s.mass});
   return {{.terms = {quarks}, .steps = s.steps}, {.terms = {gauge}, .steps = s.gauge_steps}};
 }
 
