@@ -77,7 +77,7 @@ std::vector<double> pion_correlator(const Exec& exec, const std::filesystem::pat
   StaggeredDslash<Compressed<Half, 13>> sloppy(exec, hisq.fat_links(), hisq.long_links());
 
   StaggeredSolver solver(dslash, sloppy);  // or solver(dslash), for one precision
-  const SolverResult result = solver.solve(x, b, mass, {.tolerance = 1e-10});
+  const SolverReport result = solver.solve(x, b, mass, {.tolerance = 1e-10});
 
   std::vector<double> correlator = squares_by_time(exec, x);
   if (lattice.rank() == 0) {

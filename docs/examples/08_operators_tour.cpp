@@ -48,8 +48,8 @@ bool force_by_steps(const Exec& exec, const Lattice& lattice, const LinkField<do
   projection.project(w, v);
 
   TwoLevelForce<double> force(exec, lattice);
-  force.add(momentum, {u, v, w, level1, level2}, {{.vector = x, .fat = 1, .naik = -1.0 / 24}},
-            /*step=*/0.1, smearing, projection);
+  force.add_force(momentum, {u, v, w, level1, level2}, {{.vector = x, .fat = 1, .naik = -1.0 / 24}},
+                  smearing, projection, /*step=*/0.1);
   return norm2(exec, momentum) < 1e-24 * before;
 }
 

@@ -7,8 +7,8 @@
 namespace quarkos::perf {
 
 /// Also reports the solver's iterations as `steps`, and the seconds that each takes.
-inline void measure_solve(benchmark::State& state, const std::function<SolverResult()>& solve) {
-  SolverResult result;
+inline void measure_solve(benchmark::State& state, const std::function<SolverReport()>& solve) {
+  SolverReport result;
   measure(state, [&] { result = solve(); });
   state.counters["steps"] = result.iterations;
   state.counters["per_step"] = {static_cast<double>(result.iterations),

@@ -47,6 +47,8 @@ def holds_up(given: Namespace, baseline: Results, results: Results) -> bool:
 
 
 def run_command(given: Namespace) -> bool:
+    if given.baseline and given.baseline.resolve() == given.results.resolve():
+        raise SuiteError("the results would replace their baseline; name another file")
     baseline = load(given.baseline) if given.baseline else None
     # Bounds need the yardsticks, whatever the filter.
     wanted = f"^{YARDSTICK_PREFIX}|{given.filter}" if given.filter else ""

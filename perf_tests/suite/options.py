@@ -27,7 +27,9 @@ def counts(text: str) -> list[int]:
 
 
 def extents(text: str) -> Extents:
-    x, y, z, t = map(count, re.split("[x,]", text))
+    """As in 16,16,16,32, 16x16x16x32 and 16^3x32."""
+    factors = (factor.partition("^") for factor in re.split(r"\s*[xX\u00d7, ]\s*", text.strip()))
+    x, y, z, t = (count(base) for base, _, power in factors for _ in range(count(power or "1")))
     return x, y, z, t
 
 

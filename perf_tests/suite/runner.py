@@ -13,6 +13,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 import benchmark_output
+from bounds import is_yardstick
 from results import Extents, Results, Run, SuiteError, save
 
 SECONDS_TO_EXIT = 3
@@ -83,7 +84,10 @@ class Runner:
             results.hardware = results.hardware or output.section("hardware")
             results.build = results.build or output.section("build")
             results.runs.append(run)
-            save(results, path)
+            # An earlier file stays until there is something to replace it with.
+            rows = (name for each in results.runs for name in each.rows)
+            if not path.exists() or not all(map(is_yardstick, rows)):
+                save(results, path)
         return results
 
 

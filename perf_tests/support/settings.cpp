@@ -6,14 +6,20 @@
 #include <map>
 #include <vector>
 
+#include "program/numbers.hpp"
+
 namespace quarkos::perf {
 namespace {
 
 Settings given;
 
 void add_coords(CLI::App& app, const std::string& name, Coords& target, const std::string& help) {
-  const auto assign = [&target](const std::vector<int>& v) { target = {v[0], v[1], v[2], v[3]}; };
-  app.add_option_function<std::vector<int>>(name, assign, help)->expected(4)->delimiter(',');
+  const auto assign = [name, &target](const std::string& text) {
+    const std::vector<int> v = program::split_extents(text);
+    if (v.size() != 4) throw CLI::ValidationError(name, text + " is not four whole numbers");
+    target = {v[0], v[1], v[2], v[3]};
+  };
+  app.add_option_function<std::string>(name, assign, help);
 }
 
 std::unique_ptr<CLI::App> make_parser() {
@@ -34,8 +40,9 @@ std::unique_ptr<CLI::App> make_parser() {
   auto* no_tuning = app->add_flag_callback(
       "--no-tuning", [] { given.context.tuning = false; },
       "Launch kernels in their default shapes");
-  app->add_option("--tuning-cache", given.context.tuning_cache,
-                  "A file that keeps the tuner's choices")
+  app->add_option_function<std::string>(
+         "--tuning-cache", [](const std::string& path) { given.context.tuning_cache = path; },
+         "A file that keeps the tuner's choices")
       ->excludes(no_tuning);
   app->add_flag("--profile", given.context.profile,
                 "List each benchmark's kernels, which adds fences");

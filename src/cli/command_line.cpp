@@ -1,8 +1,6 @@
 #include "command_line.hpp"
 
 #include <algorithm>
-#include <charconv>
-#include <cmath>
 #include <map>
 #include <sstream>
 #include <tuple>
@@ -11,54 +9,12 @@
 
 #include <quarkos/core/error.hpp>
 
+#include "program/numbers.hpp"
+
 namespace quarkos::cli {
 namespace {
 
 constexpr const char* gauge_file_help = "Gauge field: MILC v5, NERSC, ILDG, SciDAC or .npy";
-
-/// The items between any of `separators`, without the spaces around them.
-std::vector<std::string> split(const std::string& text, const char* separators) {
-  std::vector<std::string> items;
-  for (std::size_t start = 0; start <= text.size();) {
-    const std::size_t end = std::min(text.find_first_of(separators, start), text.size());
-    std::string& item = items.emplace_back(text.substr(start, end - start));
-    item.erase(0, item.find_first_not_of(' '));
-    item.erase(item.find_last_not_of(' ') + 1);
-    start = end + 1;
-  }
-  return items;
-}
-
-/// Finite numbers between any of `separators`, or none if one is malformed.
-template <class Number>
-std::vector<Number> split_numbers(const std::string& text, const char* separators) {
-  std::vector<Number> numbers;
-  for (std::string& item : split(text, separators)) {
-    if (item.starts_with('+')) item.erase(0, 1);
-    Number number{};
-    const auto [stop, error] = std::from_chars(item.data(), item.data() + item.size(), number);
-    if (error != std::errc{} || *stop != '\0' || !std::isfinite(static_cast<double>(number)))
-      return {};
-    numbers.push_back(number);
-  }
-  return numbers;
-}
-
-/// As in "4,4,4,8", "4 x 4 x 4 x 8" and "4^3×8", or none if one is malformed.
-std::vector<int> split_extents(std::string text) {
-  constexpr std::string_view times = "×";
-  for (std::size_t at = 0; (at = text.find(times)) != std::string::npos;) {
-    text.replace(at, times.size(), "x");
-  }
-  std::vector<int> extents;
-  for (const std::string& factor : split(text, ",xX")) {
-    auto base_and_power = split_numbers<int>(factor, "^");
-    if (base_and_power.size() == 1) base_and_power.push_back(1);
-    if (base_and_power.size() != 2 || base_and_power[1] < 1 || base_and_power[1] > 4) return {};
-    extents.insert(extents.end(), base_and_power[1], base_and_power[0]);
-  }
-  return extents;
-}
 
 /// An option whose one word `store` takes, or turns down as not being `expected`.
 template <class Store>
@@ -73,7 +29,7 @@ CLI::Option* add(CLI::App& app, const std::string& name, const std::string& type
 CLI::Option* add_four(CLI::App& app, const std::string& name, Four& four, const std::string& help) {
   return add(app, name, "X,Y,Z,T", "four whole numbers, as in 4,4,4,8, 4x4x4x8 or 4^3x8", help,
              [&four](const std::string& text) {
-               const auto numbers = split_extents(text);
+               const auto numbers = program::split_extents(text);
                if (numbers.size() == 4) std::copy_n(numbers.begin(), 4, four.begin());
                return numbers.size() == 4;
              });
@@ -84,7 +40,7 @@ CLI::Option* add_number(CLI::App& app, const std::string& name, Target& target,
                         const std::string& help) {
   const char* expected = std::is_integral_v<Number> ? "a whole number from 0" : "a finite number";
   return add(app, name, "NUMBER", expected, help, [&target](const std::string& text) {
-    const auto numbers = split_numbers<Number>(text, "");
+    const auto numbers = program::split_numbers<Number>(text, "");
     if (!numbers.empty()) target = numbers[0];
     return !numbers.empty();
   });
@@ -94,7 +50,7 @@ CLI::Option* add_list(CLI::App& app, const std::string& name, std::vector<double
                       const std::string& help) {
   return add(app, name, "A,B,...", "a list of finite numbers, as in 0.7,-0.3", help,
              [&list](const std::string& text) {
-               list = split_numbers<double>(text, ",");
+               list = program::split_numbers<double>(text, ",");
                return !list.empty();
              });
 }
@@ -194,7 +150,7 @@ void define(CLI::App& app, GaugeForce& force) {
   add(app, "--weights", "A,B,C", "three finite numbers, as in 1,-0.05,0",
       "Of plaquettes, rectangles and parallelograms (default: 1,0,0)",
       [&force](const std::string& text) {
-        force.weights = split_numbers<double>(text, ",");
+        force.weights = program::split_numbers<double>(text, ",");
         return force.weights.size() == 3;
       });
   add_path(app, "--out", force.out, "Write the force, as .npy");

@@ -54,7 +54,7 @@ Report run_in(const Solve& solve, const CommonOptions& common) {
   }
 
   const double tolerance = solve.tolerance.value_or(common.single() ? 1e-4 : 1e-12);
-  SolverResult result;
+  SolverReport result;
   const double seconds = seconds_of(exec, [&] {
     ProgressLine line(lattice);
     result = StaggeredSolver(dslash).solve_shifted(

@@ -63,7 +63,7 @@ class Backup {
 }  // namespace
 
 Tuner::Tuner(const ContextOptions& options, Ledger& ledger)
-    : m_enabled(options.tuning), m_path(options.tuning_cache), m_ledger(ledger) {}
+    : m_enabled(options.tuning), m_path(options.tuning_cache.string()), m_ledger(ledger) {}
 
 void Tuner::join(const Communicator& ranks) {
   ranks.require_same("Lattice: the contexts' tuning options", {m_enabled ? 1.0 : 0.0});
@@ -99,8 +99,9 @@ Choice Tuner::choose(const TuningRequest& request) {
     const std::lock_guard lock(m_mutex);
     for (auto [at, end] = m_settled.equal_range(hash); at != end; ++at) {
       const Settled& known = at->second;
-      if (known.ranks == request.ranks && known.threads == threads && known.name == request.name &&
-          std::ranges::equal(known.key, key)) {
+      // Ranks must find or miss a collective choice together, whatever their threads.
+      if (known.ranks == request.ranks && (known.ranks != nullptr || known.threads == threads) &&
+          known.name == request.name && std::ranges::equal(known.key, key)) {
         return known.choice;
       }
     }
@@ -204,7 +205,7 @@ void Tuner::save(const std::string& key, const Parameters& parameters, const Cho
   if (!m_file) return;
   m_unsaved[key] = entry;
   try {
-    m_file->merge(m_unsaved);
+    m_file->merge(m_unsaved, /*wait=*/m_unsaved.size() == 1);  // not again after a failure
     m_unsaved.clear();
   } catch (const Error&) {
     // The other ranks are not here to fail with this one, and only time is lost. The next entry

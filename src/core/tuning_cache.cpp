@@ -1,6 +1,8 @@
 #include "core/tuning_cache.hpp"
 
 #include <array>
+#include <cctype>
+#include <cstdlib>
 #include <utility>
 
 #include <nlohmann/json.hpp>
@@ -95,6 +97,19 @@ std::string dump(const Json& value) {
   return value.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
+/// How every version's text starts, up to its number.
+std::string opening() { return "{\"" + std::string(version_key) + "\":"; }
+
+/// The first characters, without white space and without the zeros that a crash can leave.
+std::string start_of(std::string_view text) {
+  constexpr std::size_t enough = 64;
+  std::string start;
+  for (std::size_t i = 0; i < text.size() && start.size() < enough; ++i) {
+    if (text[i] != '\0' && std::isspace(static_cast<unsigned char>(text[i])) == 0) start += text[i];
+  }
+  return start;
+}
+
 }  // namespace
 
 TuningCache parse_tuning_cache(std::string_view text) {
@@ -105,8 +120,7 @@ TuningCache parse_tuning_cache(std::string_view text) {
 }
 
 std::string tuning_cache_text(const TuningCache& cache) {
-  std::string text = "{\"" + std::string(version_key) + "\": " + std::to_string(format_version) +
-                     ", \"entries\": {";
+  std::string text = opening() + ' ' + std::to_string(format_version) + ", \"entries\": {";
   const char* separator = "\n";
   for (const auto& [key, choice] : cache) {
     text += std::exchange(separator, ",\n") + dump(key) + ": " + dump(choice);
@@ -115,8 +129,15 @@ std::string tuning_cache_text(const TuningCache& cache) {
 }
 
 bool is_tuning_cache(std::string_view text) {
-  return text.find(version_key) != std::string_view::npos ||
-         tuning_cache_text({}).starts_with(text);
+  const std::string start = start_of(text);
+  if (start.empty()) return text.size() < max_tuning_cache_bytes;
+  return start.starts_with(opening()) || opening().starts_with(start);
+}
+
+bool has_newer_format(std::string_view text) {
+  const std::string start = start_of(text);
+  return start.starts_with(opening()) &&
+         std::strtol(start.c_str() + opening().size(), nullptr, 10) > format_version;
 }
 
 }  // namespace quarkos::detail

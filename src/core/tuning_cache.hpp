@@ -24,4 +24,7 @@ std::string tuning_cache_text(const TuningCache& cache);
 /// Whether the text is a cache of some version, or what a cut has left of one.
 bool is_tuning_cache(std::string_view text);
 
+/// Whether a later library wrote it.
+bool has_newer_format(std::string_view text);
+
 }  // namespace quarkos::detail

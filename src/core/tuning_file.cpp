@@ -34,10 +34,11 @@ void check(bool succeeded, const char* action, const fs::path& path) {
 class OpenFile {
  public:
   OpenFile(int descriptor, fs::path path) : m_descriptor(descriptor), m_path(std::move(path)) {
-    check(descriptor >= 0, "open it for writing", m_path);
+    check(descriptor >= 0, "open it", m_path);
   }
-  explicit OpenFile(const fs::path& path)
-      : OpenFile(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666), path) {}
+  OpenFile(const fs::path& path, bool to_write)
+      : OpenFile(open(path.c_str(), (to_write ? O_RDWR | O_CREAT : O_RDONLY) | O_CLOEXEC, 0666),
+                 path) {}
   OpenFile(const OpenFile&) = delete;
   OpenFile& operator=(const OpenFile&) = delete;
   ~OpenFile() { close(m_descriptor); }
@@ -98,33 +99,36 @@ void replace(const fs::path& path, const std::string& text, mode_t permissions) 
 
 }  // namespace
 
-TuningFile::TuningFile(const std::string& path) {
+TuningFile::TuningFile(const fs::path& path) {
   std::error_code unknown;
   const fs::file_status status = fs::status(path, unknown);
-  require(!fs::exists(status) || fs::is_regular_file(status), "tuning cache ", fs::path(path),
+  require(!fs::exists(status) || fs::is_regular_file(status), "tuning cache ", path,
           ": this is not a regular file; name another");
-  const bool empty = OpenFile(path).read_cache().empty();
+  const bool empty = OpenFile(path, !fs::exists(status)).read_cache().empty();
   m_path = fs::canonical(path);  // a rename must not replace a link, nor follow a later chdir
-  check(access(m_path.parent_path().c_str(), W_OK) == 0, "write in its folder", m_path);
+  m_writable = access(m_path.c_str(), W_OK) == 0 && access(m_path.parent_path().c_str(), W_OK) == 0;
   if (empty) merge({});
 }
 
-std::string TuningFile::text() const { return OpenFile(m_path).read_cache(); }
+std::string TuningFile::text() const { return OpenFile(m_path, false).read_cache(); }
 
-void TuningFile::merge(const TuningCache& entries) const {
-  for (const auto start = Clock::now(); seconds_since(start) < patience_seconds;) {
-    if (const OpenFile file(m_path); file.try_lock()) {
+void TuningFile::merge(const TuningCache& entries, bool wait) const {
+  if (!m_writable) return;
+  for (const auto start = Clock::now();;) {
+    if (const OpenFile file(m_path, true); file.try_lock()) {
+      const std::string found = file.read_cache();
+      if (has_newer_format(found)) return;
       TuningCache merged = entries;
-      merged.merge(parse_tuning_cache(file.read_cache()));
+      merged.merge(parse_tuning_cache(found));
       std::string text = tuning_cache_text(merged);
       if (text.size() > max_tuning_cache_bytes) text = tuning_cache_text(entries);
       replace(m_path, text, file.status().st_mode);
       return;
     }
+    require(wait && seconds_since(start) < patience_seconds, "tuning cache ", m_path,
+            ": another process keeps it locked; name another file");
     std::this_thread::sleep_for(std::chrono::milliseconds(2));
   }
-  fail("tuning cache ", m_path, ": another process has kept it locked for ", patience_seconds,
-       " seconds; name another file");
 }
 
 }  // namespace quarkos::detail

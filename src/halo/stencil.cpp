@@ -14,6 +14,15 @@ bool overlaps_by_default(const Exchange& exchange, const Fold& fold) {
 
 }  // namespace
 
+StencilOptions agreed(const char* call, const Lattice& lattice, const StencilOptions& options) {
+  const auto overlap = static_cast<int>(options.overlap);
+  communicator_of(lattice).require_same(concatenate(call, ": the options").c_str(),
+                                        {static_cast<double>(overlap)});
+  require(Overlap::automatic <= options.overlap && options.overlap <= Overlap::off, call,
+          ": the overlap is ", overlap, " but must be automatic, on or off");
+  return options;
+}
+
 void run_with_best_overlap(const Instance& instance, const Stencil& stencil, const Tuning& tuning,
                            const Exchange& exchange, const Fold& fold,
                            FunctionRef<void(bool)> run) {

@@ -13,7 +13,7 @@ template <class Real, class Space>
 void TwoLevelForce<Real, Space>::check(const FieldBase& momentum,
                                        const SmearingLevels<Real, Space>& levels,
                                        const Terms& terms, double step) const {
-  const char* call = "TwoLevelForce::add";
+  const char* call = "TwoLevelForce::add_force";
   std::vector<double> arguments{step};
   detail::collectively(m_lattice, [&] {
     detail::require_sites(call, m_lattice, momentum);
@@ -39,8 +39,8 @@ void TwoLevelForce<Real, Space>::check(const FieldBase& momentum,
       }
     }
   });
-  communicator_of(m_lattice).require_same("TwoLevelForce::add: the weights, the terms or the step",
-                                          arguments);
+  communicator_of(m_lattice).require_same(
+      "TwoLevelForce::add_force: the weights, the terms or the step", arguments);
 }
 
 template <class Real, class Space>
@@ -55,11 +55,12 @@ typename TwoLevelForce<Real, Space>::Scratch& TwoLevelForce<Real, Space>::scratc
 }
 
 template <class Real, class Space>
-ProjectionReport TwoLevelForce<Real, Space>::add(const MomentumField<Real, Space>& momentum,
-                                                 const SmearingLevels<Real, Space>& levels,
-                                                 const Terms& terms, double step,
-                                                 Smearing<Real, Space>& smearing,
-                                                 Projection<Real, Space>& projection) {
+ProjectionReport TwoLevelForce<Real, Space>::add_force(const MomentumField<Real, Space>& momentum,
+                                                       const SmearingLevels<Real, Space>& levels,
+                                                       const Terms& terms,
+                                                       Smearing<Real, Space>& smearing,
+                                                       Projection<Real, Space>& projection,
+                                                       double step) {
   check(momentum, levels, terms, step);
   auto& [one_hop, three_hop, derivative, halo] = scratch();
 

@@ -153,7 +153,7 @@ ProjectionReport Hisq<Real, Space>::add_force(const MomentumField<Real, Space>& 
                          2 * residue * PathWeights::hisq_level2(epsilon).naik});
     }
   });
-  return m_force.add(momentum, {m_u, m_v, m_w}, hopping, step, m_smearing, m_projection);
+  return m_force.add_force(momentum, {m_u, m_v, m_w}, hopping, m_smearing, m_projection, step);
 }
 
 }  // namespace quarkos

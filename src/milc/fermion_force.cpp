@@ -59,8 +59,8 @@ void qudaHisqForce(int precision, int count, int naik_count, double step, double
     const auto& momenta = momentum_field<Real>();
     const bool resident = momenta_are_resident(precision);
     if (!resident) Kokkos::deep_copy(session().exec, momenta.view(), 0);
-    mention(session().kept<TwoLevelForce<Real>>().add(momenta, levels, terms, step, plan.smearing,
-                                                      plan.projection()));
+    mention(session().kept<TwoLevelForce<Real>>().add_force(momenta, levels, terms, plan.smearing,
+                                                            plan.projection(), step));
     if (resident) {
       // MILC adds the array to its own momenta all the same.
       std::memset(force, 0,

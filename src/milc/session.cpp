@@ -19,10 +19,14 @@ Coords four(const int* values, const char* name) {
   return {values[0], values[1], values[2], values[3]};
 }
 
-/// MILC's calls have no place for a path, so it comes from the environment.
+/// MILC's calls have no place for a path, so it comes from the environment, as does QUDA's
+/// switch.
 std::shared_ptr<Context> make_context() {
   const char* cache = std::getenv("QUARKOS_TUNING_CACHE");
-  return std::make_shared<Context>(ContextOptions{.tuning_cache = cache == nullptr ? "" : cache});
+  const char* tuning = std::getenv("QUDA_ENABLE_TUNING");
+  return std::make_shared<Context>(
+      ContextOptions{.tuning = tuning == nullptr || std::string_view(tuning) != "0",
+                     .tuning_cache = cache == nullptr ? "" : cache});
 }
 
 Lattice lattice_of(const QudaLayout_t& layout, MPI_Comm comm) {

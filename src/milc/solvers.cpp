@@ -62,13 +62,13 @@ void warn(const std::string& text) { session().say(QUDA_SILENT, "warning: " + te
 /// MILC goes on after a solve that misses its target, and learns of it from the residual. It does
 /// not look at those of a multi-shift solve, so the library speaks up.
 template <class Solve>
-SolverResult even_if_unconverged(const Solve& solve) {
+SolverReport even_if_unconverged(const Solve& solve) {
   try {
     return solve();
   } catch (const NotConverged& miss) {
     if (miss.cause() == NotConverged::Cause::not_finite) throw;
     warn(miss.what());
-    return miss.result();
+    return miss.report();
   }
 }
 
@@ -90,7 +90,7 @@ struct System {
 /// Improves x from its present value, and counts the iterations.
 template <class Sloppy, class Real>
 void improve(System<Real>& system, double tolerance, int max_iterations, int& iterations) {
-  const SolverResult result = even_if_unconverged([&] {
+  const SolverReport result = even_if_unconverged([&] {
     return solver<Real, Sloppy>().solve_schur(
         system.x, system.b, system.b.parity(), system.shift,
         {.tolerance = tolerance, .max_iterations = max_iterations - iterations, .use_guess = true});
@@ -188,7 +188,7 @@ void qudaMultishiftInvert(int precision, int working_precision, int count, doubl
         systems.push_back({spare_vector<Real>(parity, first_solution + k), shifts[k],
                            shift_tolerance<Real>(shifts, tolerances, k)});
       }
-      const SolverResult result = even_if_unconverged([&] {
+      const SolverReport result = even_if_unconverged([&] {
         return solver<Real, Real>().solve_shifted(systems, b, parity,
                                                   {.max_iterations = args.max_iter});
       });

@@ -29,7 +29,7 @@ void Attempt::count_iteration(double residual) {
   if (m_options.progress) m_options.progress({m_result.iterations, residual});
 }
 
-SolverResult Attempt::finish(const std::vector<double>& residuals,
+SolverReport Attempt::finish(const std::vector<double>& residuals,
                              const std::vector<double>& tolerances) {
   using Cause = NotConverged::Cause;
   m_result.residuals = residuals;

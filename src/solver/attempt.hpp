@@ -33,8 +33,8 @@ class Attempt {
   bool gave_up() const { return m_cause.has_value(); }
 
   /// The result, or NotConverged unless each residual is within its tolerance.
-  SolverResult finish(const std::vector<double>& residuals, const std::vector<double>& tolerances);
-  SolverResult finish(const std::vector<double>& residuals) {
+  SolverReport finish(const std::vector<double>& residuals, const std::vector<double>& tolerances);
+  SolverReport finish(const std::vector<double>& residuals) {
     return finish(residuals, std::vector(residuals.size(), m_tolerance));
   }
 
@@ -42,7 +42,7 @@ class Attempt {
   const char* m_call;
   const SolverOptions& m_options;
   double m_tolerance;
-  SolverResult m_result;
+  SolverReport m_result;
   std::optional<NotConverged::Cause> m_cause;
 };
 

@@ -92,7 +92,7 @@ template <class Real, class Sloppy, class Space>
 StaggeredSolver<Real, Sloppy, Space>::~StaggeredSolver() = default;
 
 template <class Real, class Sloppy, class Space>
-SolverResult StaggeredSolver<Real, Sloppy, Space>::solve(const Vector& x, const Vector& b,
+SolverReport StaggeredSolver<Real, Sloppy, Space>::solve(const Vector& x, const Vector& b,
                                                          double mass,
                                                          const SolverOptions& options) {
   const char* call = "StaggeredSolver::solve";
@@ -126,7 +126,7 @@ SolverResult StaggeredSolver<Real, Sloppy, Space>::solve(const Vector& x, const 
 }
 
 template <class Real, class Sloppy, class Space>
-SolverResult StaggeredSolver<Real, Sloppy, Space>::solve_schur(const Vector& x, const Vector& b,
+SolverReport StaggeredSolver<Real, Sloppy, Space>::solve_schur(const Vector& x, const Vector& b,
                                                                Parity parity, double shift,
                                                                const SolverOptions& options) {
   const char* call = "StaggeredSolver::solve_schur";
@@ -145,7 +145,7 @@ SolverResult StaggeredSolver<Real, Sloppy, Space>::solve_schur(const Vector& x, 
 }
 
 template <class Real, class Sloppy, class Space>
-SolverResult StaggeredSolver<Real, Sloppy, Space>::solve_shifted(
+SolverReport StaggeredSolver<Real, Sloppy, Space>::solve_shifted(
     const std::vector<ShiftedSystem<Real, Space>>& systems, const Vector& b, Parity parity,
     const SolverOptions& options) {
   const char* call = "StaggeredSolver::solve_shifted";

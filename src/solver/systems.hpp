@@ -66,7 +66,7 @@ void clear_solutions(const Exec& exec, const F& x, Parity parity,
 /// by an e for which ‖r − M e‖ is about `tolerance` times each reference. One round suffices,
 /// unless rounding leaves the true residual a little too large.
 template <class Exec, class F, class Correct>
-SolverResult solve_by_correction(const Exec& exec, Attempt& attempt, const Operator<F>& matrix,
+SolverReport solve_by_correction(const Exec& exec, Attempt& attempt, const Operator<F>& matrix,
                                  const F& x, const F& b, const F& r, const Correct& correct) {
   const SolverOptions& options = attempt.options();
   const std::vector<double> references = source_norms(attempt.call(), exec, b, Parity::both);

@@ -95,7 +95,7 @@ template <class Real, class Sloppy, class Space>
 WilsonSolver<Real, Sloppy, Space>::~WilsonSolver() = default;
 
 template <class Real, class Sloppy, class Space>
-SolverResult WilsonSolver<Real, Sloppy, Space>::solve(const Spinors& x, const Spinors& b,
+SolverReport WilsonSolver<Real, Sloppy, Space>::solve(const Spinors& x, const Spinors& b,
                                                       Checkerboarding checkerboarding,
                                                       const SolverOptions& options) {
   const char* call = "WilsonSolver::solve";

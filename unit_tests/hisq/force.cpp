@@ -158,9 +158,9 @@ TEST(TwoLevelForce, IsTheDerivativeOfAPlainActionWithAnyWeights) {
   projection.project(levels.w, levels.v);
   const MomentumField<double> momentum(exec, lattice);
   TwoLevelForce<double>(exec, lattice)
-      .add(momentum, levels,
-           {{field_from<VectorField<double>>(vector, lattice), fat, one_link, naik}}, 1, smearing,
-           projection);
+      .add_force(momentum, levels,
+                 {{field_from<VectorField<double>>(vector, lattice), fat, one_link, naik}},
+                 smearing, projection);
 
   const plain::Links force = array_from(momentum);
   double along_direction = 0;

@@ -52,7 +52,7 @@ TYPED_TEST(StaggeredSolve, EachSourceMeetsTheToleranceOnTheFullLattice) {
   b({1, 0, 0, 0}, 1).entries[2] = 0x1p-80;
   const auto x = field_from<Vector>({extents, 3, not_a_number<plain::Vector>()}, this->lattice,
                                     {.components = 3});
-  const SolverResult result =
+  const SolverReport result =
       this->solver.solve(x, field_from<Vector>(b, this->lattice, {.components = 3}), mass,
                          {.tolerance = TypeParam::tolerance});
   const plain::Vectors solution = array_from(x);
@@ -75,7 +75,7 @@ TYPED_TEST(StaggeredSolve, SchurSolveKeepsTheOtherParityAndUsesAGuess) {
   const int rough =
       this->solver.solve_schur(x, b, Parity::odd, shift, {.tolerance = 1e-3}).iterations;
   SolverOptions options{.tolerance = TypeParam::tolerance, .use_guess = true};
-  const SolverResult result = this->solver.solve_schur(x, b, Parity::odd, shift, options);
+  const SolverReport result = this->solver.solve_schur(x, b, Parity::odd, shift, options);
   EXPECT_EQ(distance(on_parity(array_from(x), 0), on_parity(before, 0)), 0);
   EXPECT_NEAR(relative_residual(this->schur(on_parity(array_from(x), 1), shift), array_from(b)),
               result.residual, TypeParam::slack);
@@ -100,7 +100,7 @@ TYPED_TEST(StaggeredSolve, EachShiftedSolutionEqualsASeparateSolve) {
   const std::vector<ShiftedSystem<typename TypeParam::Real>> systems{
       {fresh(), 0.7}, {fresh(), shift}, {fresh(), 300}, {fresh(), 0.06, 1e-3}, {fresh(), 0.7}};
   const SolverOptions options{.tolerance = TypeParam::tolerance};
-  const SolverResult together = this->solver.solve_shifted(systems, b, Parity::even, options);
+  const SolverReport together = this->solver.solve_shifted(systems, b, Parity::even, options);
   int slowest = 0;
   for (std::size_t k = 0; k < systems.size(); ++k) {
     const double tolerance = systems[k].tolerance.value_or(*options.tolerance);
@@ -138,8 +138,8 @@ TYPED_TEST(StaggeredSolve, FailureIsAnErrorOnAllRanks) {
         ADD_FAILURE() << "it passed as a success";
       } catch (const NotConverged& failure) {
         EXPECT_EQ(failure.cause(), cause) << failure.what();
-        EXPECT_FALSE(failure.result().residual <= options.tolerance.value_or(1e-5));
-        EXPECT_LE(failure.result().iterations, cause == Cause::stalled ? 9000 : 5);
+        EXPECT_FALSE(failure.report().residual <= options.tolerance.value_or(1e-5));
+        EXPECT_LE(failure.report().iterations, cause == Cause::stalled ? 9000 : 5);
       }
     }
   };

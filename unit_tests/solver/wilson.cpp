@@ -26,7 +26,7 @@ class WilsonSolve : public testing::Test {
     const auto source = field_from<Spinors>(b, lattice, shape);
     const Spinors x(DefaultSpace{}, lattice, shape);
 
-    const SolverResult result =
+    const SolverReport result =
         solver.solve(x, source, checkerboarding, {.tolerance = T::tolerance});
     EXPECT_LE(result.residual, T::tolerance);
     EXPECT_NEAR(relative_residual(sample.matrix(links, array_from(x)), b), result.residual,

@@ -1,5 +1,9 @@
 // The cache's text and its file.
 
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
 #include <thread>
 
 #include "core/tuning_file.hpp"
@@ -56,6 +60,13 @@ TEST(CacheText, IgnoresOtherVersionsAndWhatPassesItsLimits) {
   }
 }
 
+TEST(CacheText, IsKnownByItsStart) {
+  EXPECT_TRUE(detail::is_tuning_cache("{\r\n  \"quarkos_tuning_cache\" : 1, \"entries\": {}}"));
+  EXPECT_TRUE(detail::is_tuning_cache(std::string(4096, '\0')));
+  EXPECT_FALSE(detail::is_tuning_cache("srun quarkos --tuning-cache \"quarkos_tuning_cache\": 1"));
+  EXPECT_FALSE(detail::is_tuning_cache(std::string(4096, '\0') + "data"));
+}
+
 using CacheFile = WithFolder;
 
 TEST_F(CacheFile, LosesNoEntryAndIsAlwaysWholeWhenManyWriteAtOnce) {
@@ -86,6 +97,43 @@ TEST_F(CacheFile, KeepsALinkAndThePermissions) {
     detail::TuningFile(folder / "link").merge(two);
     EXPECT_EQ(entries_in(path), two);
     EXPECT_EQ(fs::status(path).permissions(), shared);
+  });
+}
+
+TEST_F(CacheFile, LeavesANewerFormatAlone) {
+  const std::string newer = R"({"quarkos_tuning_cache": 12, "choices": []})";
+  detail::TuningFile(file_with(newer)).merge(two);
+  EXPECT_EQ(contents_of(path), newer);
+}
+
+TEST_F(CacheFile, ReadsAFileThatItCannotWrite) {
+  const std::string text = detail::tuning_cache_text(two);
+  file_with(text);
+  on_first_rank([&] {
+    fs::permissions(path, fs::perms::owner_read | fs::perms::others_read);
+    fs::permissions(folder, fs::perms::others_exec, fs::perm_options::add);
+    // Root may write anything, so it acts as another user.
+    constexpr uid_t nobody = 65534;
+    const bool is_root = getuid() == 0;
+    ASSERT_TRUE(!is_root || setresuid(nobody, nobody, 0) == 0);
+    EXPECT_NO_THROW({
+      const detail::TuningFile file(path);
+      file.merge({{"c", {{"size", 1}}}});
+      EXPECT_EQ(file.text(), text);
+    });
+    ASSERT_TRUE(!is_root || setresuid(0, 0, 0) == 0);
+  });
+}
+
+TEST_F(CacheFile, NeedNotWaitForALock) {
+  on_first_rank([&] {
+    const detail::TuningFile file(path);
+    const int holder = open(path.c_str(), O_RDWR);
+    ASSERT_EQ(flock(holder, LOCK_EX), 0);
+    EXPECT_THAT([&] { file.merge(two, /*wait=*/false); }, refuses("keeps it locked"));
+    close(holder);
+    file.merge(two, /*wait=*/false);
+    EXPECT_EQ(entries_in(path), two);
   });
 }
 

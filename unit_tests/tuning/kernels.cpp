@@ -4,6 +4,7 @@
 #include <quarkos/dirac/wilson.hpp>
 #include <quarkos/field/random.hpp>
 #include <quarkos/gauge/action.hpp>
+#include <quarkos/halo/covariant_shift.hpp>
 #include <quarkos/halo/shift.hpp>
 #include <quarkos/hisq/hisq.hpp>
 
@@ -141,6 +142,33 @@ TEST_F(TunedKernels, EveryChoiceGivesTheSameBits) {
     EXPECT_TRUE(staggered_hops(like(split, {.tuning_cache = path})) == expected)
         << parameter << ' ' << value;
   }
+}
+
+TEST_F(TunedKernels, RanksMustAgreeOnTheOverlap) {
+  if (world_size() == 1) GTEST_SKIP() << "needs two ranks";
+  const Lattice tuned = like(split, {});
+  const auto links = gaussian<Links>(tuned, 1);
+  const Vectors vector(DefaultSpace{}, tuned);
+  const StencilOptions own{rank == 0 ? Overlap::automatic : Overlap::off};
+  EXPECT_THAT([&] { Shift(DefaultSpace{}, vector, Axis::t, 1, own); }, refuses("differ"));
+  EXPECT_THAT([&] { CovariantShift(DefaultSpace{}, vector, links, Axis::t, 1, own); },
+              refuses("differ"));
+  EXPECT_THAT([&] { StaggeredDslash<double>({}, links, links, own); }, refuses("differ"));
+  EXPECT_THAT([&] { WilsonDirac<double>({}, links, Wilson{0.1}, own); }, refuses("differ"));
+}
+
+TEST_F(TunedKernels, OneRankMayHaveABorderOfItsOwn) {
+  const Lattice tuned = like(split, {});
+  const auto plain = gaussian<Vectors>(tuned, 1);
+  const auto bordered = gaussian<Vectors>(tuned, 1, {.border = {0, 0, 0, rank == 0 ? 1 : 0}});
+  const Vectors out(DefaultSpace{}, tuned);
+  Shift plan(DefaultSpace{}, plain, Axis::t, 1);
+  std::array<Numbers, 2> results;
+  plan.apply(out, plain);
+  append(results[0], out);
+  plan.apply(out, bordered);
+  append(results[1], out);
+  EXPECT_TRUE(results[0] == results[1]);
 }
 
 TEST_F(TunedKernels, TheProfileAndTheWorkLeaveOutTrials) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <memory>
 #include <string>
 #include <vector>
@@ -21,7 +22,7 @@ struct ContextOptions {
   /// Whether a kernel's first call tries several launch shapes. The same on all ranks.
   bool tuning = true;
   /// A file that keeps the choices for later runs, or empty for none. Unused without `tuning`.
-  std::string tuning_cache = {};
+  std::filesystem::path tuning_cache = {};
   /// Whether to time each kernel, which fences its instance before and after it.
   bool profile = false;
 };

@@ -39,8 +39,8 @@ class StaggeredOperator {
   StaggeredOperator(const ExecutionSpace<Space>& exec, const StencilOptions& options,
                     detail::OperatorLinks<Formats, Space>&&... links)
       : m_exec(exec),
-        m_options(options),
         m_links(std::move(links)...),
+        m_options(detail::agreed("StaggeredDslash", lattice(), options)),
         m_halos(exec, HaloOptions::around(lattice().border(reach))) {}
 
   template <int Which>
@@ -50,8 +50,8 @@ class StaggeredOperator {
 
  private:
   ExecutionSpace<Space> m_exec;
-  StencilOptions m_options;
   std::tuple<detail::OperatorLinks<Formats, Space>...> m_links;
+  StencilOptions m_options;
   detail::HaloCache<Vector> m_halos;
 };
 

@@ -42,7 +42,7 @@ class WilsonDirac {
   WilsonDirac(const ExecutionSpace<Space>& exec, const LinkField<From, Space>& links,
               const WilsonAction& action, const StencilOptions& options = {})
       : m_exec(exec),
-        m_options(options),
+        m_options(detail::agreed("WilsonDirac", links.lattice(), options)),
         m_action(links.lattice(), action),
         m_links(exec, links, 1),
         m_halos(exec, HaloOptions::around(lattice().border(1))),

@@ -22,14 +22,14 @@ void for_each(const Exec& exec, const F& field, const KernelInfo& info, const Sw
   }
 }
 
-/// The start of a kernel's key: the formats and shapes of the fields that set its speed.
+/// The start of a kernel's key: the formats and shapes of the fields that set its speed. It
+/// holds only what ranks agree on, so a collective choice can use it.
 template <class... Fields>
 Tuning tuning_for(const Fields&... fields) {
   Tuning tuning;
   (tuning.with("precision", static_cast<int>(8 * sizeof(typename Fields::stored_type)))
        .with("reals", Fields::record_size)
-       .with("components", fields.components())
-       .with("border", fields.border().sum()),
+       .with("components", fields.components()),
    ...);
   return tuning;
 }
@@ -38,7 +38,8 @@ Tuning tuning_for(const Fields&... fields) {
 /// kernel many times, so `tuning` must restore whatever a second run would change.
 template <class Exec, class F, class Kernel>
 void for_each(const Exec& exec, const F& field, const KernelInfo& info, const Sweep& sweep,
-              const Kernel& kernel, const Tuning& tuning) {
+              const Kernel& kernel, Tuning tuning) {
+  tuning.with("border", field.border().sum());
   constexpr bool on_packs = decltype(F::accessor_type::storage)::has_packs && is_host<Exec>;
   const Lattice& lattice = field.lattice();
   const Fold fold = on_packs ? FieldInternals::shape(field).fold : unfolded(lattice);

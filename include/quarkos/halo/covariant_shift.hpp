@@ -55,7 +55,8 @@ class CovariantShift {
   CovariantShift(const Exec& exec, const F& like, const Links& links, Axis axis, int distance,
                  const StencilOptions& options = {})
       : m_link_halo(exec, links, detail::links_along_line(like.lattice(), axis, distance)),
-        m_move(exec, like, axis, distance, options.overlap) {}
+        m_move(exec, like, axis, distance,
+               detail::agreed("CovariantShift", like.lattice(), options).overlap) {}
 
   /// `out` is another field. It has the parity of `in`, or for an odd distance the opposite one.
   void apply(const F& out, const F& in, const Links& links) {
@@ -88,9 +89,10 @@ class CovariantShift {
 template <class Kind, class Format, class LinkFormat, class Space>
 void covariant_shift(const ExecutionSpace<Space>& exec, const Field<Kind, Format, Space>& out,
                      const Field<Kind, Format, Space>& in,
-                     const LinkField<LinkFormat, Space>& links, Axis axis, int distance) {
-  CovariantShift<Field<Kind, Format, Space>, LinkField<LinkFormat, Space>> plan(exec, in, links,
-                                                                                axis, distance);
+                     const LinkField<LinkFormat, Space>& links, Axis axis, int distance,
+                     const StencilOptions& options = {}) {
+  CovariantShift<Field<Kind, Format, Space>, LinkField<LinkFormat, Space>> plan(
+      exec, in, links, axis, distance, options);
   plan.apply(out, in, links);
   detail::fence(exec, "quarkos::covariant_shift");  // the kernels use the plan's buffers
 }

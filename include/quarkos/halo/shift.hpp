@@ -89,7 +89,7 @@ class Shift {
   Shift(const Exec& exec, const F& like, Axis axis, int distance,
         const StencilOptions& options = {})
       : m_move(exec, like, axis, detail::shortest_distance("Shift", like.lattice(), axis, distance),
-               options.overlap) {}
+               detail::agreed("Shift", like.lattice(), options).overlap) {}
 
   /// `out` is another field. It has the parity of `in`, or for an odd distance the opposite one.
   void apply(const F& out, const F& in) {
@@ -113,8 +113,9 @@ class Shift {
 /// Shift::apply, once.
 template <class Kind, class Format, class Space>
 void shift(const ExecutionSpace<Space>& exec, const Field<Kind, Format, Space>& out,
-           const Field<Kind, Format, Space>& in, Axis axis, int distance) {
-  Shift<Field<Kind, Format, Space>> plan(exec, in, axis, distance);
+           const Field<Kind, Format, Space>& in, Axis axis, int distance,
+           const StencilOptions& options = {}) {
+  Shift<Field<Kind, Format, Space>> plan(exec, in, axis, distance, options);
   plan.apply(out, in);
   detail::fence(exec, "quarkos::shift");  // the kernels use the plan's buffers
 }

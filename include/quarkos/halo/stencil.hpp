@@ -31,6 +31,9 @@ struct Stencil {
   Overlap overlap = Overlap::automatic;
 };
 
+/// Throws on all ranks unless they pass the same, valid options.
+StencilOptions agreed(const char* call, const Lattice& lattice, const StencilOptions& options);
+
 /// Calls `run(split)`, which says whether the interior goes first, while the ghosts travel. For
 /// Overlap::automatic the ranks decide that together, by trials of `run`.
 void run_with_best_overlap(const Instance& instance, const Stencil& stencil, const Tuning& tuning,

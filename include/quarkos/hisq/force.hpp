@@ -38,9 +38,10 @@ class TwoLevelForce {
   ///
   /// It borrows the plans that made V and W, with their scratch and their options. Collective. If
   /// the call throws, the momentum is unchanged.
-  ProjectionReport add(const MomentumField<Real, Space>& momentum,
-                       const SmearingLevels<Real, Space>& levels, const Terms& terms, double step,
-                       Smearing<Real, Space>& smearing, Projection<Real, Space>& projection);
+  ProjectionReport add_force(const MomentumField<Real, Space>& momentum,
+                             const SmearingLevels<Real, Space>& levels, const Terms& terms,
+                             Smearing<Real, Space>& smearing, Projection<Real, Space>& projection,
+                             double step = 1);
 
  private:
   struct Scratch {

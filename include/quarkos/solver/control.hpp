@@ -29,7 +29,7 @@ struct SolverOptions {
   std::function<void(const SolverProgress&)> progress = {};
 };
 
-struct SolverResult {
+struct SolverReport {
   int iterations = 0;
   /// Times that the residual was recomputed from the solution in the full precision.
   int reliable_updates = 0;
@@ -47,15 +47,15 @@ class NotConverged : public Error {
     not_finite,  ///< NaN or infinity, or an operator that is not positive
   };
 
-  NotConverged(const std::string& text, Cause cause, SolverResult result)
-      : Error(text), m_cause(cause), m_result(std::move(result)) {}
+  NotConverged(const std::string& text, Cause cause, SolverReport report)
+      : Error(text), m_cause(cause), m_report(std::move(report)) {}
 
   Cause cause() const { return m_cause; }
-  const SolverResult& result() const { return m_result; }
+  const SolverReport& report() const { return m_report; }
 
  private:
   Cause m_cause;
-  SolverResult m_result;
+  SolverReport m_report;
 };
 
 }  // namespace quarkos

@@ -67,16 +67,16 @@ class StaggeredSolver {
   ~StaggeredSolver();
 
   /// (D + 2 mass) x = b on all sites.
-  SolverResult solve(const Vector& x, const Vector& b, double mass,
+  SolverReport solve(const Vector& x, const Vector& b, double mass,
                      const SolverOptions& options = {});
 
   /// (shift − D²) x = b on the sites of one parity. The other sites of x keep their values.
-  SolverResult solve_schur(const Vector& x, const Vector& b, Parity parity, double shift,
+  SolverReport solve_schur(const Vector& x, const Vector& b, Parity parity, double shift,
                            const SolverOptions& options = {});
 
   /// The same for several shifts, in any order, at the cost of the smallest. It takes one source
   /// and no guess, and iterates in the full precision.
-  SolverResult solve_shifted(const std::vector<ShiftedSystem<Real, Space>>& systems,
+  SolverReport solve_shifted(const std::vector<ShiftedSystem<Real, Space>>& systems,
                              const Vector& b, Parity parity, const SolverOptions& options = {});
 
  private:

@@ -72,12 +72,12 @@ class WilsonSolver {
   ~WilsonSolver();
 
   /// On all sites. Collective. Throws NotConverged if it misses the tolerance.
-  SolverResult solve(const Spinors& x, const Spinors& b, const SolverOptions& options = {}) {
+  SolverReport solve(const Spinors& x, const Spinors& b, const SolverOptions& options = {}) {
     return solve(x, b, Checkerboarding::four_dimensional, options);
   }
 
   /// The same on either checkerboard of a domain wall.
-  SolverResult solve(const Spinors& x, const Spinors& b, Checkerboarding checkerboarding,
+  SolverReport solve(const Spinors& x, const Spinors& b, Checkerboarding checkerboarding,
                      const SolverOptions& options = {});
 
  private:
