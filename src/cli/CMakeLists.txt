@@ -6,7 +6,8 @@ target_compile_features(quarkos_cli_text PRIVATE cxx_std_20)
 target_compile_options(quarkos_cli_text PRIVATE -Wall -Wextra $<$<NOT:$<BOOL:${Kokkos_ENABLE_CUDA}>>:-Wpedantic>
                        $<$<BOOL:${QUARKOS_WARNINGS_AS_ERRORS}>:-Werror>
                        $<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${Kokkos_ENABLE_CUDA}>>>:-O1>)
-target_include_directories(quarkos_cli_text PRIVATE "${PROJECT_SOURCE_DIR}/include")
+target_include_directories(quarkos_cli_text PRIVATE "${PROJECT_SOURCE_DIR}/include"
+                           "${PROJECT_SOURCE_DIR}/src")
 target_link_libraries(quarkos_cli_text PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 add_executable(quarkos_cli apply.cpp convert.cpp force.cpp force_check.cpp gauge_force.cpp info.cpp

@@ -19,8 +19,10 @@ struct Events {
 Events events_of(const std::function<void()>& call) {
   static Events events;
   events = {};
-  tools::set_allocate_data_callback([](Kokkos::Tools::SpaceHandle, const char*, const void*,
-                                       std::uint64_t) { ++events.allocations; });
+  tools::set_allocate_data_callback(
+      [](Kokkos::Tools::SpaceHandle, const char*, const void*, std::uint64_t bytes) {
+        if (bytes > 0) ++events.allocations;  // Kokkos asks for no bytes at a GPU's team launch
+      });
   tools::set_begin_fence_callback(
       [](const char*, std::uint32_t instance, std::uint64_t*) { events.fenced.insert(instance); });
   call();
@@ -33,12 +35,20 @@ class SteadyState : public testing::Test, protected Inputs {
  protected:
   SteadyState() : Inputs(own_instance(), {4, 4, 4, 6}, MPI_COMM_WORLD, /*tuning=*/true) {}
 
+  /// The caller's, and the host's, whose threads stage a GPU's transfers.
+  std::set<std::uint32_t> own_instances() const {
+    const auto fence_both = [&] {
+      exec.fence();
+      HostSpace().fence();
+    };
+    return events_of(fence_both).fenced;
+  }
+
   void expect_manners(const char* name, const std::function<void()>& call) const {
     call();
     const Events events = events_of(call);
     EXPECT_EQ(events.allocations, 0) << name;
-    EXPECT_THAT(events.fenced, testing::IsSubsetOf(events_of([&] { exec.fence(); }).fenced))
-        << name;
+    EXPECT_THAT(events.fenced, testing::IsSubsetOf(own_instances())) << name;
   }
 };
 
@@ -49,7 +59,7 @@ TEST_F(SteadyState, TheWatchSeesAllocations) {
 TEST_F(SteadyState, TheWatchTellsAGlobalFenceFromTheInstances) {
   if (KOKKOS_VERSION < 30500) GTEST_SKIP() << "Kokkos reports fences to tools from version 3.5 on";
   EXPECT_THAT(events_of([] { Kokkos::fence(); }).fenced,
-              testing::Not(testing::IsSubsetOf(events_of([&] { exec.fence(); }).fenced)));
+              testing::Not(testing::IsSubsetOf(own_instances())));
 }
 
 TEST_F(SteadyState, OfTransfersAndHalos) {

@@ -110,8 +110,8 @@ TEST_F(CacheFile, ReadsAFileThatItCannotWrite) {
   const std::string text = detail::tuning_cache_text(two);
   file_with(text);
   on_first_rank([&] {
-    fs::permissions(path, fs::perms::owner_read | fs::perms::others_read);
-    fs::permissions(folder, fs::perms::others_exec, fs::perm_options::add);
+    fs::permissions(path, fs::perms::owner_read | fs::perms::group_read | fs::perms::others_read);
+    fs::permissions(folder, fs::perms::group_exec | fs::perms::others_exec, fs::perm_options::add);
     // Root may write anything, so it acts as another user.
     constexpr uid_t nobody = 65534;
     const bool is_root = getuid() == 0;
