@@ -63,6 +63,7 @@ class Runner:
                 raise SuiteError(f"there is no {self.path_of(job)}; name its folder with --bin")
         results = Results(date=datetime.now(UTC).isoformat(timespec="seconds"))
         deadline = time.monotonic() + self.time_limit
+        is_new = not path.exists()
         for job in jobs:
             run = Run(job.program, job.ranks, job.series, job.modelled_ranks, self.command_for(job))
             started = time.monotonic()
@@ -86,7 +87,7 @@ class Runner:
             results.runs.append(run)
             # An earlier file stays until there is something to replace it with.
             rows = (name for each in results.runs for name in each.rows)
-            if not path.exists() or not all(map(is_yardstick, rows)):
+            if is_new or not all(map(is_yardstick, rows)):
                 save(results, path)
         return results
 

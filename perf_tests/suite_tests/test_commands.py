@@ -8,6 +8,7 @@ from pathlib import Path
 
 from benchmark_output import parse
 from commands import main
+from options import extents
 from results import load, save
 from runner import Job, Runner
 
@@ -68,6 +69,18 @@ class CommandsTest(unittest.TestCase):
         self.add_program("works")
         self.assertEqual(self.run_suite("hangs,works", "--time-limit", "0.01"), 1)
         self.assertIn("not started", load(self.file).runs[1].failure)
+
+    def test_a_run_that_measures_nothing_keeps_earlier_results(self) -> None:
+        self.add_program("works")
+        self.assertEqual(self.run_suite("works"), 0)
+        earlier = self.file.read_bytes()
+        self.assertEqual(self.run_suite("works", "--baseline", str(self.file)), 2)
+        self.assertEqual(self.run_suite("works", "--time-limit", "1e-12"), 1)
+        self.assertEqual(self.file.read_bytes(), earlier)
+
+    def test_extents_as_people_type_them(self) -> None:
+        for text in ("4,4,4,8", "4 x 4 x 4 x 8", "4^3x8", "4 4 4 8"):
+            self.assertEqual(extents(text), (4, 4, 4, 8))
 
     def test_a_regression_sets_the_exit_status(self) -> None:
         self.add_program("works")

@@ -20,7 +20,8 @@ TEST_F(Program, VersionNamesTheBackEndAndMpiOnce) {
 }
 
 TEST_F(Program, ExtentsAndGridsAreTakenAsPeopleTypeThem) {
-  for (const std::string typed : {"'2, 2, 2, 4' --grid 1^4", "'2 X 2 x 2 x 4'", "2^3×4"}) {
+  for (const std::string typed :
+       {"'2, 2, 2, 4' --grid 1^4", "'2 X 2 x 2 x 4'", "'2 2  2 4'", "2^3×4"}) {
     EXPECT_EQ(succeed("force --json --no-tuning --lattice " + typed).json("extents"), "[2,2,2,4]");
   }
 }
