@@ -7,13 +7,14 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <cstdlib>
+#include <cstdint>
 #include <system_error>
 #include <thread>
 
 #include <quarkos/core/error.hpp>
 
 #include "core/clock.hpp"
+#include "core/pending_file.hpp"
 
 namespace quarkos::detail {
 namespace {
@@ -33,12 +34,12 @@ void check(bool succeeded, const char* action, const fs::path& path) {
 /// Closing it also gives up its lock.
 class OpenFile {
  public:
-  OpenFile(int descriptor, fs::path path) : m_descriptor(descriptor), m_path(std::move(path)) {
-    check(descriptor >= 0, "open it", m_path);
-  }
   OpenFile(const fs::path& path, bool to_write)
-      : OpenFile(open(path.c_str(), (to_write ? O_RDWR | O_CREAT : O_RDONLY) | O_CLOEXEC, 0666),
-                 path) {}
+      : m_path(path),
+        m_descriptor(
+            open(path.c_str(), (to_write ? O_RDWR | O_CREAT : O_RDONLY) | O_CLOEXEC, 0666)) {
+    check(m_descriptor >= 0, "open it", m_path);
+  }
   OpenFile(const OpenFile&) = delete;
   OpenFile& operator=(const OpenFile&) = delete;
   ~OpenFile() { close(m_descriptor); }
@@ -70,31 +71,24 @@ class OpenFile {
     return text;
   }
 
-  void write_to_disk(std::string_view text, mode_t permissions) const {
+  void write_to_disk(std::string_view text) const {
     while (!text.empty()) {
       const ssize_t count = write(m_descriptor, text.data(), text.size());
       check(count > 0, "write it", m_path);
       text.remove_prefix(count);
     }
-    fchmod(m_descriptor, permissions & 0777);  // not every file system has them
     check(fsync(m_descriptor) == 0, "write it", m_path);
   }
 
  private:
-  int m_descriptor;
   fs::path m_path;
+  int m_descriptor;
 };
 
-void replace(const fs::path& path, const std::string& text, mode_t permissions) {
-  std::string temporary = path.string() + ".XXXXXX";
-  const OpenFile file(mkstemp(temporary.data()), path);
-  try {
-    file.write_to_disk(text, permissions);
-    check(rename(temporary.c_str(), path.c_str()) == 0, "replace it", path);
-  } catch (const Error&) {
-    unlink(temporary.c_str());
-    throw;
-  }
+void replace(const fs::path& path, const std::string& text) {
+  PendingFile pending(path, static_cast<std::int64_t>(text.size()));
+  OpenFile(pending.path(), true).write_to_disk(text);
+  pending.commit();
 }
 
 }  // namespace
@@ -122,7 +116,7 @@ void TuningFile::merge(const TuningCache& entries, bool wait) const {
       merged.merge(parse_tuning_cache(found));
       std::string text = tuning_cache_text(merged);
       if (text.size() > max_tuning_cache_bytes) text = tuning_cache_text(entries);
-      replace(m_path, text, file.status().st_mode);
+      replace(m_path, text);
       return;
     }
     require(wait && seconds_since(start) < patience_seconds, "tuning cache ", m_path,

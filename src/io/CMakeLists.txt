@@ -13,6 +13,5 @@ target_sources(quarkos PRIVATE
   npy_fields.cpp
   numbers.cpp
   payload.cpp
-  pending_file.cpp
   shared_file.cpp
   writable.cpp)

@@ -5,8 +5,8 @@
 #include <optional>
 #include <type_traits>
 
+#include "core/pending_file.hpp"
 #include "io/mpi_file.hpp"
-#include "io/pending_file.hpp"
 
 namespace quarkos::detail {
 namespace {

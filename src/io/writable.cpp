@@ -1,6 +1,6 @@
 #include <quarkos/io/writable.hpp>
 
-#include "io/pending_file.hpp"
+#include "core/pending_file.hpp"
 #include "io/shared_file.hpp"
 
 namespace quarkos {

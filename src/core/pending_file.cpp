@@ -1,4 +1,4 @@
-#include "io/pending_file.hpp"
+#include "core/pending_file.hpp"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -9,8 +9,6 @@
 #include <system_error>
 
 #include <quarkos/core/error.hpp>
-
-#include "io/header_text.hpp"
 
 namespace quarkos::detail {
 
@@ -37,7 +35,7 @@ PendingFile::PendingFile(const fs::path& target, std::int64_t bytes) {
           " free; make room or write elsewhere");
 
   std::random_device random;
-  const fs::path temporary = folder / header_text("quarkos-", hex(random()), hex(random()), ".tmp");
+  const fs::path temporary = folder / concatenate("quarkos-", std::hex, random(), random(), ".tmp");
   std::FILE* file = std::fopen(temporary.c_str(), "wx");
   const std::error_code cause(errno, std::generic_category());
   require(file != nullptr, "cannot make a file in ", folder, " (", cause.message(),
