@@ -18,7 +18,8 @@ struct InnerStaples {
   template <class Site>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Site& x, int i) const {
     const int nu = paths.across(i);
-    decltype(paths.links(x)) a{}, b{};
+    decltype(paths.links(x)) a{};
+    decltype(paths.links(x)) b{};
     paths.for_each_staple(x, nu, [&](const auto& near, const auto& far, int step) {
       const Site y = hop(x, nu, step);
       add_product(a, near, paths.middle(y, OfLinks{}), adjoint(far));
@@ -39,7 +40,8 @@ struct MiddleStaples {
   template <class Site>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Site& x, int i) const {
     const Site s = paths.scratch.site(x);
-    decltype(paths.links(x)) of_links{}, of_outer{};
+    decltype(paths.links(x)) of_links{};
+    decltype(paths.links(x)) of_outer{};
     QUARKOS_KEEP_LOOP
     for (int turn = 0; turn < 2; ++turn) {
       // In rising order, two tasks read the same side links at the same time.

@@ -51,7 +51,8 @@ struct StaplesForce {
     const Site s_above = hop(s, nu);
     const auto near = operand(paths.links, x, nu);
     const auto far = operand(paths.links, hop(x, paths.mu), nu);
-    decltype(force(x)) to_near{}, to_far{};
+    decltype(force(x)) to_near{};
+    decltype(force(x)) to_far{};
     const auto add_pair = [&](const auto& lower, const auto& upper) {
       add_product(to_near, lower, far, adjoint(upper));
       add_product(to_far, adjoint(lower), near, upper);
