@@ -2,11 +2,12 @@
 
 #include <fstream>
 
+#include "core/cpu_model.hpp"
 #include "core/targets.hpp"
 
 namespace quarkos::detail {
 
-std::string host_model() {
+std::string cpu_model() {
   std::string model = " an unknown CPU";
   std::ifstream processors("/proc/cpuinfo");
   for (std::string line; std::getline(processors, line);) {
@@ -16,7 +17,11 @@ std::string host_model() {
     }
   }
   model.erase(0, model.find_first_not_of(' '));
-  return concatenate(model, " with packs of ", QUARKOS_SIMD_BYTES, " bytes");
+  return model;
+}
+
+std::string host_model() {
+  return concatenate(cpu_model(), " with packs of ", QUARKOS_SIMD_BYTES, " bytes");
 }
 
 #define QUARKOS_INSTANTIATE_INSTANCE(Space) template class InstanceOf<Space>;

@@ -23,7 +23,7 @@ Courier::Courier(const Gpu& gpu, Lattice lattice, const HaloPattern& pattern,
     const Transport wanted = options.transports[segment.axis][segment.side];
     m_parcels.push_back({segment.first_slot * slot_bytes, segment.slots * slot_bytes,
                          segment.sender, segment.receiver, segment.faces,
-                         wanted == Transport::automatic ? m_lattice.transport() : wanted});
+                         wanted_transport(wanted, m_lattice.transport())});
   }
   choose_routes();
   collectively(m_lattice, [&] { allocate_buffers(); });

@@ -5,6 +5,7 @@
 #include <quarkos/lattice/tuned_sweep.hpp>
 
 #include "halo/courier.hpp"
+#include "halo/route.hpp"
 
 namespace quarkos::detail {
 namespace {
@@ -83,8 +84,7 @@ void Exchange::add_to_key(Tuning& tuning) const {
   int routes = 0;  // a decimal digit for each face
   for (const auto& sides : m_options.transports) {
     for (const Transport wanted : sides) {
-      routes = 10 * routes +
-               static_cast<int>(wanted == Transport::automatic ? m_lattice.transport() : wanted);
+      routes = 10 * routes + static_cast<int>(wanted_transport(wanted, m_lattice.transport()));
     }
   }
   detail::add_to_key(tuning, m_lattice);

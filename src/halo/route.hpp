@@ -23,4 +23,9 @@ struct Machine {
 /// Throws if the wanted transport cannot work.
 Route choose_route(Transport wanted, Neighbor neighbor, const Machine& machine);
 
+/// A face that names no transport of its own follows its lattice.
+inline Transport wanted_transport(Transport of_face, Transport of_lattice) {
+  return of_face == Transport::automatic ? of_lattice : of_face;
+}
+
 }  // namespace quarkos::detail
