@@ -1,9 +1,8 @@
 if(NOT TARGET Kokkos::kokkos)
   find_package(Kokkos REQUIRED)
-  if(Kokkos_VERSION VERSION_LESS 3.4)
-    message(FATAL_ERROR "Quarkos needs Kokkos 3.4 or later, and ${Kokkos_DIR} has ${Kokkos_VERSION}")
-  endif()
 endif()
+
+include("${CMAKE_CURRENT_LIST_DIR}/CheckKokkos.cmake")
 
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI REQUIRED COMPONENTS CXX)

@@ -19,6 +19,8 @@ add_library(quarkos
   lattice/sweep.cpp
   lattice/tuned_sweep.cpp
   field/checks.cpp
+  field/coverage.cpp
+  field/fingerprint.cpp
   field/options.cpp
   field/random.cpp
   field/site_map.cpp
@@ -40,6 +42,7 @@ add_library(quarkos
   gauge/loop_sums.cpp
   gauge/momentum.cpp
   gauge/observables.cpp
+  gauge/phases.cpp
   gauge/polyakov.cpp
   gauge/unitary.cpp
   hisq/fat_links.cpp

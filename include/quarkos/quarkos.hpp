@@ -7,6 +7,7 @@
 #include <quarkos/dirac/staggered.hpp>
 #include <quarkos/dirac/wilson.hpp>
 #include <quarkos/field/copy.hpp>
+#include <quarkos/field/fingerprint.hpp>
 #include <quarkos/field/random.hpp>
 #include <quarkos/field/reduce.hpp>
 #include <quarkos/field/transfer.hpp>

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "program/start.hpp"
 #include "support/description.hpp"
 #include "support/settings.hpp"
 
@@ -49,8 +50,10 @@ int main(int argc, char** argv) {
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   int status = 0;
   try {
-    const Kokkos::ScopeGuard kokkos(argc, argv);
-    quarkos::perf::run({argv, argv + argc}, rank);
+    char** const for_kokkos = std::stable_partition(
+        argv, argv + argc, [](std::string_view word) { return !word.starts_with("--kokkos-"); });
+    const quarkos::program::RunningKokkos kokkos(MPI_COMM_WORLD, {for_kokkos, argv + argc});
+    quarkos::perf::run({argv, for_kokkos}, rank);
   } catch (const std::exception& error) {
     if (rank == 0) std::cerr << "error: " << error.what() << '\n';
     status = 1;

@@ -12,24 +12,16 @@
 
 #include <quarkos/version.hpp>
 
-#include "../program/cores.hpp"
+#include "../program/start.hpp"
 #include "../program/versions.hpp"
 #include "commands.hpp"
 
 namespace quarkos::cli {
 namespace {
 
-/// Kokkos gives each rank on a node its own GPU. Its advice on thread binding, which every rank
-/// would print, is turned off.
-Kokkos::ScopeGuard start_kokkos(std::vector<std::string> arguments) {
-  program::share_cores(MPI_COMM_WORLD);
-  arguments.insert(arguments.begin(), {"quarkos", "--kokkos-disable-warnings"});
-  std::vector<char*> pointers(arguments.size() + 1);
-  std::transform(arguments.begin(), arguments.end(), pointers.begin(),
-                 [](std::string& argument) { return argument.data(); });
-  auto count = static_cast<int>(arguments.size());
+program::RunningKokkos start_kokkos(const std::vector<std::string>& options) {
   try {
-    return {count, pointers.data()};
+    return program::RunningKokkos(MPI_COMM_WORLD, options);
   } catch (const std::logic_error&) {
     throw Error("Kokkos cannot read the value of a --kokkos-... option");
   }
@@ -73,7 +65,7 @@ std::string execute(const std::vector<std::string>& arguments) {
         if constexpr (std::is_same_v<Command, Help>) {
           return command.text;
         } else {
-          const Kokkos::ScopeGuard kokkos = start_kokkos(for_kokkos);
+          const auto kokkos = start_kokkos(for_kokkos);
           const Report report = run_and_profile(command, line.common);
           return line.common.json ? as_json(report) : as_table(report);
         }

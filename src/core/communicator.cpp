@@ -34,12 +34,17 @@ bool mpi_is_running() {
 Communicator::Communicator(MPI_Comm parent) {
   require(mpi_is_running(), "quarkos: MPI is not running; call MPI_Init first");
   require(parent != MPI_COMM_NULL, "quarkos: the communicator is MPI_COMM_NULL; pass a valid one");
-  MPI_Comm_dup(parent, &m_handle);
+  require(MPI_Comm_dup(parent, &m_handle) == MPI_SUCCESS,
+          "quarkos: MPI cannot duplicate the communicator; pass a valid one");
+  // Whatever the application has chosen for its own: ranks cannot agree on a failed message.
+  MPI_Comm_set_errhandler(m_handle, MPI_ERRORS_ARE_FATAL);
   MPI_Comm_rank(m_handle, &m_rank);
   MPI_Comm_size(m_handle, &m_size);
-  MPI_Type_contiguous(sizeof(BinnedSum), MPI_BYTE, &m_sum_type);
-  MPI_Type_commit(&m_sum_type);
-  MPI_Op_create(add_sums, /*commute=*/1, &m_add);
+  // These three report to the application's handler.
+  const bool made = MPI_Type_contiguous(sizeof(BinnedSum), MPI_BYTE, &m_sum_type) == MPI_SUCCESS &&
+                    MPI_Type_commit(&m_sum_type) == MPI_SUCCESS &&
+                    MPI_Op_create(add_sums, /*commute=*/1, &m_add) == MPI_SUCCESS;
+  if (!made) MPI_Comm_call_errhandler(m_handle, MPI_ERR_OTHER);
 
   MPI_Comm node = MPI_COMM_NULL;
   MPI_Comm_split_type(m_handle, MPI_COMM_TYPE_SHARED, m_rank, MPI_INFO_NULL, &node);

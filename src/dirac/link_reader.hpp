@@ -9,11 +9,11 @@ namespace quarkos::detail {
 /// What a kernel captures of OperatorLinks.
 template <class Format, class Space>
 class LinkReader {
-  using Accessor = typename LinkField<Format, Space>::accessor_type;
+  using Accessor = typename LinkField<Format, Space>::raw_accessor_type;
 
  public:
   explicit LinkReader(const OperatorLinks<Format, Space>& links)
-      : m_forward(links.forward().accessor()), m_backward(links.backward().accessor()) {}
+      : m_forward(links.forward().raw_accessor()), m_backward(links.backward().raw_accessor()) {}
 
   /// The link that carries a vector to the local site x from `Steps` further along μ.
   template <int Steps>

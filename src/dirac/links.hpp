@@ -40,9 +40,9 @@ void OperatorLinks<Format, Space>::prepare_backward_links() {
     m_halo.finish();
     for_each(m_exec, m_links, {"quarkos::backward_links", {0, 8 * record_bytes<Links>}},
              {m_links.lattice().geometry().local_box(), Parity::both, 4},
-             CopyBackwardLinks<decltype(Links::accessor_type::storage),
-                               typename Halo<Links>::accessor_type>{
-                 m_backward.accessor().storage, m_halo.accessor(m_links), m_hops},
+             CopyBackwardLinks<decltype(Links::raw_accessor_type::storage),
+                               typename Halo<Links>::raw_accessor_type>{
+                 m_backward.raw_accessor().storage, m_halo.raw_accessor(m_links), m_hops},
              tuning_for(m_links).with("depth", m_hops));
   } else {
     m_halo.exchange(m_links);

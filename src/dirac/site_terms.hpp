@@ -20,18 +20,18 @@ KOKKOS_FORCEINLINE_FUNCTION void add_chiral(Spinor<T>& sum, const T& factor, con
 /// Adds a twist of one field, and the fifth-dimension hops of another or the same, to `out`.
 template <class Spinors>
 struct SiteTerms {
-  using Accessor = typename Spinors::accessor_type;
+  using Accessor = typename Spinors::raw_accessor_type;
 
   explicit SiteTerms(const Spinors& out)
-      : twisted(out.accessor()),
-        hopping(out.accessor()),
+      : twisted(out.raw_accessor()),
+        hopping(out.raw_accessor()),
         out_slices(out),
         hopping_slices(out),
         slices(out.options().components) {}
 
   SiteTerms& with_twist(const Twist& by, const Spinors& field) {
     twist = by;
-    twisted = field.accessor();
+    twisted = field.raw_accessor();
     return *this;
   }
 
@@ -42,7 +42,7 @@ struct SiteTerms {
     within_walls = 2 * factor;
     between_walls = -*action.wall_mass * within_walls;
     sense = dagger == Dagger::no ? 1 : -1;
-    hopping = field.accessor();
+    hopping = field.raw_accessor();
     hopping_slices = SliceMap(field);
     return *this;
   }
@@ -90,7 +90,7 @@ struct SiteTerms {
 
 template <class Spinors>
 struct ApplySiteTerms {
-  typename Spinors::accessor_type out;
+  typename Spinors::raw_accessor_type out;
   SiteTerms<Spinors> terms;
 
   template <class Site>
@@ -151,7 +151,7 @@ void apply_site_terms(const Exec& exec, const Spinors& out, const SiteTerms<Spin
   terms.declare(tuning, out);
   for_each(exec, out, {"quarkos::wilson::site_terms", work},
            {out.lattice().geometry().local_box(), out.parity(), out.components()},
-           ApplySiteTerms<Spinors>{out.accessor(), terms}, tuning);
+           ApplySiteTerms<Spinors>{out.raw_accessor(), terms}, tuning);
 }
 
 template <class Exec, class Spinors>
@@ -161,8 +161,8 @@ void invert_walls(const Exec& exec, const Spinors& out, const Spinors& in,
   const Work work{96.0 * slices, 2 * record_bytes<Spinors> * slices};
   for_each(exec, out, {"quarkos::wilson::invert_walls", work},
            {out.lattice().geometry().local_box(), out.parity()},
-           InvertWalls<typename Spinors::accessor_type>{
-               out.accessor(), in.accessor(), slices, dagger, 2 * action.kappa,
+           InvertWalls<typename Spinors::raw_accessor_type>{
+               out.raw_accessor(), in.raw_accessor(), slices, dagger, 2 * action.kappa,
                -action.wall_mass.value_or(0) / action.wall_determinant(slices)},
            tuning_for(out).restoring_if_same(out, in));
 }

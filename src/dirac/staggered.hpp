@@ -76,14 +76,14 @@ void StaggeredOperator<Space, Precision, Formats...>::apply_and_add(const Vector
   detail::run_stencil<true>(
       m_exec, stencil, tuning, out, in, m_halos.of(in, opposite(parity)), {},
       [&](const auto& source) {
-        using Kernel =
-            detail::StaggeredHops<typename Vector::accessor_type, std::decay_t<decltype(source)>,
-                                  detail::LinkReader<Formats, Space>...>;
+        using Kernel = detail::StaggeredHops<typename Vector::raw_accessor_type,
+                                             std::decay_t<decltype(source)>,
+                                             detail::LinkReader<Formats, Space>...>;
         return std::apply(
             [&](const auto&... links) {
               return Kernel{
-                  out.accessor(),       static_cast<Real>(a), source,
-                  static_cast<Real>(b), addend.accessor(),    detail::LinkReader(links)...};
+                  out.raw_accessor(),   static_cast<Real>(a),  source,
+                  static_cast<Real>(b), addend.raw_accessor(), detail::LinkReader(links)...};
             },
             m_links);
       });

@@ -17,7 +17,7 @@ struct WilsonHops {
   using Bounds = BoundsFor<Real, 2, std::is_same_v<typename Spinors::format_type, Half> ? 5 : 4>;
   using OtherBounds = BoundsFor<Real, 2, 4>;
 
-  typename Spinors::accessor_type out;
+  typename Spinors::raw_accessor_type out;
   Real a, b;
   Links links;
   In in;
@@ -81,7 +81,7 @@ void WilsonDirac<Format, Space>::run_hops(const Spinors& out, const Twist& facto
         [&](const auto& source) {
           return detail::WilsonHops<Spinors, detail::LinkReader<Format, Space>,
                                     std::decay_t<decltype(source)>, Projection>{
-              out.accessor(),
+              out.raw_accessor(),
               static_cast<Real>(factor.a),
               static_cast<Real>(factor.a * factor.b),
               detail::LinkReader(m_links),

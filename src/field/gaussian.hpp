@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include <quarkos/core/color.hpp>
+#include <quarkos/field/random.hpp>
 
 #ifdef __CUDACC__
 #define R123_CUDA_DEVICE __host__ __device__
@@ -13,9 +14,14 @@
 
 namespace quarkos::detail {
 
-/// Gaussian numbers as a pure function of the seed and of where they go.
+/// Everything that the library draws random numbers for. The order is part of every result.
+enum class RandomUse : std::uint32_t { vectors, spinors, matrices, links, su3_links, momenta };
+
+/// Gaussian numbers as a pure function of the seed, their use and where they go. Each of those has
+/// bits of its own in Philox's counter or key, so no two draws coincide.
 struct GaussianSource {
-  std::uint64_t seed;
+  Seed seed;
+  RandomUse use;
 
   /// A tensor whose entries have ⟨|z|²⟩ = 1.
   template <class Value>
@@ -29,8 +35,12 @@ struct GaussianSource {
   KOKKOS_INLINE_FUNCTION Complex<double> entry(std::uint64_t site, std::uint32_t component,
                                                std::uint32_t number) const {
     constexpr double two_pi = 6.283185307179586;
+    static_assert(Lattice::max_volume <= std::int64_t{1} << 48 && max_components <= 1 << 16);
     const philox4x32_ctr_t bits =
-        philox4x32_R(10, {{low(site), high(site), component, number}}, {{low(seed), high(seed)}});
+        philox4x32_R(10,
+                     {{low(site), high(site) | static_cast<std::uint32_t>(use) << 16,
+                       component | seed.stream << 16, number | (seed.stream & 0xFFFF0000U)}},
+                     {{low(seed.value), high(seed.value)}});
     // Box-Muller
     const double radius = std::sqrt(-std::log(uniform(bits.v[0], bits.v[1])));
     const double angle = two_pi * uniform(bits.v[2], bits.v[3]);

@@ -8,6 +8,12 @@
 namespace quarkos {
 namespace detail {
 
+template <class Kind>
+constexpr RandomUse use_of = std::is_same_v<Kind, kind::Vectors>    ? RandomUse::vectors
+                             : std::is_same_v<Kind, kind::Spinors>  ? RandomUse::spinors
+                             : std::is_same_v<Kind, kind::Matrices> ? RandomUse::matrices
+                                                                    : RandomUse::links;
+
 template <class Kind, class Out>
 struct FillGaussian {
   Out out;
@@ -25,20 +31,21 @@ struct FillGaussian {
 template <detail::AnyOf<kind::Links, kind::Matrices, kind::Vectors, kind::Spinors> Kind,
           DoubleOrFloat Real, class Space>
 void fill_gaussian(const ExecutionSpace<Space>& exec, const Field<Kind, Real, Space>& field,
-                   std::uint64_t seed) {
+                   Seed seed) {
   const Geometry& geometry = field.lattice().geometry();
   const double reals = Kind::reals * field.components();
-  detail::for_each_site(
-      exec, field.lattice(), {"quarkos::fill_gaussian", {4 * reals, reals * sizeof(Real)}},
-      {geometry.local_box(), field.parity(), field.components()},
-      detail::FillGaussian<Kind, decltype(field.accessor())>{field.accessor(), geometry, {seed}});
+  detail::for_each_site(exec, field.lattice(),
+                        {"quarkos::fill_gaussian", {4 * reals, reals * sizeof(Real)}},
+                        {geometry.local_box(), field.parity(), field.components()},
+                        detail::FillGaussian<Kind, decltype(field.raw_accessor())>{
+                            field.raw_accessor(), geometry, {seed, detail::use_of<Kind>}});
 }
 
-#define INSTANTIATE(Real, Space)                                                             \
-  template void fill_gaussian(const Space&, const LinkField<Real, Space>&, std::uint64_t);   \
-  template void fill_gaussian(const Space&, const MatrixField<Real, Space>&, std::uint64_t); \
-  template void fill_gaussian(const Space&, const SpinorField<Real, Space>&, std::uint64_t); \
-  template void fill_gaussian(const Space&, const VectorField<Real, Space>&, std::uint64_t);
+#define INSTANTIATE(Real, Space)                                                    \
+  template void fill_gaussian(const Space&, const LinkField<Real, Space>&, Seed);   \
+  template void fill_gaussian(const Space&, const MatrixField<Real, Space>&, Seed); \
+  template void fill_gaussian(const Space&, const SpinorField<Real, Space>&, Seed); \
+  template void fill_gaussian(const Space&, const VectorField<Real, Space>&, Seed);
 QUARKOS_FOR_EACH_TARGET(INSTANTIATE)
 
 }  // namespace quarkos

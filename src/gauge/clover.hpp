@@ -71,8 +71,8 @@ template <class Links, class Leaves>
 struct Clover {
   using Real = typename Links::real_type;
 
-  Walker<typename Links::accessor_type> walker;
-  typename Leaves::accessor_type leaves;
+  Walker<typename Links::raw_accessor_type> walker;
+  typename Leaves::raw_accessor_type leaves;
   ShapeWeights<Real> weights;
 
   template <class Matrix, class Site>

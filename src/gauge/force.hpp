@@ -41,7 +41,7 @@ template <class Links, class Leaves, class Petals>
 struct StorePetals {
   using Bounds = BoundsFor<typename Links::real_type, 3, 4>;
   Clover<Links, Leaves> clover;
-  typename Petals::accessor_type petals;
+  typename Petals::raw_accessor_type petals;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Coords& x, int number) const {
     decltype(petals(x)) petal;
@@ -54,7 +54,7 @@ template <class Links, class Leaves, class Petals>
 struct StoreLeaves {
   using Bounds = BoundsFor<typename Links::real_type, 3, 4>;
   Clover<Links, Leaves> clover;
-  typename Petals::accessor_type petals;
+  typename Petals::raw_accessor_type petals;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Coords& x, int number) const {
     clover.store_leaves(x, number, [&](Petal steps, const auto& use) {
@@ -69,9 +69,9 @@ struct CollectLeaves {
   using Real = typename Links::real_type;
   using Bounds = BoundsFor<Real, 3, 4>;
 
-  typename Links::accessor_type links;
-  typename Leaves::accessor_type leaves;
-  typename Momentum::accessor_type momentum;
+  typename Links::raw_accessor_type links;
+  typename Leaves::raw_accessor_type leaves;
+  typename Momentum::raw_accessor_type momentum;
   int origin_parity;
 
   template <class Site>
@@ -103,8 +103,8 @@ struct PlaquetteForce {
   using Real = typename Links::real_type;
   using Bounds = BoundsFor<Real, 3, 4>;
 
-  typename Links::accessor_type links;
-  typename Momentum::accessor_type momentum;
+  typename Links::raw_accessor_type links;
+  typename Momentum::raw_accessor_type momentum;
   Real weight;
 
   template <class Site>
@@ -139,7 +139,7 @@ void GaugeAction<Real, Space>::fill_leaves(const Links& links,
   }
   const detail::Clover<Links, Leaves> clover{
       {detail::stencil_accessor(links)},
-      m_leaves->accessor(),
+      m_leaves->raw_accessor(),
       {static_cast<Real>(weights.plaquette), static_cast<Real>(weights.rectangle),
        static_cast<Real>(weights.parallelogram)}};
   detail::Sweep sweep{m_lattice.geometry().local_box().grown(margin), Parity::even};
@@ -149,7 +149,7 @@ void GaugeAction<Real, Space>::fill_leaves(const Links& links,
                                     .with("rectangles", weights.rectangle != 0 ? 1 : 0)
                                     .with("parallelograms", weights.parallelogram != 0 ? 1 : 0);
 
-  if constexpr (Links::accessor_type::template holds_packs_of<Real>) {
+  if constexpr (Links::raw_accessor_type::template holds_packs_of<Real>) {
     const Work work{clover.petal_flops + clover.leaf_flops(), link_bytes + leaf_bytes};
     detail::for_each(m_exec, links, {"quarkos::gauge::petals_and_leaves", work}, sweep,
                      detail::PetalsAndLeaves<Links, Leaves>{clover}, tuning);
@@ -161,11 +161,12 @@ void GaugeAction<Real, Space>::fill_leaves(const Links& links,
     sweep.tasks = Petal::count;
     detail::for_each(
         m_exec, links, {"quarkos::gauge::petals", {clover.petal_flops, link_bytes + petal_bytes}},
-        sweep, detail::StorePetals<Links, Leaves, Petals>{clover, m_petals->accessor()}, tuning);
+        sweep, detail::StorePetals<Links, Leaves, Petals>{clover, m_petals->raw_accessor()},
+        tuning);
     sweep.backwards = true;
     const Work work{clover.leaf_flops(), link_bytes + petal_bytes + leaf_bytes};
     detail::for_each(m_exec, links, {"quarkos::gauge::leaves", work}, sweep,
-                     detail::StoreLeaves<Links, Leaves, Petals>{clover, m_petals->accessor()},
+                     detail::StoreLeaves<Links, Leaves, Petals>{clover, m_petals->raw_accessor()},
                      tuning);
   }
 }
@@ -186,14 +187,14 @@ void GaugeAction<Real, Space>::add_weighted_force(const Momentum& momentum, cons
         2 * record_bytes<Links> + 24 * record_bytes<Leaves> + 8 * record_bytes<Momentum>};
     detail::for_each(m_exec, links, {"quarkos::gauge::collect_leaves", work}, all_links,
                      detail::CollectLeaves<Links, Leaves, Momentum>{
-                         links.accessor(), m_leaves->accessor(), momentum.accessor(),
+                         links.raw_accessor(), m_leaves->raw_accessor(), momentum.raw_accessor(),
                          geometry.sites().origin_parity},
                      tuning);
   } else if (weights.plaquette != 0) {
     const Work work{4 * 13 * product_flops, 4 * record_bytes<Links> + 8 * record_bytes<Momentum>};
     detail::for_each(m_exec, links, {"quarkos::gauge::plaquette_force", work}, all_links,
                      detail::PlaquetteForce<Links, Momentum>{detail::stencil_accessor(links),
-                                                             momentum.accessor(),
+                                                             momentum.raw_accessor(),
                                                              static_cast<Real>(weights.plaquette)},
                      tuning);
   }

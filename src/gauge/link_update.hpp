@@ -15,8 +15,8 @@ struct UpdateLinks {
   using Real = typename Links::real_type;
   using Bounds = BoundsFor<Real, 3, 4>;
 
-  typename Links::accessor_type links;
-  typename Momentum::accessor_type momentum;
+  typename Links::raw_accessor_type links;
+  typename Momentum::raw_accessor_type momentum;
   Real step;
 
   template <class Site>
@@ -50,8 +50,8 @@ void update_links(const ExecutionSpace<Space>& exec, const LinkField<Real, Space
                   8 * detail::record_bytes<Links> + 4 * detail::record_bytes<Momentum>};
   detail::for_each(exec, links, {"quarkos::update_links", work},
                    {.box = lattice.geometry().local_box(), .tasks = 4},
-                   detail::UpdateLinks<Links, Momentum>{links.accessor(), momentum.accessor(),
-                                                        static_cast<Real>(step)});
+                   detail::UpdateLinks<Links, Momentum>{
+                       links.raw_accessor(), momentum.raw_accessor(), static_cast<Real>(step)});
 }
 
 }  // namespace quarkos

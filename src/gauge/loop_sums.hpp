@@ -19,8 +19,8 @@ template <class Links, class Traces>
 struct TraceLoops {
   using Bounds = BoundsFor<typename Links::real_type, 2, 4>;
 
-  Walker<typename Links::accessor_type> walker;
-  typename Traces::accessor_type traces;
+  Walker<typename Links::raw_accessor_type> walker;
+  typename Traces::raw_accessor_type traces;
   ShapeWeights<bool> wanted;
 
   template <class Site>
@@ -55,7 +55,7 @@ struct TraceLoops {
 
 template <class Traces>
 struct ReadTraces {
-  typename Traces::accessor_type traces;
+  typename Traces::raw_accessor_type traces;
 
   KOKKOS_FUNCTION Kokkos::Array<double, shape_count> operator()(const Coords& x) const {
     return {traces(x, plaquettes)[0].re, traces(x, rectangles)[0].re,
@@ -84,10 +84,10 @@ LoopSums GaugeAction<Real, Space>::weighted_sums(const Links& links,
   detail::for_each(m_exec, links, {"quarkos::gauge::trace_loops", tracing},
                    {.box = sites, .tasks = shape_count},
                    detail::TraceLoops<Links, Traces>{
-                       {detail::stencil_accessor(links)}, m_traces->accessor(), wanted});
+                       {detail::stencil_accessor(links)}, m_traces->raw_accessor(), wanted});
   const auto [plaquette, rectangle, parallelogram] = detail::sum_over_sites<shape_count>(
       m_exec, m_lattice, {"quarkos::gauge::sum_traces", {shape_count, trace_bytes}}, {sites},
-      detail::ReadTraces<Traces>{m_traces->accessor()});
+      detail::ReadTraces<Traces>{m_traces->raw_accessor()});
   return {weights.plaquette * plaquette, weights.rectangle * rectangle,
           weights.parallelogram * parallelogram};
 }

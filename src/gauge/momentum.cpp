@@ -31,19 +31,18 @@ struct FillGaussianMomenta {
 
 template <DoubleOrFloat Real, class Space>
 void fill_gaussian_momenta(const ExecutionSpace<Space>& exec,
-                           const MomentumField<Real, Space>& momentum, std::uint64_t seed) {
+                           const MomentumField<Real, Space>& momentum, Seed seed) {
   using Momentum = MomentumField<Real, Space>;
   const Geometry& geometry = momentum.lattice().geometry();
   const Work work{4 * 36, 4 * detail::record_bytes<Momentum>};
   detail::for_each_site(exec, momentum.lattice(), {"quarkos::fill_gaussian_momenta", work},
                         {geometry.local_box(), momentum.parity(), 4},
-                        detail::FillGaussianMomenta<typename Momentum::accessor_type>{
-                            momentum.accessor(), geometry, {seed}});
+                        detail::FillGaussianMomenta<typename Momentum::raw_accessor_type>{
+                            momentum.raw_accessor(), geometry, {seed, detail::RandomUse::momenta}});
 }
 
-#define INSTANTIATE(Real, Space)                                                       \
-  template void fill_gaussian_momenta(const Space&, const MomentumField<Real, Space>&, \
-                                      std::uint64_t);
+#define INSTANTIATE(Real, Space) \
+  template void fill_gaussian_momenta(const Space&, const MomentumField<Real, Space>&, Seed);
 QUARKOS_FOR_EACH_TARGET(INSTANTIATE)
 
 }  // namespace quarkos

@@ -1,7 +1,7 @@
 #include <quarkos/gauge/observables.hpp>
 
+#include <quarkos/gauge/phases.hpp>
 #include <quarkos/halo/halo.hpp>
-
 #include <quarkos/lattice/sweep.hpp>
 
 #include "core/targets.hpp"
@@ -12,6 +12,7 @@ namespace detail {
 template <class Links>
 struct PlaquetteTraces {
   Links links;
+  LinkFactor declared;
 
   KOKKOS_FUNCTION Kokkos::Array<double, 3> operator()(const Coords& x) const {
     double spatial = 0;
@@ -33,7 +34,7 @@ struct PlaquetteTraces {
   }
 
   QUARKOS_CALL_ON_HOST ColorMatrix<double> link(const Coords& x, int mu) const {
-    return convert<double>(links(x, mu));
+    return (1 / declared(x, mu)) * convert<double>(links(x, mu));
   }
 };
 
@@ -44,13 +45,21 @@ GaugeObservables measure_gauge(const ExecutionSpace<Space>& exec,
                                const LinkField<Real, Space>& links) {
   using Links = LinkField<Real, Space>;
   const Lattice& lattice = links.lattice();
+  const char* call = "measure_gauge";
+  detail::collectively(lattice, [&] {
+    detail::require_sites(call, lattice, links);
+    detail::require(links.conventions().hops == 1, call, ": long links form no plaquettes");
+  });
+  if (links.conventions().staggered_phases)
+    detail::require_declared_phases(call, detail::phases_in(exec, links), links);
   Halo<Links> halo(exec, links, {.above = lattice.border(1)});
   halo.start(links);
   halo.finish();
   const Work work{6 * (2 * detail::product_flops + 36), 4 * detail::record_bytes<Links>};
   const auto [spatial, temporal, traces] = detail::sum_over_sites<3>(
       exec, lattice, {"quarkos::measure_gauge", work}, {lattice.geometry().local_box()},
-      detail::PlaquetteTraces<typename Halo<Links>::accessor_type>{halo.accessor(links)});
+      detail::PlaquetteTraces<typename Halo<Links>::raw_accessor_type>{
+          halo.raw_accessor(links), {lattice.geometry(), links.conventions()}});
   const double diagonal_entries = 3.0 * static_cast<double>(lattice.volume());
   return {spatial / (3 * diagonal_entries), temporal / (3 * diagonal_entries),
           traces / (4 * diagonal_entries)};

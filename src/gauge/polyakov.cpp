@@ -15,8 +15,8 @@ namespace detail {
 /// Runs on the rank's last slice, and leaves there the product of all links up to its own.
 template <class Links, class Lines>
 struct ExtendLines {
-  typename Links::accessor_type links;
-  typename Lines::accessor_type lines;
+  typename Links::raw_accessor_type links;
+  typename Lines::raw_accessor_type lines;
   LinkFactor factor;
   int axis;
   int length;
@@ -34,7 +34,7 @@ struct ExtendLines {
 
 template <class Lines>
 struct TraceLines {
-  typename Lines::accessor_type lines;
+  typename Lines::raw_accessor_type lines;
 
   KOKKOS_FUNCTION Kokkos::Array<double, 2> operator()(const Coords& x) const {
     const Complex<double> loop = trace(lines(x));
@@ -75,14 +75,14 @@ std::complex<double> polyakov_loop(const ExecutionSpace<Space>& exec,
     if (turn != my_turn) continue;
     detail::for_each_site(
         exec, lattice, {"quarkos::polyakov_loop::extend", extending}, {last_slice},
-        detail::ExtendLines<Links, Lines>{links.accessor(), lines.accessor(),
+        detail::ExtendLines<Links, Lines>{links.raw_accessor(), lines.raw_accessor(),
                                           detail::LinkFactor(geometry, links.conventions()), mu,
                                           length, turn == 0});
   }
 
   const auto [re, im] = detail::sum_over_sites<2>(
       exec, lattice, {"quarkos::polyakov_loop::trace", {4, detail::record_bytes<Lines>}},
-      {my_turn == turns - 1 ? last_slice : Box{}}, detail::TraceLines<Lines>{lines.accessor()});
+      {my_turn == turns - 1 ? last_slice : Box{}}, detail::TraceLines<Lines>{lines.raw_accessor()});
   detail::fence(exec, "quarkos::polyakov_loop");  // the halo's buffers end here
   const double diagonal_entries = 3 * static_cast<double>(lattice.volume()) / lattice.extents()[mu];
   return {re / diagonal_entries, im / diagonal_entries};

@@ -132,6 +132,23 @@ void Exchange::finish() {
   m_state = State::arrived;
 }
 
+Coverage Exchange::coverage(const FieldBase& field, Faces faces) const {
+  Coverage covered(field, m_options.below, m_options.above);
+  for (int axis = 0; axis < 4; ++axis) {
+    if (covered.wraps[axis] != 0) continue;
+    const auto arrived = [&](Side side) {
+      return faces.contains(Faces::beyond(static_cast<Axis>(axis), side));
+    };
+    if (!arrived(Side::lower)) covered.reached.lower[axis] = covered.local.box.lower[axis];
+    if (!arrived(Side::upper)) covered.reached.upper[axis] = covered.local.box.upper[axis];
+  }
+  covered.ghost_parity = m_options.parity;
+  if (m_options.corners != Corners::all)
+    covered.most_faces = m_options.corners == Corners::diagonal ? 2 : 1;
+  covered.along_axis_only = m_options.along_axis_only;
+  return covered;
+}
+
 void Exchange::require_match(const char* call, const FieldBase& field) const {
   require_sites(call, m_lattice, field, m_options.parity);
   require(field.components() == m_field_components, call, ": the field has ", field.components(),

@@ -8,9 +8,7 @@
 
 #include <cstring>
 
-#ifdef OPEN_MPI
-#include <mpi-ext.h>
-#endif
+#include "halo/gpu_aware.hpp"
 
 namespace quarkos::detail {
 namespace {
@@ -34,10 +32,7 @@ class CudaDevice : public Device {
   }
 
   Machine machine() const override {
-    Machine machine{.gpu = true};
-#if defined(MPIX_CUDA_AWARE_SUPPORT) || defined(MPIX_GPU_SUPPORT_CUDA)
-    machine.mpi_is_gpu_aware = MPIX_Query_cuda_support() != 0;
-#endif
+    Machine machine{.gpu = true, .mpi_is_gpu_aware = mpi_is_gpu_aware()};
 #ifdef KOKKOS_ENABLE_IMPL_CUDA_MALLOC_ASYNC
     machine.pooled_memory = true;
 #endif

@@ -15,8 +15,8 @@ template <bool Add, class Out, class Links>
 struct CompleteForce {
   using Real = typename Links::real_type;
 
-  typename Out::accessor_type out;
-  typename Links::accessor_type links, outer;
+  typename Out::raw_accessor_type out;
+  typename Links::raw_accessor_type links, outer;
   Real factor;
   int origin_parity;
 
@@ -40,9 +40,9 @@ void complete_force(const typename Links::execution_space& exec, const Out& out,
   if (Add) tuning.restoring(out);
   for_each(exec, links, {"quarkos::hisq::complete_force", work},
            {.box = geometry.local_box(), .tasks = 4, .tile_rows = untiled},
-           CompleteForce<Add, Out, Links>{out.accessor(), links.accessor(), outer.accessor(),
-                                          static_cast<typename Links::real_type>(factor),
-                                          geometry.sites().origin_parity},
+           CompleteForce<Add, Out, Links>{
+               out.raw_accessor(), links.raw_accessor(), outer.raw_accessor(),
+               static_cast<typename Links::real_type>(factor), geometry.sites().origin_parity},
            tuning.restoring_if_same(out, outer));
 }
 

@@ -15,7 +15,7 @@ template <class Links>
 struct OuterStaples {
   using Bounds = BoundsFor<typename Links::real_type, 2, 4>;
   Paths<Links> paths;
-  typename Links::accessor_type out;
+  typename Links::raw_accessor_type out;
 
   template <class Site>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Site& x, int /*task*/) const {
@@ -25,7 +25,7 @@ struct OuterStaples {
 
 template <class Links>
 struct OneLinkPath {
-  typename Links::accessor_type out, links;
+  typename Links::raw_accessor_type out, links;
   typename Links::real_type weight;
 
   template <class Site>
@@ -66,7 +66,7 @@ void Smearing<Real, Space>::run_fat_links(const Links& out, const Links& links,
     const Work work{4 * 18, 8 * detail::record_bytes<Links>};
     detail::for_each(m_exec, links, {"quarkos::hisq::one_link", work},
                      {.box = m_lattice.geometry().local_box(), .tasks = 4},
-                     detail::OneLinkPath<Links>{out.accessor(), links.accessor(),
+                     detail::OneLinkPath<Links>{out.raw_accessor(), links.raw_accessor(),
                                                 static_cast<Real>(weights.one_link)});
     return;
   }
@@ -75,7 +75,7 @@ void Smearing<Real, Space>::run_fat_links(const Links& out, const Links& links,
       [&](const detail::Paths<Links>& paths, const detail::Sweep& sweep) {
         const Work work{paths.fat_flops(), 8 * detail::record_bytes<Links>};
         detail::for_each(m_exec, links, {"quarkos::hisq::outer_staples", work}, sweep,
-                         detail::OuterStaples<Links>{paths, out.accessor()},
+                         detail::OuterStaples<Links>{paths, out.raw_accessor()},
                          detail::tuning_for(links));
       });
 }

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
 
+#include <quarkos/field/reduce.hpp>
 #include <quarkos/hisq/force.hpp>
 
 #include "hisq/completion.hpp"
@@ -44,6 +47,27 @@ void TwoLevelForce<Real, Space>::check(const FieldBase& momentum,
 }
 
 template <class Real, class Space>
+void TwoLevelForce<Real, Space>::check_size(const Terms& terms, double step) const {
+  // Above this, what underflows is less than a rounding.
+  constexpr double least = std::numeric_limits<Real>::min() / std::numeric_limits<Real>::epsilon();
+  const auto refuse = [&](const char* what, double size) {
+    detail::fail("TwoLevelForce::add_force: ", what, " of the size ", size, ", but this precision ",
+                 "loses digits below ", least, "; rescale the vectors and weights, or use double");
+  };
+  if (step != 0 && std::fabs(step) < least) refuse("the step is", step);
+  double largest = 0;
+  for (const auto& term : terms) {
+    const double weight =
+        std::max({std::fabs(term.fat), std::fabs(term.one_link), std::fabs(term.naik)});
+    if (weight != 0 && weight < least) refuse("a term's weights are", weight);
+    if (largest >= least) continue;  // usually after the first vector
+    const double mean = norm2(m_exec, term.vector) / static_cast<double>(m_lattice.volume());
+    largest = std::max(largest, weight * mean * std::min(std::fabs(step), 1.0));
+  }
+  if (0 < largest && largest < least) refuse("the force is", largest);
+}
+
+template <class Real, class Space>
 typename TwoLevelForce<Real, Space>::Scratch& TwoLevelForce<Real, Space>::scratch() {
   if (m_scratch) return *m_scratch;
   const FieldOptions options{.border = m_lattice.border(Smearing<Real, Space>::reach)};
@@ -62,6 +86,7 @@ ProjectionReport TwoLevelForce<Real, Space>::add_force(const MomentumField<Real,
                                                        Projection<Real, Space>& projection,
                                                        double step) {
   check(momentum, levels, terms, step);
+  check_size(terms, step);
   auto& [one_hop, three_hop, derivative, halo] = scratch();
 
   m_outer_products.compute(one_hop, derivative, three_hop, terms);

@@ -11,7 +11,7 @@ namespace detail {
 /// out = base + factor × change
 template <class Links>
 struct AddScaledLinks {
-  typename Links::accessor_type out, base, change;
+  typename Links::raw_accessor_type out, base, change;
   typename Links::real_type factor;
 
   template <class Site>
@@ -127,11 +127,11 @@ ProjectionReport Hisq<Real, Space>::smear_phased_links() {
     }
     // Of the fat link's paths, ε changes only the one-link term.
     const Work work{4 * detail::scaled_sum_flops, 12 * detail::record_bytes<Links>};
-    detail::for_each(
-        m_exec, m_w, {"quarkos::hisq::change_epsilon", work},
-        {.box = m_lattice.geometry().local_box(), .tasks = 4},
-        detail::AddScaledLinks<Links>{m_fat[i].accessor(), m_fat[0].accessor(), m_w.accessor(),
-                                      static_cast<Real>((epsilons[i] - epsilons[0]) / 8)});
+    detail::for_each(m_exec, m_w, {"quarkos::hisq::change_epsilon", work},
+                     {.box = m_lattice.geometry().local_box(), .tasks = 4},
+                     detail::AddScaledLinks<Links>{
+                         m_fat[i].raw_accessor(), m_fat[0].raw_accessor(), m_w.raw_accessor(),
+                         static_cast<Real>((epsilons[i] - epsilons[0]) / 8)});
   }
   m_smeared = true;
   return report;

@@ -11,7 +11,7 @@ namespace detail {
 
 template <class Links>
 struct LongLinks {
-  typename Links::accessor_type out, links;
+  typename Links::raw_accessor_type out, links;
   typename Links::real_type weight;
 
   template <class Site>
@@ -23,7 +23,7 @@ struct LongLinks {
 /// A link is the first, second or third of a long link. The second's O lies on the other parity.
 template <class Links>
 struct LongLinkForce {
-  typename Links::accessor_type force, links, outer;
+  typename Links::raw_accessor_type force, links, outer;
   typename Links::real_type weight;
 
   template <class Site>
@@ -48,7 +48,7 @@ void Smearing<Real, Space>::run_long_links(const Links& out, const Links& links,
   detail::for_each(
       m_exec, links, {"quarkos::hisq::long_links", work},
       {.box = m_lattice.geometry().local_box(), .tasks = 4, .tile_rows = 16, .tile_planes = 8},
-      detail::LongLinks<Links>{out.accessor(), detail::stencil_accessor(links),
+      detail::LongLinks<Links>{out.raw_accessor(), detail::stencil_accessor(links),
                                static_cast<Real>(weights.naik)},
       detail::tuning_for(links));
 }
@@ -60,7 +60,7 @@ void Smearing<Real, Space>::run_long_link_force(const Links& force, const Links&
   detail::for_each(
       m_exec, links, {"quarkos::hisq::long_link_force", work},
       {.box = m_lattice.geometry().local_box(), .tasks = 4, .tile_rows = 16, .tile_planes = 8},
-      detail::LongLinkForce<Links>{force.accessor(), detail::stencil_accessor(links),
+      detail::LongLinkForce<Links>{force.raw_accessor(), detail::stencil_accessor(links),
                                    detail::stencil_accessor(outer),
                                    static_cast<Real>(weights.naik)},
       detail::tuning_for(links).restoring(force));

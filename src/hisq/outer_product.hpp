@@ -20,8 +20,8 @@ struct ListTerm {
 template <class Links, class Vectors>
 struct SumOuterProducts {
   using Bounds = BoundsFor<typename Links::real_type, 3, 4>;
-  typename Links::accessor_type smeared, unsmeared, three_hop;
-  typename Vectors::accessor_type layout;  ///< of every term's vector
+  typename Links::raw_accessor_type smeared, unsmeared, three_hop;
+  typename Vectors::raw_accessor_type layout;  ///< of every term's vector
   const OuterTerm<typename Links::real_type>* terms;
   int count;
 
@@ -58,11 +58,12 @@ const VectorField<Real, Space>& OuterProducts<Real, Space>::stacked(
     m_stack.emplace(Stack{vectors, Halo<Vectors>(m_exec, vectors, {.above = depth})});
   }
   const Vectors& vectors = m_stack->vectors;
-  using Accessor = typename Vectors::accessor_type;
+  using Accessor = typename Vectors::raw_accessor_type;
   for (int k = 0; k < count; ++k) {
     for_each(m_exec, vectors, {"quarkos::hisq::stack_vector", {0, 2 * record_bytes<Vectors>}},
              {m_lattice.geometry().local_box()},
-             CopyValues<Accessor, Accessor>{vectors.accessor(), terms[k].vector.accessor(), {}, k});
+             CopyValues<Accessor, Accessor>{
+                 vectors.raw_accessor(), terms[k].vector.raw_accessor(), {}, k});
   }
   m_stack->halo.exchange(vectors);
   return vectors;
@@ -100,8 +101,8 @@ void OuterProducts<Real, Space>::compute(const Links& smeared, const Links& unsm
                   count * record_bytes<Vectors> + 12 * record_bytes<Links>};
   for_each(m_exec, smeared, {"quarkos::hisq::outer_products", work},
            {.box = m_lattice.geometry().local_box(), .tasks = 4, .tile_planes = 8},
-           SumOuterProducts<Links, Vectors>{smeared.accessor(), unsmeared.accessor(),
-                                            three_hop.accessor(), stencil_accessor(layout),
+           SumOuterProducts<Links, Vectors>{smeared.raw_accessor(), unsmeared.raw_accessor(),
+                                            three_hop.raw_accessor(), stencil_accessor(layout),
                                             m_terms.data(), count},
            tuning_for(layout).with("terms", count));
 }

@@ -28,7 +28,7 @@ using OfOuter = Known<true>;
 template <class Links>
 struct Paths {
   using Real = typename Links::real_type;
-  using Accessor = typename Links::accessor_type;
+  using Accessor = typename Links::raw_accessor_type;
 
   Accessor links;
   Accessor outer;

@@ -78,7 +78,7 @@ struct HardLinks {
 
 template <class Links>
 struct Project {
-  typename Links::accessor_type w, v;
+  typename Links::raw_accessor_type w, v;
   HardLinks<typename Links::real_type> hard;
 
   template <class Site>
@@ -96,7 +96,7 @@ struct Project {
 /// An outer-product field is σ G†, and the sign passes through the linear map.
 template <class Links>
 struct PullBack {
-  typename Links::accessor_type force, v;
+  typename Links::raw_accessor_type force, v;
   HardLinks<typename Links::real_type> hard;
 
   template <class Site>
@@ -148,7 +148,7 @@ ProjectionReport Projection<Real, Space>::project(const Links& w, const Links& v
       m_exec, v, {"quarkos::hisq::project", work},
       {.box = m_lattice.geometry().local_box(), .tasks = 4},
       detail::Project<Links>{
-          w.accessor(), v.accessor(), {0, m_options.svd_threshold, m_counters.data()}});
+          w.raw_accessor(), v.raw_accessor(), {0, m_options.svd_threshold, m_counters.data()}});
   return collect(call);
 }
 
@@ -162,8 +162,8 @@ ProjectionReport Projection<Real, Space>::pull_back_force(const Links& force, co
   detail::for_each(
       m_exec, v, {"quarkos::hisq::pull_back_force", work},
       {.box = m_lattice.geometry().local_box(), .tasks = 4},
-      detail::PullBack<Links>{force.accessor(),
-                              v.accessor(),
+      detail::PullBack<Links>{force.raw_accessor(),
+                              v.raw_accessor(),
                               {m_options.filter, m_options.svd_threshold, m_counters.data()}});
   return collect(call);
 }

@@ -48,7 +48,7 @@ struct BatchScratch {
 template <class Links>
 class SliceBatches {
   using Exec = typename Links::execution_space;
-  using Accessor = typename Links::accessor_type;
+  using Accessor = typename Links::raw_accessor_type;
 
  public:
   using Scratch = BatchScratch<Accessor>;

@@ -29,7 +29,7 @@ struct StaplesForce {
   static constexpr int warps_per_task = 4;
 
   Paths<Links> paths;
-  typename Links::accessor_type force;
+  typename Links::raw_accessor_type force;
   Box owned;  ///< the sites whose force this rank adds to, before they are wrapped
 
   template <class Site>

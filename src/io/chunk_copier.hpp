@@ -104,7 +104,7 @@ class ChunkCopier {
 
  private:
   /// As in Transfer: any layout but the host's goes the GPU's way, so that a host can test that.
-  static constexpr bool staged = !decltype(F::accessor_type::storage)::has_packs;
+  static constexpr bool staged = !decltype(F::raw_accessor_type::storage)::has_packs;
 
   /// The first chunk is the largest.
   std::byte* reachable(std::span<std::byte> numbers) {
@@ -128,7 +128,7 @@ class ChunkCopier {
     // Files hold momenta as whole matrices.
     using Kind = std::conditional_t<F::kind_type::directed, kind::Links, typename F::kind_type>;
     using InChunk = ChunkAccessor<Kind, typename F::real_type, Stored>;
-    using InField = typename F::accessor_type;
+    using InField = typename F::raw_accessor_type;
     const InChunk in_chunk{data,
                            chunk.packed(),
                            chunk.box.lower,
@@ -142,10 +142,10 @@ class ChunkCopier {
                           {0, m_payload.site_bytes() + sweep.tasks * record_bytes<F>}};
     if constexpr (ToField) {
       for_each(m_exec, field, info, sweep,
-               CopyValues<InField, InChunk>{field.accessor(), in_chunk, {}, first});
+               CopyValues<InField, InChunk>{field.raw_accessor(), in_chunk, {}, first});
     } else {
       for_each(m_exec, field, info, sweep,
-               CopyValues<InChunk, InField>{in_chunk, field.accessor(), {}, 0, first});
+               CopyValues<InChunk, InField>{in_chunk, field.raw_accessor(), {}, 0, first});
     }
   }
 

@@ -11,12 +11,10 @@
 #include "core/targets.hpp"
 #include "field/gaussian.hpp"
 #include "md/checks.hpp"
+#include "md/rounded_term.hpp"
 
 namespace quarkos {
 namespace {
-
-/// Rounding explains a small distance from SU(3), and only a wrong field a large one.
-constexpr double su3_tolerance = 1e-3;
 
 /// What a trajectory needs random numbers for. The terms follow the first in their order.
 enum Use : std::uint32_t { for_accept_step, for_momenta, for_first_term };
@@ -46,17 +44,17 @@ template <class Real, class Space>
 Hmc<Real, Space>::Hmc(const ExecutionSpace<Space>& exec, const Lattice& lattice,
                       TimeScales<Real, Space> scales, const HmcOptions& options)
     : m_exec(exec),
-      m_scales(std::move(scales)),
       m_options(options),
-      m_proposal(detail::make_collectively<Links>(exec, lattice)),
-      m_momentum(detail::make_collectively<MomentumField<Real, Space>>(exec, lattice)) {
-  detail::collectively(lattice, [&] { detail::check("Hmc", m_scales, options.length); });
+      m_proposal(detail::make_collectively<LinkField<double, Space>>(exec, lattice)),
+      m_momentum(detail::make_collectively<MomentumField<double, Space>>(exec, lattice)) {
+  detail::collectively(lattice, [&] { detail::check("Hmc", scales, options.length); });
   require_same(lattice, "Hmc: the options", options.length, low(options.seed), high(options.seed),
-               m_scales.size());
-  for (const auto& scale : m_scales) {
+               scales.size());
+  for (const auto& scale : scales) {
     require_same(lattice, "Hmc: the time scales", scale.terms.size(), scale.steps,
                  static_cast<int>(scale.scheme));
   }
+  m_scales = detail::in_double(exec, lattice, std::move(scales));
 }
 
 template <class Real, class Space>
@@ -75,7 +73,7 @@ TrajectoryReport Hmc<Real, Space>::run_trajectory(const Links& links, std::uint6
   const auto bits = [&](std::uint32_t use) { return random_bits(m_options.seed, number, use); };
 
   copy(m_exec, m_proposal, links);
-  reunitarize(m_exec, m_proposal, su3_tolerance);
+  reunitarize(m_exec, m_proposal);
   fill_gaussian_momenta(m_exec, m_momentum, bits(for_momenta));
   std::uint32_t use = for_first_term;
   for (const auto& scale : m_scales) {

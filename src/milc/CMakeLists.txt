@@ -10,6 +10,7 @@ add_library(quarkos_milc_objects OBJECT
   momenta.cpp
   operators.cpp
   pinned_pool.cpp
+  program.cpp
   runtime.cpp
   session.cpp
   site_residual.cpp

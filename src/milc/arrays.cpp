@@ -1,5 +1,7 @@
 #include "arrays.hpp"
 
+#include <quarkos/field/fingerprint.hpp>
+
 namespace quarkos::milc {
 namespace {
 
@@ -56,6 +58,14 @@ void store(const Array& array, const Field<Kind, Real>& field) {
   in_precision(array.precision, [&](auto stored) {
     session().transfer.store(described<Kind, decltype(stored)>(array, field.parity()), field);
   });
+}
+
+std::uint64_t fingerprint_of_links(const Input& links) {
+  std::uint64_t digest = 0;
+  in_precision(links.precision, [&](auto stored) {
+    digest = fingerprint(described<kind::Links, const decltype(stored)>(links, Parity::both));
+  });
+  return digest;
 }
 
 #define INSTANTIATE(Kind, Real)                               \

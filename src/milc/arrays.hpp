@@ -4,6 +4,7 @@
 /// Between MILC's arrays and the library's fields.
 
 #include <cstddef>
+#include <cstdint>
 
 #include "session.hpp"
 
@@ -35,5 +36,15 @@ template <class Kind, class Real>
 void load(const Field<Kind, Real>& field, const Input& array);
 template <class Kind, class Real>
 void store(const Array& array, const Field<Kind, Real>& field);
+
+/// The session's field for momenta, loaded from the sites.
+template <class Real>
+const MomentumField<Real>& load_momenta(const Array& momenta) {
+  const auto& field = session().kept<MomentumField<Real>>();
+  load(field, momenta);
+  return field;
+}
+
+std::uint64_t fingerprint_of_links(const Input& links);
 
 }  // namespace quarkos::milc

@@ -1,9 +1,6 @@
-#include <cstring>
-
 #include <quarkos/hisq/force.hpp>
 
 #include "links.hpp"
-#include "momenta.hpp"
 #include "vectors.hpp"
 
 namespace quarkos::milc {
@@ -56,17 +53,10 @@ void qudaHisqForce(int precision, int count, int naik_count, double step, double
     load(plan.v, {"v", precision, v});
     plan.load_extended(plan.u, {"u", precision, u});
 
-    const auto& momenta = momentum_field<Real>();
-    const bool resident = momenta_are_resident(precision);
-    if (!resident) Kokkos::deep_copy(session().exec, momenta.view(), 0);
+    const auto& momenta = session().kept<MomentumField<Real>>();
+    Kokkos::deep_copy(session().exec, momenta.view(), 0);
     mention(session().kept<TwoLevelForce<Real>>().add_force(momenta, levels, terms, plan.smearing,
                                                             plan.projection(), step));
-    if (resident) {
-      // MILC adds the array to its own momenta all the same.
-      std::memset(force, 0,
-                  session().lattice.local_volume() * 4 * kind::Momenta::reals * sizeof(Real));
-    } else {
-      store({"force", precision, force}, momenta);
-    }
+    store({"force", precision, force}, momenta);
   });
 }

@@ -10,14 +10,6 @@ struct GaugeFields {
   std::optional<LinkField<Real>> bare, phased;
 };
 
-struct HeldLinks {
-  const void* data = nullptr;
-  int precision = 0;
-  bool phased = false;
-
-  bool operator==(const HeldLinks&) const = default;
-};
-
 }  // namespace
 
 template <class Real>
@@ -34,26 +26,14 @@ const LinkField<Real>& gauge_field(bool phased) {
 
 template <class Real>
 LinkField<Real> load_links(const Array& links, bool phased) {
-  session().kept<HeldLinks>() = {};
   const auto& field = gauge_field<Real>(phased);
   load(field, links);
   return field;
 }
 
-void hold_links(const Array& links, bool phased) {
-  session().kept<HeldLinks>() = {links.data, links.precision, phased};
-}
-
-template <class Real>
-LinkField<Real> current_links(const Array& links, bool phased) {
-  const bool held = session().kept<HeldLinks>() == HeldLinks{links.data, links.precision, phased};
-  return held ? gauge_field<Real>(phased) : load_links<Real>(links, phased);
-}
-
-#define INSTANTIATE(Real)                                  \
-  template const LinkField<Real>& gauge_field(bool);       \
-  template LinkField<Real> load_links(const Array&, bool); \
-  template LinkField<Real> current_links(const Array&, bool);
+#define INSTANTIATE(Real)                            \
+  template const LinkField<Real>& gauge_field(bool); \
+  template LinkField<Real> load_links(const Array&, bool);
 INSTANTIATE(double)
 INSTANTIATE(float)
 

@@ -11,15 +11,8 @@ namespace quarkos::milc {
 template <class Real>
 const LinkField<Real>& gauge_field(bool phased);
 
-/// That field, loaded from the sites. It ends a promise of hold_links().
+/// That field, loaded from the sites.
 template <class Real>
 LinkField<Real> load_links(const Array& links, bool phased);
-
-/// Records the caller's promise not to change its links, which the field equals now.
-void hold_links(const Array& links, bool phased);
-
-/// Like load_links(), but skips the copy while that promise lasts.
-template <class Real>
-LinkField<Real> current_links(const Array& links, bool phased);
 
 }  // namespace quarkos::milc

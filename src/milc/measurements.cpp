@@ -27,11 +27,9 @@ template <class Real>
 void measure_plaquettes(double* out, const LinkField<Real>& links) {
   not_null(out, "plaquettes");
   const GaugeObservables measured = measure_gauge(session().exec, links);
-  // The phases around any plaquette multiply to −1.
-  const double sign = links.conventions().staggered_phases ? -1 : 1;
-  out[0] = sign * measured.plaquette();
-  out[1] = sign * measured.plaquette_spatial;
-  out[2] = sign * measured.plaquette_temporal;
+  out[0] = measured.plaquette();
+  out[1] = measured.plaquette_spatial;
+  out[2] = measured.plaquette_temporal;
 }
 
 template <class Real>

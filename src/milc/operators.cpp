@@ -1,5 +1,6 @@
 #include "operators.hpp"
 
+#include <array>
 #include <cstdint>
 #include <optional>
 
@@ -13,6 +14,7 @@ struct AnnouncedLinks {
   int precision = 0;
   const void* fat = nullptr;
   const void* lng = nullptr;
+  std::array<std::uint64_t, 2> fingerprints = {};
   std::int64_t version = 0;
 };
 
@@ -24,15 +26,14 @@ struct Operator {
 
 }  // namespace
 
-void announce_links(int precision, const void* fat, const void* lng, const int* iterations) {
+void announce_links(int precision, const void* fat, const void* lng) {
   auto& last = session().kept<AnnouncedLinks>();
-  int changed = *not_null(iterations, "iterations") == -1 || precision != last.precision ||
-                        fat != last.fat || lng != last.lng
-                    ? 1
-                    : 0;
+  const std::array fingerprints{fingerprint_of_links({"fat", precision, fat}),
+                                fingerprint_of_links({"lng", precision, lng})};
+  int changed = precision != last.precision || fingerprints != last.fingerprints ? 1 : 0;
   // Copying the links is collective, so all ranks must decide alike.
   MPI_Allreduce(MPI_IN_PLACE, &changed, 1, MPI_INT, MPI_MAX, session().comm());
-  last = {precision, not_null(fat, "fat"), not_null(lng, "lng"), last.version + changed};
+  last = {precision, fat, lng, fingerprints, last.version + changed};
 }
 
 template <class Format>
@@ -75,13 +76,13 @@ void qudaDslash(int precision, int working_precision, QudaInvertArgs_t args, con
                 const void* lng, void* in, void* out, int* iterations) {
   serve(__func__, working_precision, [&](auto real) {
     using Real = decltype(real);
-    announce_links(precision, fat, lng, iterations);
+    announce_links(precision, fat, lng);
     const Parity parity = parity_from(args);
     const auto source = spare_vector<Real>(opposite(parity), source_vector);
     const auto result = spare_vector<Real>(parity, first_solution);
     load(source, {"in", precision, in});
     dslash<Real>().apply(result, source);
     store({"out", precision, out}, result);
-    *iterations = 0;
+    *not_null(iterations, "iterations") = 0;
   });
 }

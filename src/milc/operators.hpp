@@ -9,8 +9,9 @@
 
 namespace quarkos::milc {
 
-/// Starts a call to a solver or to the operator. `*iterations` is −1 if the links may have changed.
-void announce_links(int precision, const void* fat, const void* lng, const int* iterations);
+/// Starts a call to a solver or to the operator. It reads the links to learn if they have changed,
+/// as MILC rephases them in place and does not say so.
+void announce_links(int precision, const void* fat, const void* lng);
 
 /// The operator of the links last announced, which stays where it is. It copies them if it has not
 /// since they changed. `Format` is double, float or Half.

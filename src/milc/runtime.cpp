@@ -1,26 +1,10 @@
 #include "runtime.hpp"
 
-#include <Kokkos_Core.hpp>
-
-#include "../program/cores.hpp"
 #include "failure.hpp"
 
 namespace quarkos::milc {
-namespace {
 
-/// Kokkos deals a node's GPUs out to its ranks in turn. Its advice on thread binding, which every
-/// rank would print, is turned off.
-void start_kokkos() {
-  char program[] = "milc";
-  char quiet[] = "--kokkos-disable-warnings";
-  char* arguments[] = {program, quiet, nullptr};
-  int count = 2;
-  Kokkos::initialize(count, arguments);
-}
-
-}  // namespace
-
-Runtime::Runtime(MPI_Comm comm) : m_comm(comm == MPI_COMM_NULL ? MPI_COMM_SELF : comm) {
+Runtime::Runtime(MPI_Comm comm) {
   int started = 0;
   int ended = 0;
   MPI_Initialized(&started);
@@ -32,15 +16,15 @@ Runtime::Runtime(MPI_Comm comm) : m_comm(comm == MPI_COMM_NULL ? MPI_COMM_SELF :
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
     m_started_mpi = true;
   }
-  program::share_cores(m_comm);
-  if (!Kokkos::is_initialized()) {
-    start_kokkos();
-    m_started_kokkos = true;
-  }
+  require(MPI_Comm_dup(comm == MPI_COMM_NULL ? MPI_COMM_SELF : comm, &m_comm) == MPI_SUCCESS,
+          "MPI cannot duplicate the communicator");
+  MPI_Comm_set_errhandler(m_comm, MPI_ERRORS_ARE_FATAL);
+  if (!Kokkos::is_initialized()) m_kokkos.emplace(m_comm);
 }
 
 Runtime::~Runtime() {
-  if (m_started_kokkos) Kokkos::finalize();
+  m_kokkos.reset();
+  MPI_Comm_free(&m_comm);
   if (m_started_mpi) MPI_Finalize();
 }
 

@@ -2,6 +2,10 @@
 
 #include <mpi.h>
 
+#include <optional>
+
+#include "../program/start.hpp"
+
 namespace quarkos::milc {
 
 /// Keeps MPI and Kokkos running: it starts those that the program has not, and ends only those.
@@ -16,9 +20,9 @@ class Runtime {
   MPI_Comm comm() const { return m_comm; }
 
  private:
-  MPI_Comm m_comm;
+  MPI_Comm m_comm = MPI_COMM_NULL;
   bool m_started_mpi = false;
-  bool m_started_kokkos = false;
+  std::optional<program::RunningKokkos> m_kokkos;
 };
 
 }  // namespace quarkos::milc

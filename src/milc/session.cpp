@@ -1,10 +1,13 @@
 #include "session.hpp"
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <sstream>
 
 #include <quarkos/version.hpp>
+
+#include "program.hpp"
 
 namespace quarkos::milc {
 namespace {
@@ -29,13 +32,28 @@ std::shared_ptr<Context> make_context() {
                      .tuning_cache = cache == nullptr ? "" : cache});
 }
 
+Coords grid_of(const QudaLayout_t& layout) {
+  const Coords grid = four(layout.machsize, "layout.machsize");
+  // The lattice would take a 0 as leave to choose, and MILC would not know the choice.
+  require(*std::min_element(grid.values, grid.values + 4) > 0, "layout.machsize is ", grid,
+          " but must be positive");
+  return grid;
+}
+
+/// Its ranks are renumbered, so that each has the box that MILC gave it.
 Lattice lattice_of(const QudaLayout_t& layout, MPI_Comm comm) {
   require(layout.device == 0, "layout.device is ", layout.device,
           " but must be 0; choose GPUs with CUDA_VISIBLE_DEVICES");
-  const Coords grid = four(layout.machsize, "layout.machsize");
-  // The lattice would take a 0 as leave to choose, and MILC would not know the choice.
-  require(grid.product() > 0, "layout.machsize is ", grid, " but must be positive");
-  return {four(layout.latsize, "layout.latsize"), comm, {.grid = grid, .context = make_context()}};
+  const Coords extents = four(layout.latsize, "layout.latsize");
+  const Coords grid = grid_of(layout);
+  int rank = 0;
+  MPI_Comm_rank(comm, &rank);
+  MPI_Comm by_box = MPI_COMM_NULL;
+  MPI_Comm_split(comm, 0, own_box(extents, grid, rank), &by_box);
+  Lattice lattice(extents, by_box, {.grid = grid, .context = make_context()});
+  MPI_Comm_free(&by_box);
+  require_usual_order(lattice);
+  return lattice;
 }
 
 }  // namespace

@@ -99,6 +99,9 @@ void improve(System<Real>& system, double tolerance, int max_iterations, int& it
   system.residual = result.residual;
 }
 
+/// MILC's own solvers hold the site residual itself, not its square, below the squared tolerance.
+double site_target(double site_tolerance) { return site_tolerance * site_tolerance; }
+
 /// Measures the site residual and, unless `target` is 0, solves on until that is met too. The two
 /// residuals fall at about the same rate, so one round is usually enough.
 template <class Sloppy, class Real>
@@ -139,7 +142,8 @@ void qudaInvert(int precision, int working_precision, double mass, QudaInvertArg
                 void* source, void* solution, double* residual, double* site_residual,
                 int* iterations) {
   serve(__func__, precision, [&](auto /*stored*/) {
-    announce_links(precision, fat, lng, iterations);
+    announce_links(precision, fat, lng);
+    not_null(iterations, "iterations");
     require_target("the tolerance", tolerance);
     require_target("the site tolerance", site_tolerance);
     require(tolerance > 0 || site_tolerance > 0, "both tolerances are 0; set at least one");
@@ -155,9 +159,10 @@ void qudaInvert(int precision, int working_precision, double mass, QudaInvertArg
       load(system.x, {"the solution", precision, solution});
       *iterations = 0;
       // MILC counts only a residual strictly below the tolerance as converged.
-      const double first = tolerance > 0 ? std::nextafter(tolerance, 0) : site_tolerance;
+      const double first =
+          tolerance > 0 ? std::nextafter(tolerance, 0) : site_target(site_tolerance);
       improve<Sloppy>(system, first, args.max_iter, *iterations);
-      meet_site_target<Sloppy>(system, site_tolerance, args.max_iter, *iterations);
+      meet_site_target<Sloppy>(system, site_target(site_tolerance), args.max_iter, *iterations);
       store({"the solution", precision, solution}, system.x);
       *residual = system.residual;
       *site_residual = system.site_residual;
@@ -171,7 +176,8 @@ void qudaMultishiftInvert(int precision, int working_precision, int count, doubl
                           void* source, void** solutions, double* residuals, double* site_residuals,
                           int* iterations) {
   serve(__func__, precision, [&](auto /*stored*/) {
-    announce_links(precision, fat, lng, iterations);
+    announce_links(precision, fat, lng);
+    not_null(iterations, "iterations");
     require(count > 0, "there are ", count, " shifts, but there must be at least one");
     require(shifts && tolerances && site_tolerances && solutions && residuals && site_residuals,
             "an array with an entry for each shift is a null pointer");
@@ -196,7 +202,8 @@ void qudaMultishiftInvert(int precision, int working_precision, int count, doubl
       for (int k = 0; k < count; ++k) {
         System<Real> system{systems[k].x, b, shifts[k], result.residuals[k]};
         if (site_tolerances[k] > 0) {
-          meet_site_target<Sloppy>(system, site_tolerances[k], args.max_iter, *iterations);
+          meet_site_target<Sloppy>(system, site_target(site_tolerances[k]), args.max_iter,
+                                   *iterations);
         }
         store({"a solution", precision, solutions[k]}, system.x);
         residuals[k] = system.residual;

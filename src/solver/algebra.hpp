@@ -157,8 +157,8 @@ template <class Exec, class F, class Other>
 void combine(const Exec& exec, const Part& part, const F& out, double a, const F& first, double b,
              const Other& second) {
   for_each(exec, out, vector_work<F>("quarkos::solver::combine", part, 3, 3), sweep_of(out, part),
-           Combine<typename F::accessor_type, typename Other::accessor_type>{
-               out.accessor(), a, first.accessor(), b, second.accessor(), part.first});
+           Combine<typename F::raw_accessor_type, typename Other::raw_accessor_type>{
+               out.raw_accessor(), a, first.raw_accessor(), b, second.raw_accessor(), part.first});
 }
 
 template <class Exec, class F>
@@ -171,20 +171,20 @@ template <class Exec, class Solution, class F>
 void advance(const Exec& exec, const Part& part, const Solution& solution, double step,
              const F& direction, double of_residual, const F& residual, double of_direction) {
   using Real = typename F::real_type;
-  for_each(
-      exec, direction, vector_work<F>("quarkos::solver::advance", part, 5, 5),
-      sweep_of(direction, part),
-      Advance<typename Solution::accessor_type, typename F::accessor_type>{
-          solution.accessor(), direction.accessor(), residual.accessor(), static_cast<Real>(step),
-          static_cast<Real>(of_residual), static_cast<Real>(of_direction), part.first});
+  for_each(exec, direction, vector_work<F>("quarkos::solver::advance", part, 5, 5),
+           sweep_of(direction, part),
+           Advance<typename Solution::raw_accessor_type, typename F::raw_accessor_type>{
+               solution.raw_accessor(), direction.raw_accessor(), residual.raw_accessor(),
+               static_cast<Real>(step), static_cast<Real>(of_residual),
+               static_cast<Real>(of_direction), part.first});
 }
 
 /// Re a†b, with each site's term in the fields' precision.
 template <class Exec, class F>
 BinnedSum real_inner(const Exec& exec, const Part& part, const F& a, const F& b) {
-  return local_sums<1>(exec, a, vector_work<F>("quarkos::solver::inner", part, 2, 2),
-                       sweep_of(a, part),
-                       RealInner<typename F::accessor_type>{a.accessor(), b.accessor(), part})
+  return local_sums<1>(
+             exec, a, vector_work<F>("quarkos::solver::inner", part, 2, 2), sweep_of(a, part),
+             RealInner<typename F::raw_accessor_type>{a.raw_accessor(), b.raw_accessor(), part})
       .sums[0];
 }
 
@@ -193,7 +193,7 @@ template <class Exec, class F>
 BinnedSum norm2_in_double(const Exec& exec, const Part& part, const F& a) {
   return sum_on_this_rank<1>(exec, a.lattice(), vector_work<F>("quarkos::solver::norm", part, 2, 1),
                              sweep_of(a, part),
-                             NormInDouble<typename F::accessor_type>{a.accessor(), part})
+                             NormInDouble<typename F::raw_accessor_type>{a.raw_accessor(), part})
       .sums[0];
 }
 
@@ -201,11 +201,12 @@ BinnedSum norm2_in_double(const Exec& exec, const Part& part, const F& a) {
 template <class Exec, class F>
 Sums<2> lower_residual(const Exec& exec, const Part& part, const F& residual, double step,
                        const F& image) {
-  return local_sums<2>(
-      exec, residual, vector_work<F>("quarkos::solver::lower_residual", part, 6, 3),
-      sweep_of(residual, part),
-      LowerResidual<typename F::accessor_type>{
-          residual.accessor(), static_cast<typename F::real_type>(-step), image.accessor(), part});
+  return local_sums<2>(exec, residual,
+                       vector_work<F>("quarkos::solver::lower_residual", part, 6, 3),
+                       sweep_of(residual, part),
+                       LowerResidual<typename F::raw_accessor_type>{
+                           residual.raw_accessor(), static_cast<typename F::real_type>(-step),
+                           image.raw_accessor(), part});
 }
 
 }  // namespace quarkos::detail

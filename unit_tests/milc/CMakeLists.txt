@@ -19,14 +19,19 @@ if(kokkos_type STREQUAL "SHARED_LIBRARY" AND NOT Kokkos_ENABLE_CUDA)
   target_link_libraries(test_milc_objects INTERFACE $<LINK_ONLY:Kokkos::kokkos>)
 endif()
 
-add_executable(test_milc machine.c)
-target_compile_definitions(test_milc PRIVATE WITH_MPI)
+add_executable(test_milc layout.c machine.c)
+target_compile_definitions(test_milc PRIVATE WITH_MPI LIKE_MILC)
 target_link_libraries(test_milc PRIVATE test_milc_objects MPI::MPI_C)
 quarkos_add_mpi_test(milc RANKS 1 2 3 4 COMMAND test_milc plain)
 quarkos_add_mpi_test(milc_odd_volume RANKS 16 COMMAND test_milc operator)
 quarkos_add_mpi_test(milc_reference RANKS 1 2 COMMAND test_milc reference)
 
-add_executable(test_milc_serial machine.c)
+add_executable(test_milc_untold layout.c machine.c)
+target_compile_definitions(test_milc_untold PRIVATE WITH_MPI)
+target_link_libraries(test_milc_untold PRIVATE test_milc_objects MPI::MPI_C)
+quarkos_add_mpi_test(milc_untold_layout RANKS 2 4 COMMAND test_milc_untold operator)
+
+add_executable(test_milc_serial layout.c machine.c)
 target_link_libraries(test_milc_serial PRIVATE test_milc_objects)
 add_test(NAME milc.serial COMMAND test_milc_serial plain)
 set_tests_properties(milc.serial PROPERTIES TIMEOUT 600
@@ -56,12 +61,34 @@ add_misuse_test(not_unitary serial "qudaUnitarizeSU3Phased: .*further than 0.000
 add_misuse_test(shapes serial "qudaGaugeForcePhased: .*without WANT_GF_GPU")
 add_misuse_test(open_loop serial "qudaGaugeLoopTracePhased: a loop is not closed")
 add_misuse_test(small_site serial "qudaMomAction: .*do not fit in a site")
-add_misuse_test(resident_precision serial "qudaMomAction: .*momenta of precision 2")
+add_misuse_test(site_order mpi "qudaInit: MILC keeps the site .* at index .*layout_hyper_prime")
+add_misuse_test(no_boxes mpi "qudaInit: MILC keeps the site .* on another rank")
+add_misuse_test(chairs mpi "qudaGaugeForcePhased: .*without WANT_GF_GPU")
 add_misuse_test(freed_twice serial "qudaFreePinned: .*freed already")
 add_misuse_test(finalized serial "qudaMomAction: qudaFinalize has been called")
 add_misuse_test(plain mpi "qudaInit: tuning cache .*no-such-folder")
 set_property(TEST milc_error.plain APPEND PROPERTY ENVIRONMENT
              "QUARKOS_TUNING_CACHE=${CMAKE_CURRENT_BINARY_DIR}/no-such-folder/cache.json")
+
+# add_header_test(name pattern definitions...) compiles the header as MILC would with that action.
+function(add_header_test name pattern)
+  add_test(NAME milc_header.${name}
+           COMMAND ${CMAKE_C_COMPILER} -E -DUNITARIZE_U3=0 -DUNITARIZE_SU3=1 -DUNITARIZE_NONE=0
+                   -DUNITARIZE_ROOT=2 -DUNITARIZE_RATIONAL=3 -DUNITARIZE_ANALYTIC=5 ${ARGN}
+                   "${PROJECT_SOURCE_DIR}/src/milc/include/quda_milc_interface.h")
+  if(pattern)
+    set_tests_properties(milc_header.${name} PROPERTIES PASS_REGULAR_EXPRESSION "error: .*${pattern}")
+  endif()
+endfunction()
+
+set(hisq -DUNITARIZATION_METHOD=5 -DUNITARIZATION_GROUP)
+add_header_test(u3 "" -DUSE_FL_GPU -DUSE_FF_GPU -DUSE_GF_GPU ${hisq}=0)
+add_header_test(su3_solver "" -DUSE_CG_GPU ${hisq}=1)
+add_header_test(su3_links "not SU" -DUSE_FL_GPU ${hisq}=1)
+add_header_test(su3_force "not SU" -DUSE_FF_GPU ${hisq}=1)
+add_header_test(unprojected "no other projection" -DUSE_FL_GPU -DUNITARIZATION_METHOD=0
+                -DUNITARIZATION_GROUP=0)
+add_header_test(anisotropy "isotropic" -DUSE_GF_GPU -DANISOTROPY)
 
 add_test(NAME install.milc
          COMMAND ${CMAKE_COMMAND} "-DPREFIX=${CMAKE_CURRENT_BINARY_DIR}/../install/prefix"

@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "layout.h"
+
 int precision = 2;
 int failures = 0;
 
@@ -16,15 +18,9 @@ void start_library(const int lattice[4], const int grid[4]) {
   memcpy(extents, lattice, sizeof extents);
   local_volume = volume() / ranks;
   site_at = scratch(local_volume, sizeof(int));
-  int local = 0;
+  set_up_layout(grid);
   for (int site = 0; site < volume(); ++site) {
-    int owner = 0;
-    for (int axis = 3; axis >= 0; --axis) {
-      owner = owner * grid[axis] + coordinate(site, axis) / (extents[axis] / grid[axis]);
-    }
-    if (owner != rank) continue;
-    site_at[(local + parity_of(site) * local_volume) / 2] = site;
-    ++local;
+    if (owner_of(site) == rank) site_at[index_of(site)] = site;
   }
 
   int temporary[4];
@@ -102,6 +98,10 @@ void* local_links(const Matrix* links) { return local_array(links, link_reals); 
 void* local_momenta(const Matrix* momenta) { return local_array(packed(momenta), momentum_reals); }
 void* local_vectors(const Vector* vectors) { return local_array(vectors, vector_reals); }
 
+void set_links(void* local, const Matrix* links) {
+  scatter(local, link_reals * real_bytes(), (const double*)links, link_reals);
+}
+
 Matrix* whole_links(const void* links) {
   return (Matrix*)gather(links, link_reals * real_bytes(), link_reals);
 }
@@ -121,7 +121,7 @@ QudaMILCSiteArg_t local_sites(const Matrix* links, const Matrix* momenta) {
   sites.site = qudaAllocatePinned(local_volume * sites.size);
   memset(sites.site, filler, local_volume * sites.size);
   set_site_links(&sites, links);
-  scatter((char*)sites.site + sites.mom_offset, sites.size, packed(momenta), momentum_reals);
+  set_site_momenta(&sites, momenta);
   return sites;
 }
 
@@ -139,6 +139,10 @@ void release_sites(QudaMILCSiteArg_t* sites) {
 
 void set_site_links(QudaMILCSiteArg_t* sites, const Matrix* links) {
   scatter((char*)sites->site + sites->link_offset, sites->size, (const double*)links, link_reals);
+}
+
+void set_site_momenta(QudaMILCSiteArg_t* sites, const Matrix* momenta) {
+  scatter((char*)sites->site + sites->mom_offset, sites->size, packed(momenta), momentum_reals);
 }
 
 Matrix* site_links(const QudaMILCSiteArg_t* sites) {

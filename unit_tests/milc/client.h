@@ -18,11 +18,14 @@ void start_library(const int lattice[4], const int grid[4]);
 void* local_links(const Matrix* links);
 void* local_momenta(const Matrix* momenta);
 void* local_vectors(const Vector* vectors);
+/* Changes an array in place. */
+void set_links(void* local, const Matrix* links);
 /* Site structs in pinned memory, with other members around the links and the momenta. */
 QudaMILCSiteArg_t local_sites(const Matrix* links, const Matrix* momenta);
 /* Checks that those other members are untouched, and frees the structs. */
 void release_sites(QudaMILCSiteArg_t* sites);
 void set_site_links(QudaMILCSiteArg_t* sites, const Matrix* links);
+void set_site_momenta(QudaMILCSiteArg_t* sites, const Matrix* momenta);
 
 /* Whole arrays from the local ones of all ranks. */
 Matrix* whole_links(const void* links);

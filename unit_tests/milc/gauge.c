@@ -71,32 +71,34 @@ static void test_update(int phased) {
   release_sites(&sites);
 }
 
-static void leapfrog(QudaMILCSiteArg_t* sites, int pipeline) {
-  for (int step = 0; step < 2; ++step) {
-    qudaUpdateUPhasedPipeline(precision, 0.1, sites, 1, pipeline);
-    qudaGaugeForcePhased(precision, shape_count, shape_weights, 0.2, sites, 1);
-  }
-  qudaUnitarizeSU3Phased(precision, 1e-4, sites, 1);
-}
-
-static void test_resident_momenta(void) {
-  QudaMILCSiteArg_t outside = local_sites(rephased(links), momenta);
-  expect_near("the momenta's action", qudaMomAction(precision, &outside),
+/* MILC promises to leave these arrays alone, but a program of one's own may not. */
+static void test_changes_between_calls(void) {
+  const double allowed = tolerance(1e-14, 2e-6);
+  const Matrix* start = rephased(links);
+  QudaMILCSiteArg_t sites = local_sites(start, momenta);
+  qudaMomLoad(precision, &sites);
+  expect_near("the momenta's action", qudaMomAction(precision, &sites),
               -along(momenta, momenta) / 2 - 16 * volume(), tolerance(1e-10, 1e-4));
-  leapfrog(&outside, 0);
-  const double final_action = qudaMomAction(precision, &outside);
+  qudaUpdateUPhasedPipeline(precision, 0.1, &sites, 1, 1);
 
-  QudaMILCSiteArg_t arrays = {NULL, NULL, 0, local_momenta(momenta), 0, 0};
-  qudaMomLoad(precision, &arrays);
-  QudaMILCSiteArg_t inside = local_sites(rephased(links), NULL);
-  leapfrog(&inside, 1);
-  expect_near("resident momenta's action", qudaMomAction(precision, &inside), final_action, 0);
-  qudaMomSave(precision, &inside);
-  qudaMomSave(precision, &inside); /* which has nothing left to do */
-  expect_links("resident momenta", site_momenta(&inside), site_momenta(&outside), 0);
-  expect_links("links beside resident momenta", site_links(&inside), site_links(&outside), 0);
-  release_sites(&inside);
-  release_sites(&outside);
+  set_site_links(&sites, start);
+  set_site_momenta(&sites, direction);
+  expect_near("changed momenta's action", qudaMomAction(precision, &sites),
+              -along(direction, direction) / 2 - 16 * volume(), tolerance(1e-10, 1e-4));
+  qudaUpdateUPhasedPipeline(precision, 0.1, &sites, 1, 1);
+  expect_links("changed links and momenta", site_links(&sites), moved_links(start, direction, 0.1),
+               allowed);
+
+  set_site_links(&sites, start);
+  qudaGaugeForcePhased(precision, shape_count, shape_weights, 0.2, &sites, 1);
+  const Matrix* kicked = site_momenta(&sites);
+  qudaMomSave(precision, &sites);
+  expect_links("saved momenta", site_momenta(&sites), kicked, 0);
+  QudaMILCSiteArg_t fresh = local_sites(start, direction);
+  qudaGaugeForcePhased(precision, shape_count, shape_weights, 0.2, &fresh, 1);
+  expect_links("the force on changed links", kicked, site_momenta(&fresh), 0);
+  release_sites(&fresh);
+  release_sites(&sites);
 }
 
 static void expect_plaquettes(const double plaquettes[3]) {
@@ -175,5 +177,5 @@ void test_gauge(void) {
     test_update(phased);
     test_measurements(phased);
   }
-  test_resident_momenta();
+  test_changes_between_calls();
 }

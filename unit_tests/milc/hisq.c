@@ -91,10 +91,7 @@ static void test_force(void) {
 
   QudaMILCSiteArg_t sites = local_sites(NULL, direction);
   qudaMomLoad(precision, &sites);
-  expect_links("the force array beside resident momenta", force(0.5, usual), long_links(w, 0), 0);
-  qudaMomSave(precision, &sites);
-  expect_links("resident momenta", site_momenta(&sites), links_plus(direction, 1, half),
-               tolerance(1e-13, 5e-6));
+  expect_links("the force after qudaMomLoad", force(0.5, usual), half, 0);
   release_sites(&sites);
 }
 

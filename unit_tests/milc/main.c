@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "layout.h"
 #include "tests.h"
 
 enum { skipped = 77 };
@@ -56,8 +57,14 @@ int main(int argc, char** argv) {
     start_on_plain_lattice();
     test_operator();
   } else if (strcmp(test, "grid") == 0) {
-    qudaInit((QudaInitArgs_t){QUDA_SILENT, {(int[]){4, 4, 4, 4}, (int[]){1, 1, 1, 4}, 0}});
+    const int grid[4] = {1, 1, 1, 4};
+    memcpy(extents, (int[]){4, 4, 4, 4}, sizeof extents);
+    set_up_layout(grid);
+    qudaInit((QudaInitArgs_t){QUDA_SILENT, {extents, grid, 0}});
   } else {
+    sites_are_transposed = strcmp(test, "site_order") == 0;
+    boxes_are_interleaved = strcmp(test, "no_boxes") == 0;
+    action_has_chairs = strcmp(test, "chairs") == 0;
     start_on_plain_lattice();
     misuse(test);
     expect("the job has ended", 0);

@@ -36,9 +36,8 @@ void misuse(const char* name) {
   } else if (strcmp(name, "small_site") == 0) {
     sites.size = sites.mom_offset + 8;
     qudaMomAction(precision, &sites);
-  } else if (strcmp(name, "resident_precision") == 0) {
-    qudaMomLoad(2, &sites);
-    qudaMomAction(1, &sites);
+  } else if (strcmp(name, "chairs") == 0) {
+    qudaGaugeForcePhased(precision, 3, numbers, 0.1, &sites, 1);
   } else if (strcmp(name, "freed_twice") == 0) {
     qudaFreePinned(sites.site);
     qudaFreePinned(sites.site);

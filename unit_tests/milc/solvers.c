@@ -45,7 +45,7 @@ static void test_dslash(int parity) {
   const QudaInvertArgs_t args = {INT_MIN, (QudaParity)parity, INT_MAX, 1, 0};
   const double allowed = tolerance(1e-13, 5e-6);
   void* out = local_vectors(other);
-  int iterations = -1;
+  int iterations = 0;
   qudaDslash(precision, precision, args, local_fat, local_lng, local_vectors(source), out,
              &iterations);
   expect_vectors("D x", whole_vectors(out), dslash(fat, lng, source), parity, allowed);
@@ -86,11 +86,12 @@ static void test_invert(int parity) {
   QudaInvertArgs_t args = {2000, (QudaParity)parity, 0, 1, 0};
   const double target = tolerance(1e-10, 2e-5);
   void* x = local_vectors(other);
-  invert(precision, args, (Residuals){0.1, target}, x, &reached);
+  /* As in MILC, the site residual must fall below the square of its tolerance. */
+  invert(precision, args, (Residuals){0.1, sqrt(target)}, x, &reached);
   expect("the site tolerance is met", reached.by_site < target);
   expect("a good guess needs no iterations",
          invert(precision, args, (Residuals){1e-3, 0}, x, &reached) == 0);
-  invert(precision, args, (Residuals){0, target}, local_vectors(other), &reached);
+  invert(precision, args, (Residuals){0, sqrt(target)}, local_vectors(other), &reached);
   expect("the site tolerance alone is met", reached.by_site < target);
 
   args.max_iter = 2;
@@ -103,7 +104,7 @@ static void test_multishift(int parity, int mixed, double first) {
   enum { count = 4 };
   double shifts[count] = {0.04, 0.3, 0.1, 20};
   const double targets[count] = {first, 0, first / 2, 1e-14};
-  const double site_targets[count] = {0, 0, first / 4, 0};
+  const double site_targets[count] = {0, 0, sqrt(first / 4), 0};
   void* x[count];
   for (int k = 0; k < count; ++k) x[k] = local_vectors(k == 0 ? NULL : other);
   double reported[count];
@@ -120,13 +121,13 @@ static void test_multishift(int parity, int mixed, double first) {
     expect("a shift converges", reported[k] <= fmax(target, rounding()));
     if (site_targets[k] > 0) {
       expect_near("a shift's site residual", by_site[k], found.by_site, 2 * rounding());
-      expect("a shift's site tolerance is met", by_site[k] < site_targets[k]);
+      expect("a shift's site tolerance is met", by_site[k] < pow(site_targets[k], 2));
     }
     if (k > 0) expect_other_parity_kept(whole_vectors(x[k]), parity);
   }
 }
 
-/* Only qudaDslash is told of these. The operators of the solvers' other precisions must follow. */
+/* qudaDslash sees these first. The operators of the solvers' other precisions must follow. */
 static void draw_new_problem(void) {
   source = random_vectors();
   other = random_vectors();
@@ -135,6 +136,34 @@ static void draw_new_problem(void) {
   lng = long_links(links, -1.0 / 24);
   local_fat = local_links(fat);
   local_lng = local_links(lng);
+}
+
+static void negate(Matrix* link) { *link = scaled_sum(*link, -2, *link); }
+
+/* MILC changes the boundary in place, with no sign to the library. Each change here is to one link,
+ * so to one rank, or to signs alone. */
+static void test_changed_links(void) {
+  const QudaInvertArgs_t args = {2000, QUDA_EVEN_PARITY, 2, 1, 0};
+  const double target = tolerance(1e-10, 2e-5);
+  for (int change = 0; change < 3; ++change) {
+    if (change == 0) {
+      for (int site = 0; site < volume(); ++site) {
+        if (coordinate(site, 3) == extents[3] - 1) negate(&fat[4 * site + 3]);
+      }
+    } else {
+      negate(change == 1 ? &lng[4 * volume() - 1] : &fat[0]);
+    }
+    set_links(local_fat, fat);
+    set_links(local_lng, lng);
+    Residuals reached;
+    if (change == 0) {
+      invert(precision, args, (Residuals){target, 0}, local_vectors(other), &reached);
+    } else if (change == 1) {
+      test_multishift(0, 0, 1e-4);
+    } else {
+      test_dslash(0);
+    }
+  }
 }
 
 void test_operator(void) {
@@ -153,4 +182,5 @@ void test_solvers(void) {
       if (precision == 2) test_multishift(parity, mixed, 1e-11);
     }
   }
+  test_changed_links();
 }

@@ -98,7 +98,7 @@ class Mirror {
 
   F m_field;
   std::vector<Stored> m_stored;
-  std::optional<typename F::accessor_type> m_accessor;
+  std::optional<typename F::raw_accessor_type> m_accessor;
 };
 
 /// Calls `visit(local, global, component)` for what a field holds within `border` of its interior.

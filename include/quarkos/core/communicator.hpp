@@ -17,7 +17,7 @@ namespace quarkos::detail {
 
 class BinnedSum;
 
-/// A private duplicate of the application's communicator.
+/// A private duplicate of the application's communicator. An error in MPI ends the job.
 class Communicator {
  public:
   explicit Communicator(MPI_Comm parent);

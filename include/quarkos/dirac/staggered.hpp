@@ -3,6 +3,7 @@
 #include <tuple>
 
 #include <quarkos/dirac/links.hpp>
+#include <quarkos/gauge/phases.hpp>
 
 namespace quarkos {
 
@@ -59,8 +60,8 @@ class StaggeredOperator {
 ///
 ///     (D X)(x) = Σ_μ [ F_μ(x) X(x+μ) − F_μ(x−μ)† X(x−μ) + L_μ(x) X(x+3μ) − L_μ(x−3μ)† X(x−3μ) ]
 ///
-/// The links contain the staggered phases and the boundary sign. There is no factor 1/2, so the
-/// fermion matrix is D + 2m, and D† = −D. All calls are collective.
+/// The links contain the staggered phases and the boundary sign, and bare ones are refused. There
+/// is no factor 1/2, so the fermion matrix is D + 2m, and D† = −D. All calls are collective.
 ///
 /// `Format` is that in which the plan keeps the long links. Fat links and vectors have its
 /// precision.
@@ -86,7 +87,12 @@ class StaggeredDslash
   void set_links(const LinkField<FatFormat, Space>& fat_links,
                  const LinkField<LongFormat, Space>& long_links) {
     this->template links<0>().check("StaggeredDslash", fat_links);
-    // The long links go first, as only they can be refused for their values.
+    this->template links<1>().check("StaggeredDslash", long_links);
+    detail::require_phases("StaggeredDslash",
+                           detail::phases_in(this->execution_space(), fat_links));
+    detail::require_phases("StaggeredDslash",
+                           detail::phases_in(this->execution_space(), long_links));
+    // The long links go first, as only they can fail to fit their format.
     this->template links<1>().set("StaggeredDslash", long_links);
     this->template links<0>().set("StaggeredDslash", fat_links);
   }
@@ -109,7 +115,10 @@ class NaiveStaggeredDslash : public StaggeredOperator<Space, PrecisionOf<Format>
 
   template <class From>
   void set_links(const LinkField<From, Space>& links) {
-    this->template links<0>().set("NaiveStaggeredDslash", links);
+    const char* call = "NaiveStaggeredDslash";
+    this->template links<0>().check(call, links);
+    detail::require_phases(call, detail::phases_in(this->execution_space(), links));
+    this->template links<0>().set(call, links);
   }
 };
 

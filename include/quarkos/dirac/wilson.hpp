@@ -4,6 +4,7 @@
 
 #include <quarkos/dirac/links.hpp>
 #include <quarkos/dirac/wilson_action.hpp>
+#include <quarkos/gauge/phases.hpp>
 
 namespace quarkos {
 
@@ -52,9 +53,11 @@ class WilsonDirac {
 
   template <class From>
   void set_links(const LinkField<From, Space>& links) {
+    m_links.check("WilsonDirac", links);
     detail::require(
-        !links.conventions().staggered_phases,
-        "WilsonDirac: the links declare staggered phases; take them off with apply_conventions");
+        !links.conventions().staggered_phases &&
+            detail::phases_in(m_exec, links) != detail::Phases::present,
+        "WilsonDirac: the links have staggered phases; take them off with apply_conventions");
     m_links.set("WilsonDirac", links);
   }
 

@@ -27,8 +27,8 @@ Sweep copy_sweep(const char* call, const FieldBase& to, const FieldBase& from, R
 /// that they stand for.
 template <class Exec, class To, class From, class Change = KeepValue>
 void copy_sites(const char* call, const Exec& exec, const Sweep& sweep, const To& to,
-                const typename To::accessor_type& write, const From& from,
-                const typename From::accessor_type& read, const Change& change = {}) {
+                const typename To::raw_accessor_type& write, const From& from,
+                const typename From::raw_accessor_type& read, const Change& change = {}) {
   static_assert(std::is_same_v<typename To::kind_type, typename From::kind_type>,
                 "quarkos: a copy needs two fields of one kind");
   using Codec = decltype(write.codec);
@@ -45,7 +45,7 @@ void copy_sites(const char* call, const Exec& exec, const Sweep& sweep, const To
   if constexpr (std::is_same_v<typename To::kind_type, kind::Spinors>) {
     if (to.parity_5d() != from.parity_5d()) {
       const bool to_is_halved = to.parity_5d() != Parity::both;
-      run(CopySlices<typename To::accessor_type, typename From::accessor_type>{
+      run(CopySlices<typename To::raw_accessor_type, typename From::raw_accessor_type>{
           write, read, to_is_halved ? SliceMap(to) : SliceMap(from), to_is_halved});
       return;
     }
@@ -66,16 +66,16 @@ void copy_sites(const char* call, const Exec& exec, const Sweep& sweep, const To
     const auto [misfits] = sum_over_sites<1>(
         exec, to.lattice(),
         {"quarkos::check_compression", {4 * 2 * product_flops, 4 * record_bytes<From>}}, sweep,
-        CountMisfits<Codec, typename From::accessor_type, Change>{write.codec, read, change,
-                                                                  tolerance});
+        CountMisfits<Codec, typename From::raw_accessor_type, Change>{write.codec, read, change,
+                                                                      tolerance});
     require(misfits == 0, call, ": ", static_cast<std::int64_t>(misfits), " links do not fit in ",
             Codec::size, " reals, as they are not within ", tolerance, " of ", Codec::group,
             " times the factor of the field's conventions; correct the conventions, reunitarise, "
             "or keep more reals");
   }
 
-  run(CopyValues<typename To::accessor_type, typename From::accessor_type, Change>{write, read,
-                                                                                   change});
+  run(CopyValues<typename To::raw_accessor_type, typename From::raw_accessor_type, Change>{
+      write, read, change});
 }
 
 /// A field's bytes where `Exec` can reach them: its own, or a temporary copy.
@@ -93,7 +93,7 @@ class Reachable {
     }
   }
 
-  auto accessor() const {
+  auto raw_accessor() const {
     return FieldInternals::accessor_at(m_field, at_home ? m_field.view().data() : m_copy.data());
   }
 
@@ -138,7 +138,7 @@ void copy(const Exec& exec, const Field<Kind, ToFormat, ToSpace>& to,
                   "apply_conventions to put them on");
   const detail::Reachable target(exec, to);
   const detail::Reachable source(exec, from);
-  detail::copy_sites("copy", exec, sweep, to, target.accessor(), from, source.accessor());
+  detail::copy_sites("copy", exec, sweep, to, target.raw_accessor(), from, source.raw_accessor());
   target.release(true);
   source.release(false);
 }
@@ -151,8 +151,8 @@ void apply_conventions(const ExecutionSpace<Space>& exec, const LinkField<ToForm
   const char* call = "apply_conventions";
   const Geometry& geometry = to.lattice().geometry();
   detail::copy_sites(
-      call, exec, detail::copy_sweep(call, to, from, Region::interior), to, to.accessor(), from,
-      from.accessor(),
+      call, exec, detail::copy_sweep(call, to, from, Region::interior), to, to.raw_accessor(), from,
+      from.raw_accessor(),
       detail::ChangeConventions{{geometry, to.conventions()}, {geometry, from.conventions()}});
 }
 

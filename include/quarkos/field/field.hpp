@@ -47,8 +47,12 @@ class Field : public FieldBase {
   /// Stored numbers for one component at one site.
   static constexpr int record_size = Codec::size;
 
-  using accessor_type =
-      Accessor<Kind, detail::BlockStorage<stored_type, record_size, Layout, lanes>, Codec>;
+  /// \cond
+  using raw_accessor_type =
+      detail::RawAccessor<Kind, detail::BlockStorage<stored_type, record_size, Layout, lanes>,
+                          Codec>;
+  /// \endcond
+  using accessor_type = Accessor<raw_accessor_type>;
   using memory_type = Kokkos::View<stored_type*, memory_space>;
   using view_type =
       Kokkos::View<stored_type****, Kokkos::LayoutRight, memory_space, Kokkos::MemoryUnmanaged>;
@@ -82,7 +86,11 @@ class Field : public FieldBase {
   }
 
   /// Valid while the field's memory is.
-  accessor_type accessor() const { return accessor(m_memory.data(), {}); }
+  accessor_type accessor() const { return {raw_accessor(), detail::Coverage(*this)}; }
+
+  /// \cond
+  raw_accessor_type raw_accessor() const { return accessor(m_memory.data(), {}); }
+  /// \endcond
 
  private:
   friend struct detail::FieldInternals;
@@ -95,7 +103,7 @@ class Field : public FieldBase {
   std::size_t block_size() const { return std::size_t{record_size} * lanes * components(); }
   std::size_t size() const { return m_shape.blocks() * block_size(); }
 
-  accessor_type accessor(stored_type* data, const Coords& ignore_border) const {
+  raw_accessor_type accessor(stored_type* data, const Coords& ignore_border) const {
     return {{data, components(), detail::SiteMap(m_shape, ignore_border)},
             Codec(lattice().geometry(), conventions())};
   }

@@ -14,7 +14,7 @@ namespace quarkos::detail {
 template <class Exec, class F, class Kernel>
 void for_each(const Exec& exec, const F& field, const KernelInfo& info, const Sweep& sweep,
               const Kernel& kernel) {
-  if constexpr (decltype(F::accessor_type::storage)::has_packs && is_host<Exec>) {
+  if constexpr (decltype(F::raw_accessor_type::storage)::has_packs && is_host<Exec>) {
     for_each_pack<typename F::real_type>(exec, field.lattice(), FieldInternals::shape(field).fold,
                                          info, sweep, kernel);
   } else {
@@ -40,7 +40,7 @@ template <class Exec, class F, class Kernel>
 void for_each(const Exec& exec, const F& field, const KernelInfo& info, const Sweep& sweep,
               const Kernel& kernel, Tuning tuning) {
   tuning.with("border", field.border().sum());
-  constexpr bool on_packs = decltype(F::accessor_type::storage)::has_packs && is_host<Exec>;
+  constexpr bool on_packs = decltype(F::raw_accessor_type::storage)::has_packs && is_host<Exec>;
   const Lattice& lattice = field.lattice();
   const Fold fold = on_packs ? FieldInternals::shape(field).fold : unfolded(lattice);
   run_tuned_sweep(
@@ -58,7 +58,7 @@ void for_each(const Exec& exec, const F& field, const KernelInfo& info, const Sw
 template <int N, class Exec, class F, class Kernel>
 Sums<N> local_sums(const Exec& exec, const F& field, const KernelInfo& info, const Sweep& sweep,
                    const Kernel& kernel) {
-  if constexpr (decltype(F::accessor_type::storage)::has_packs && is_host<Exec>) {
+  if constexpr (decltype(F::raw_accessor_type::storage)::has_packs && is_host<Exec>) {
     return sum_packs_on_this_rank<N, typename F::real_type>(
         exec, field.lattice(), FieldInternals::shape(field).fold, info, sweep, kernel);
   } else {

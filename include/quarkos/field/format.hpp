@@ -3,6 +3,7 @@
 /// \file
 /// Storage formats. A codec turns a value into the record that is stored, and back.
 
+#include <cfloat>
 #include <cmath>
 #include <concepts>
 #include <cstdint>
@@ -142,17 +143,19 @@ struct Codec<Kind, Half> {
     using T = typename Value::Number;
     const auto reals = Kind::to_reals(value);
     // Compared as integers, NaN is the largest, and so is not lost.
-    auto largest = bits_as<std::uint32_t>(T(least_scale));
+    auto largest = bits_as<std::uint32_t>(T(0.0F));
     QUARKOS_UNROLL
     for (int i = 0; i < Kind::reals; ++i) {
       largest = larger(largest, bits_as<std::uint32_t>(reals[i]) & std::uint32_t{INT32_MAX});
     }
-    const T steps = T(float{INT16_MAX}) / bits_as<float>(largest);
+    // In units of 2⁻¹⁶, which keeps the factor finite for the smallest normal float.
+    const T steps = T(INT16_MAX * 0x1p-16F) /
+                    bits_as<float>(larger(largest, bits_as<std::uint32_t>(T(FLT_MIN))));
     Record<decltype(cast<Stored>(largest)), size> record;
     QUARKOS_UNROLL
     for (int i = 0; i < Kind::reals; ++i) {
-      // Adding 1.5 × 2²³ rounds to an integer, and leaves it in the lowest bits.
-      record[i] = cast<Stored>(bits_as<std::uint32_t>(fused(reals[i], steps, T(0x1.8p23F))));
+      // Adding 1.5 × 2⁷ rounds to a whole number of those, and leaves it in the lowest bits.
+      record[i] = cast<Stored>(bits_as<std::uint32_t>(fused(reals[i], steps, T(0x1.8p7F))));
     }
     record[Kind::reals] = cast<Stored>(largest);
     record[Kind::reals + 1] = cast<Stored>(largest / std::uint32_t{half_word});
@@ -168,8 +171,6 @@ struct Codec<Kind, Half> {
   }
 
   static constexpr std::uint32_t half_word = 1 << 16;
-  /// Keeps both a step and its inverse among the normal floats.
-  static constexpr float least_scale = 1e-33F;
 };
 
 template <class Format>

@@ -82,7 +82,11 @@ class HostArray : public FieldBase {
   using stored_type = Real;
   static constexpr int record_size = Kind::reals;
   static constexpr bool read_only = std::is_const_v<Element>;
-  using accessor_type = Accessor<Kind, detail::ArrayStorage<Real, Kind>, detail::Codec<Kind, Real>>;
+  /// \cond
+  using raw_accessor_type =
+      detail::RawAccessor<Kind, detail::ArrayStorage<Real, Kind>, detail::Codec<Kind, Real>>;
+  /// \endcond
+  using accessor_type = Accessor<raw_accessor_type>;
 
   /// One array as [site][direction][value]. The default options make it MILC's order. For site
   /// structs, pass the address of the first site's member and set `site_stride`.
@@ -121,7 +125,11 @@ class HostArray : public FieldBase {
   }
 
   /// For kernels on the host.
-  accessor_type accessor() const { return {m_storage, {}}; }
+  accessor_type accessor() const { return {raw_accessor(), detail::Coverage(*this)}; }
+
+  /// \cond
+  raw_accessor_type raw_accessor() const { return {m_storage, {}}; }
+  /// \endcond
 
   SiteOrder order() const {
     return m_storage.odd_offset < 0 ? SiteOrder::lexicographic : SiteOrder::even_odd;
@@ -205,7 +213,7 @@ namespace detail {
 /// Kernels read host arrays site by site, and GhostedAccessor wraps those sites itself.
 template <class Kind, class Real>
 auto wrapping_accessor(const HostArray<Kind, Real>& array, const Coords& /*axes*/) {
-  return array.accessor();
+  return array.raw_accessor();
 }
 
 }  // namespace detail

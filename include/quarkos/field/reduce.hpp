@@ -41,8 +41,8 @@ std::complex<double> inner_product(const ExecutionSpace<Space>& exec,
   const auto [re, im] = detail::sum_over_sites<2>(
       exec, a.lattice(), {"quarkos::inner_product", work},
       detail::common_sites("inner_product", a, b),
-      detail::InnerProduct<typename A::accessor_type, typename B::accessor_type>{
-          a.accessor(), b.accessor(), a.components()});
+      detail::InnerProduct<typename A::raw_accessor_type, typename B::raw_accessor_type>{
+          a.raw_accessor(), b.raw_accessor(), a.components()});
   return {re, im};
 }
 

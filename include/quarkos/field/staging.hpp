@@ -25,7 +25,7 @@ struct HostBytes {
 
 template <class Kind, class Real>
 HostBytes bytes_of(const HostArray<Kind, Real>& array) {
-  const auto storage = array.accessor().storage;
+  const auto storage = array.raw_accessor().storage;
   HostBytes bytes{{},
                   array.arrays(),
                   array.sites(),

@@ -31,7 +31,7 @@ class Transfer {
             Region region = Region::interior) {
     const auto sweep = detail::copy_sweep("Transfer::load", field, array, region);
     const auto read = image_of(array, true);
-    detail::copy_sites("Transfer::load", m_exec, sweep, field, field.accessor(), array, read);
+    detail::copy_sites("Transfer::load", m_exec, sweep, field, field.raw_accessor(), array, read);
   }
 
   /// Sites of the array that the field or the region does not cover keep their values.
@@ -43,7 +43,7 @@ class Transfer {
     const bool partial = sweep.parity != array.parity() || sweep.tasks < array.components() ||
                          (region == Region::interior && array.border() != Coords{});
     const auto write = image_of(array, partial);
-    detail::copy_sites("Transfer::store", m_exec, sweep, array, write, field, field.accessor());
+    detail::copy_sites("Transfer::store", m_exec, sweep, array, write, field, field.raw_accessor());
     if constexpr (staged) m_staging.download(array.lattice().context(), detail::bytes_of(array));
   }
 
@@ -57,7 +57,7 @@ class Transfer {
   /// An accessor for the array that kernels on the instance can use.
   template <class Kind, class Real>
   auto image_of(const HostArray<Kind, Real>& array, [[maybe_unused]] bool with_values) {
-    auto accessor = array.accessor();
+    auto accessor = array.raw_accessor();
     if constexpr (staged) {
       const auto host = detail::bytes_of(array);
       auto* image = reinterpret_cast<std::remove_const_t<Real>*>(m_staging.reserve(host));

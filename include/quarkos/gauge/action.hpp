@@ -3,6 +3,7 @@
 #include <optional>
 
 #include <quarkos/field/field.hpp>
+#include <quarkos/gauge/phases.hpp>
 #include <quarkos/halo/extension.hpp>
 
 namespace quarkos {
@@ -57,7 +58,8 @@ struct LoopLeaves : DenseKind<4, 1> {
 /// zero cost nothing. `Real` is double or float.
 ///
 /// The links must be unitary, and may have any format. Staggered phases and a boundary sign that
-/// their conventions declare are taken out, so results are those of the bare links.
+/// their conventions declare are taken out, so results are those of the bare links. Links whose
+/// phases differ from that declaration are refused.
 template <class Real, class Space = Kokkos::DefaultExecutionSpace>
 class GaugeAction {
   static_assert(DoubleOrFloat<Real>, "quarkos: this plan computes in double or float");
@@ -74,6 +76,7 @@ class GaugeAction {
     const char* call = "GaugeAction::loop_sums";
     detail::require_sites(call, m_lattice, links);
     const auto signs = detail::loop_signs(call, links);
+    check_phases(call, links);
     return weighted_sums(m_links.of(links), signs);
   }
 
@@ -83,6 +86,7 @@ class GaugeAction {
     const char* call = "GaugeAction::value";
     detail::require_sites(call, m_lattice, links);
     const auto weights = detail::loop_weights(call, links, couplings, 1);
+    check_phases(call, links);
     const LoopSums sums = weighted_sums(m_links.of(links), weights);
     return sums.plaquette + sums.rectangle + sums.parallelogram;
   }
@@ -95,6 +99,7 @@ class GaugeAction {
     detail::require_sites(call, m_lattice, momentum);
     detail::require_sites(call, m_lattice, links);
     const auto weights = detail::loop_weights(call, links, couplings, step);
+    if (!m_has_checked_phases) check_phases(call, links);  // later forces wait for nothing
     add_weighted_force(momentum, m_links.of(links), weights);
   }
 
@@ -105,6 +110,12 @@ class GaugeAction {
   using Traces = Field<detail::LoopTraces, Real, Space>;
   using Petals = MatrixField<Real, Space>;
   using Leaves = Field<detail::LoopLeaves, Real, Space>;
+
+  template <class Format>
+  void check_phases(const char* call, const LinkField<Format, Space>& links) {
+    detail::require_declared_phases(call, detail::phases_in(m_exec, links), links);
+    m_has_checked_phases = true;
+  }
 
   LoopSums weighted_sums(const Links& links, const detail::ShapeWeights<double>& weights);
   void fill_leaves(const Links& links, const detail::ShapeWeights<double>& weights);
@@ -117,6 +128,7 @@ class GaugeAction {
   std::optional<Traces> m_traces;
   std::optional<Petals> m_petals;
   std::optional<Leaves> m_leaves;
+  bool m_has_checked_phases = false;
 };
 
 }  // namespace quarkos

@@ -3,18 +3,17 @@
 /// \file
 /// The momenta H of molecular dynamics, and how they move the links: dU/dτ = H U.
 
-#include <cstdint>
-
 #include <quarkos/field/field.hpp>
+#include <quarkos/field/random.hpp>
 #include <quarkos/field/reduce.hpp>
 
 namespace quarkos {
 
 /// Draws traceless anti-Hermitian momenta with the weight exp(−kinetic energy). They depend on the
-/// seed, the global site and the direction alone, so not on the rank grid.
+/// seed, the global site and the direction, and not on the rank grid.
 template <DoubleOrFloat Real, class Space>
 void fill_gaussian_momenta(const ExecutionSpace<Space>& exec,
-                           const MomentumField<Real, Space>& momentum, std::uint64_t seed);
+                           const MomentumField<Real, Space>& momentum, Seed seed);
 
 /// −Σ tr H² / 2 over the whole lattice, in double. Collective.
 template <class Format, class Space>

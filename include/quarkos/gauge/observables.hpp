@@ -13,8 +13,8 @@ struct GaugeObservables {
   double plaquette() const { return (plaquette_spatial + plaquette_temporal) / 2; }
 };
 
-/// Measures the links as they are, in double, with the same bits on any rank grid. Collective.
-/// Compiled for double and float.
+/// Measures the links without the phases, signs and scales that their field declares, in double and
+/// with the same bits on any rank grid. Collective. Compiled for double and float.
 template <DoubleOrFloat Real, class Space>
 GaugeObservables measure_gauge(const ExecutionSpace<Space>& exec,
                                const LinkField<Real, Space>& links);

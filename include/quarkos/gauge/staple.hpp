@@ -64,6 +64,11 @@ void staple_sum(const ExecutionSpace<Space>& exec, const LinkField<Real, Space>&
   const Lattice& lattice = links.lattice();
   detail::require_sites("staple_sum", lattice, out);
   detail::require_distinct("staple_sum", out, links);
+  // Of all factors, only the boundary's is the same for a link and its staples.
+  const LinkConventions kept{.time_boundary = links.conventions().time_boundary};
+  detail::require(out.conventions() == LinkConventions{} || out.conventions() == kept,
+                  "staple_sum: the output declares phases, signs or scales that the staples do not "
+                  "have; use a field without");
 
   const Coords depth = lattice.border(1);
   Halo<Links> halo(exec, links, HaloOptions::around(depth, Corners::diagonal));
@@ -71,10 +76,11 @@ void staple_sum(const ExecutionSpace<Space>& exec, const LinkField<Real, Space>&
   halo.finish();
   const Work work{4 * 12 * detail::product_flops,
                   4 * (detail::record_bytes<Links> + detail::record_bytes<LinkField<Real, Space>>)};
-  detail::for_each(exec, links, {"quarkos::staple_sum", work},
-                   {.box = lattice.geometry().local_box(), .tasks = 4},
-                   detail::StapleSum<decltype(out.accessor()), typename Halo<Links>::accessor_type>{
-                       out.accessor(), halo.accessor(links)});
+  detail::for_each(
+      exec, links, {"quarkos::staple_sum", work},
+      {.box = lattice.geometry().local_box(), .tasks = 4},
+      detail::StapleSum<decltype(out.raw_accessor()), typename Halo<Links>::raw_accessor_type>{
+          out.raw_accessor(), halo.raw_accessor(links)});
   detail::fence(exec, "quarkos::staple_sum");  // the kernel reads the halo's buffer
 }
 

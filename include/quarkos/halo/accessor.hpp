@@ -1,16 +1,15 @@
 #pragma once
 
 /// \file
-/// What a stencil captures to read its neighbours. The two accessors give a site's neighbours the
-/// same values, so one kernel serves the interior and the boundary.
+/// How a stencil reads its neighbours, with no checks. The two accessors give a site's neighbours
+/// the same values, so one kernel serves the interior and the boundary.
 
 #include <type_traits>
 
-#include <quarkos/field/accessor.hpp>
+#include <quarkos/field/raw_accessor.hpp>
 #include <quarkos/halo/buffer.hpp>
 
-namespace quarkos {
-namespace detail {
+namespace quarkos::detail {
 
 /// A value as it is stored, from either accessor.
 struct StoredRecord {
@@ -19,8 +18,6 @@ struct StoredRecord {
     return field.record(x, component);
   }
 };
-
-}  // namespace detail
 
 /// Reads a field's local sites alone. Axes on which the halo has no depth wrap.
 template <class Local, class Operation>
@@ -38,17 +35,17 @@ class InteriorAccessor {
   template <class Site>
   KOKKOS_FORCEINLINE_FUNCTION auto neighbor(const Site& x, int axis, int steps,
                                             int component = 0) const {
-    if constexpr (std::is_same_v<Operation, detail::Unchanged>) {
-      return m_local(detail::step_from(x, axis, steps), component);
+    if constexpr (std::is_same_v<Operation, Unchanged>) {
+      return m_local(step_from(x, axis, steps), component);
     } else {
-      return m_operation(m_local, detail::step_from(x, axis, steps), component, axis, steps);
+      return m_operation(m_local, step_from(x, axis, steps), component, axis, steps);
     }
   }
 
  private:
   template <class, class, class, class>
   friend class GhostedAccessor;
-  friend struct detail::StoredRecord;
+  friend struct StoredRecord;
 
   template <class Site>
   KOKKOS_FORCEINLINE_FUNCTION auto record(const Site& x, int component) const {
@@ -63,11 +60,11 @@ class InteriorAccessor {
 /// depth wrap. Ghosts that the last start did not bring must not be read.
 template <class Local, class Operation, class Codec, class Slots>
 class GhostedAccessor {
-  static constexpr bool unchanged = std::is_same_v<Operation, detail::Unchanged>;
+  static constexpr bool unchanged = std::is_same_v<Operation, Unchanged>;
 
  public:
   GhostedAccessor(const InteriorAccessor<Local, Operation>& interior, const Codec& codec,
-                  const Slots& incoming, const detail::SlotMap& map, const detail::FaceMap& faces)
+                  const Slots& incoming, const SlotMap& map, const FaceMap& faces)
       : m_interior(interior), m_codec(codec), m_incoming(incoming), m_map(map), m_faces(faces) {}
 
   /// Any local site or ghost, if the halo moves values as they are.
@@ -88,8 +85,7 @@ class GhostedAccessor {
     if constexpr (unchanged &&
                   std::is_same_v<typename Storage::layout_type, typename Slots::layout_type>) {
       // Without a branch, a GPU has the loads of several hops in flight.
-      const auto in_field =
-          m_interior.m_local.storage.place(detail::step_from(x, axis, steps), component);
+      const auto in_field = m_interior.m_local.storage.place(step_from(x, axis, steps), component);
       const auto in_buffer = m_incoming.place(m_faces.slot(y, axis, side), in_slot(component));
       return m_codec.decode(Slots::load({is_ghost ? in_buffer.block : in_field.block,
                                          is_ghost ? in_buffer.lane : in_field.lane}),
@@ -103,7 +99,7 @@ class GhostedAccessor {
   // The library's host kernels read whole packs from the field, and single lanes from the buffer.
 
   template <class T>
-  KOKKOS_FORCEINLINE_FUNCTION auto neighbor(const detail::SitePack<T>& x, int axis, int steps,
+  KOKKOS_FORCEINLINE_FUNCTION auto neighbor(const SitePack<T>& x, int axis, int steps,
                                             int component = 0) const {
     const int at = x.position[axis] + steps;
     const int end = x.limit[axis] > 0 ? x.limit[axis] : m_faces.extents[axis].value();
@@ -114,21 +110,20 @@ class GhostedAccessor {
   }
 
  private:
-  friend struct detail::StoredRecord;
+  friend struct StoredRecord;
 
   KOKKOS_FORCEINLINE_FUNCTION auto record(const Coords& site, int component) const {
     Coords x = site;
     QUARKOS_UNROLL
     for (int axis = 0; axis < 4; ++axis) {
-      if (m_map.has_ghosts[axis] == 0)
-        x[axis] = detail::wrap(x[axis], m_faces.extents[axis].value());
+      if (m_map.has_ghosts[axis] == 0) x[axis] = wrap(x[axis], m_faces.extents[axis].value());
     }
     if (m_map.geometry.local_box().contains(x)) return m_interior.record(x, component);
     return m_incoming.load(m_map.slot(x), in_slot(component));
   }
 
   template <class T>
-  KOKKOS_INLINE_FUNCTION auto record(detail::SitePack<T> x, int component) const {
+  KOKKOS_INLINE_FUNCTION auto record(SitePack<T> x, int component) const {
     auto packs = m_interior.record(x, component);
     Box unghosted = m_map.geometry.local_box();
     for (int axis = 0; axis < 4; ++axis) {
@@ -153,14 +148,13 @@ class GhostedAccessor {
   }
 
   template <class T>
-  QUARKOS_RARE_FUNCTION auto at_an_edge(const detail::SitePack<T>& x, int axis, int steps,
+  QUARKOS_RARE_FUNCTION auto at_an_edge(const SitePack<T>& x, int axis, int steps,
                                         int component) const {
     decltype(m_interior.neighbor(x, axis, steps, component)) values{};
     if (x.limit[axis] > 0) values = m_interior.neighbor(x, axis, steps, component);
     const int side = steps < 0 ? 0 : 1;
     for_each_lane(hop(x, axis, steps), [&](int lane, const Coords& y) {
-      if (m_faces.is_ghost(y, axis, side))
-        detail::set_lane(values, lane, ghost(y, axis, side, component));
+      if (m_faces.is_ghost(y, axis, side)) set_lane(values, lane, ghost(y, axis, side, component));
     });
     return values;
   }
@@ -168,8 +162,8 @@ class GhostedAccessor {
   InteriorAccessor<Local, Operation> m_interior;
   Codec m_codec;
   Slots m_incoming;
-  detail::SlotMap m_map;
-  detail::FaceMap m_faces;
+  SlotMap m_map;
+  FaceMap m_faces;
 };
 
-}  // namespace quarkos
+}  // namespace quarkos::detail

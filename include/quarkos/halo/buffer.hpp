@@ -57,7 +57,7 @@ struct GhostCodec {
 };
 template <class F>
 struct GhostCodec<F, Unchanged> {
-  using type = decltype(F::accessor_type::codec);
+  using type = decltype(F::raw_accessor_type::codec);
 };
 
 /// All faces in one launch.

@@ -72,10 +72,10 @@ class CovariantShift {
     m_move.template run<false>(
         {"quarkos::covariant_shift", work}, detail::tuning_for(in, links), out, in,
         [&](const auto& source) {
-          return detail::TransportAlongLine<typename F::accessor_type,
+          return detail::TransportAlongLine<typename F::raw_accessor_type,
                                             std::decay_t<decltype(source)>,
-                                            typename Halo<Links>::accessor_type>{
-              out.accessor(), source, m_link_halo.accessor(links), m_move.axis(),
+                                            typename Halo<Links>::raw_accessor_type>{
+              out.raw_accessor(), source, m_link_halo.raw_accessor(links), m_move.axis(),
               m_move.distance()};
         });
   }

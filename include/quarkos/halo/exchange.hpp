@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 
+#include <quarkos/field/coverage.hpp>
 #include <quarkos/halo/pattern.hpp>
 
 namespace quarkos::detail {
@@ -73,6 +74,9 @@ class Exchange {
   void finish();
   /// For ghosts that went straight to a border.
   void forget_ghosts() { m_state = State::empty; }
+
+  /// What can be read of `field` once the ghosts beyond `faces` have arrived.
+  Coverage coverage(const FieldBase& field, Faces faces) const;
 
   void require_match(const char* call, const FieldBase& field) const;
   void require_ghosts(const char* call, const FieldBase& field) const;

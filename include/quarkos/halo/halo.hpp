@@ -25,7 +25,7 @@ struct HaloInternals;
 template <class F, class Operation = detail::Unchanged>
 class Halo {
   using Exec = typename F::execution_space;
-  using Local = typename F::accessor_type;
+  using Local = typename F::raw_accessor_type;
   using Codec = typename detail::GhostCodec<F, Operation>::type;
   using Stored = typename Codec::Stored;
   using Slots = detail::SlotBuffer<
@@ -34,8 +34,11 @@ class Halo {
   static constexpr bool unchanged = std::is_same_v<Operation, detail::Unchanged>;
 
  public:
-  using accessor_type = GhostedAccessor<Local, Operation, Codec, Slots>;
-  using interior_accessor_type = InteriorAccessor<Local, Operation>;
+  /// \cond
+  using raw_accessor_type = detail::GhostedAccessor<Local, Operation, Codec, Slots>;
+  /// \endcond
+  using accessor_type = Accessor<raw_accessor_type>;
+  using interior_accessor_type = Accessor<detail::InteriorAccessor<Local, Operation>>;
 
   /// Serves every field on the lattice of `like` that has as many components.
   Halo(const Exec& exec, const F& like, const HaloOptions& options)
@@ -107,15 +110,19 @@ class Halo {
 
   /// For kernels that are queued before the next start.
   accessor_type accessor(const F& field) const {
+    return {raw_accessor(field), m_exchange.coverage(field, m_exchange.map().travelling)};
+  }
+
+  /// \cond
+  raw_accessor_type raw_accessor(const F& field) const {
     m_exchange.require_ghosts("Halo::accessor", field);
     return ghosted(field);
   }
+  /// \endcond
 
   /// For kernels that run while the ghosts travel. It applies the last start's operation.
   interior_accessor_type interior_accessor(const F& field) const {
-    Coords wrapping{};
-    for (int axis = 0; axis < 4; ++axis) wrapping[axis] = 1 - pattern().has_ghosts[axis];
-    return {detail::wrapping_accessor(field, wrapping), m_operation};
+    return {interior(field), m_exchange.coverage(field, Faces{})};
   }
 
   /// The bytes that this rank receives in an exchange of all faces, padding included.
@@ -142,9 +149,14 @@ class Halo {
     return {field.lattice().geometry(), field.conventions()};
   }
 
-  accessor_type ghosted(const F& field) const {
-    return {interior_accessor(field), codec_for(field), incoming(), m_exchange.map(),
-            pattern().faces};
+  detail::InteriorAccessor<Local, Operation> interior(const F& field) const {
+    Coords wrapping{};
+    for (int axis = 0; axis < 4; ++axis) wrapping[axis] = 1 - pattern().has_ghosts[axis];
+    return {detail::wrapping_accessor(field, wrapping), m_operation};
+  }
+
+  raw_accessor_type ghosted(const F& field) const {
+    return {interior(field), codec_for(field), incoming(), m_exchange.map(), pattern().faces};
   }
 
   void begin(const char* call, const F& field, const Operation& operation, Faces faces) {
@@ -166,7 +178,7 @@ class Halo {
         detail::team_limits<Exec, Kernel>,
         [&](const detail::SlotMap& map, const detail::TeamShape& shape) {
           detail::launch(m_exec, context(), name, {0, slots * bytes}, slots,
-                         Kernel{field.accessor(), m_operation, codec_for(field),
+                         Kernel{field.raw_accessor(), m_operation, codec_for(field),
                                 m_exchange.targets(), pattern().components, map},
                          shape);
         });
@@ -215,7 +227,7 @@ class Halo {
     const Work work{0, 2.0 * slots * static_cast<double>(m_exchange.slot_bytes())};
     detail::launch(m_exec, context(), "quarkos::halo::unpack", work, slots,
                    detail::UnpackHalo<decltype(Local::storage), Slots>{
-                       field.accessor().storage, incoming(), m_exchange.map()});
+                       field.raw_accessor().storage, incoming(), m_exchange.map()});
   }
 
   Exec m_exec;
@@ -252,6 +264,11 @@ struct HaloInternals {
   template <class Halo, class F>
   static auto ghosted(const Halo& halo, const F& field) {
     return halo.ghosted(field);
+  }
+
+  template <class Halo, class F>
+  static auto interior(const Halo& halo, const F& field) {
+    return halo.interior(field);
   }
 
   template <class Halo>

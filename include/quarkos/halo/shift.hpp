@@ -94,15 +94,15 @@ class Shift {
   /// `out` is another field. It has the parity of `in`, or for an odd distance the opposite one.
   void apply(const F& out, const F& in) {
     m_move.check("Shift::apply", out, in);
-    if constexpr (decltype(F::accessor_type::codec)::restricted) {
+    if constexpr (decltype(F::raw_accessor_type::codec)::restricted) {
       detail::check_shift_of_compressed(out, in, m_move.axis(), m_move.distance());
     }
     const Work work{0, 2 * detail::record_bytes<F> * in.components()};
     m_move.template run<true>(
         {"quarkos::shift", work}, detail::tuning_for(in), out, in, [&](const auto& source) {
-          return detail::ShiftRecords<decltype(F::accessor_type::storage),
+          return detail::ShiftRecords<decltype(F::raw_accessor_type::storage),
                                       std::decay_t<decltype(source)>>{
-              out.accessor().storage, source, m_move.axis(), m_move.distance()};
+              out.raw_accessor().storage, source, m_move.axis(), m_move.distance()};
         });
   }
 

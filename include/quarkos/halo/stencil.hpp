@@ -56,7 +56,8 @@ void run_stencil(const Exec& exec, const Stencil& stencil, const Tuning& tuning,
     Sweep sweep = stencil.sweep;
     sweep.box = stencil.interior;
     if constexpr (Lean && !is_host<Exec>) {
-      for_each(exec, out, stencil.info, sweep, kernel_for(halo.interior_accessor(in)), tuning);
+      for_each(exec, out, stencil.info, sweep, kernel_for(HaloInternals::interior(halo, in)),
+               tuning);
     } else {
       with_ghosts(stencil.info, sweep, {});
     }

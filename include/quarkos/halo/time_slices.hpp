@@ -41,7 +41,7 @@ bool has_contiguous_time_slices(const HostArray<Kind, Real>& array, Parity parit
                                 : Box{{}, array.lattice().local_extents()}.volume() /
                                           array.lattice().local_extents()[3] % 2 ==
                                       0;
-  const bool one_box = array.sites() == array.accessor().storage.sites.box.volume() &&
+  const bool one_box = array.sites() == array.raw_accessor().storage.sites.box.volume() &&
                        array.parity() == Parity::both;
   return whole_slices && one_box && !array.has_gaps() &&
          array.border() == Coords{0, 0, 0, array.border()[3]};
@@ -50,7 +50,7 @@ bool has_contiguous_time_slices(const HostArray<Kind, Real>& array, Parity parit
 template <class Kind, class Real>
 void append_time_slices(ByteRuns& runs, const HostArray<Kind, Real>& array, Parity parity,
                         int first, int last) {
-  const auto storage = array.accessor().storage;
+  const auto storage = array.raw_accessor().storage;
   const int halves = array.order() == SiteOrder::even_odd ? 2 : 1;
   const std::int64_t slice = array.sites() / storage.sites.box.extents()[3] / halves;
   for (int which = 0; which < array.arrays(); ++which) {

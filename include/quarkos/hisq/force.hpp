@@ -53,6 +53,8 @@ class TwoLevelForce {
 
   void check(const FieldBase& momentum, const SmearingLevels<Real, Space>& levels,
              const Terms& terms, double step) const;
+  /// Refuses a force that would underflow.
+  void check_size(const Terms& terms, double step) const;
   Scratch& scratch();
 
   ExecutionSpace<Space> m_exec;

@@ -43,6 +43,7 @@ class Hisq {
   template <class Format>
   ProjectionReport smear(const LinkField<Format, Space>& links) {
     check_gauge_field(links);
+    detail::require_declared_phases("Hisq::smear", detail::phases_in(m_exec, links), links);
     m_smeared = false;
     apply_conventions(m_exec, m_u, links);
     return smear_phased_links();

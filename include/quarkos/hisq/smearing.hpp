@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include <quarkos/field/copy.hpp>
+#include <quarkos/gauge/phases.hpp>
 #include <quarkos/halo/extension.hpp>
 #include <quarkos/hisq/weights.hpp>
 
@@ -18,6 +19,8 @@ struct SmearingOptions {
 
 /// A plan for sums over link paths and for their derivatives: the fat and long links, and the
 /// three stages of the force. All hold for any weights and for links that are not unitary.
+/// Weights like HISQ's, whose one-link and three-link weights differ in sign, are for links with
+/// the staggered phases: sums over staples then refuse bare links, and are collective.
 ///
 /// An input that needs ghosts, or that has another format, is first copied to a field of the plan's
 /// and extended there, which is collective. Outputs are written on the interior only.
@@ -49,7 +52,9 @@ class Smearing {
   void fat_links(const Links& out, const LinkField<Format, Space>& links,
                  const PathWeights& weights) {
     check("Smearing::fat_links", out, weights, links);
-    run_fat_links(out, m_links.of(links), weights);
+    const Links extended = m_links.of(links);
+    check_phases("Smearing::fat_links", extended, weights);
+    run_fat_links(out, extended, weights);
   }
 
   /// Sets `out` to the weighted Naik path.
@@ -65,6 +70,7 @@ class Smearing {
                          const Links& outer, const PathWeights& weights) {
     check("Smearing::add_staples_force", force, weights, links, outer);
     const Links extended = m_links.of(links);
+    check_phases("Smearing::add_staples_force", extended, weights);
     run_staples_force(force, extended, m_outer.of(outer), weights);
   }
 
@@ -94,6 +100,15 @@ class Smearing {
     detail::require_sites(call, m_lattice, out);
     (detail::require_sites(call, m_lattice, inputs), ...);
     (detail::require_distinct(call, out, inputs), ...);
+  }
+
+  /// A negative weight of the three-link staples is there to cancel the sign of their phases.
+  void check_phases(const char* call, const Links& links, const PathWeights& weights) const {
+    if (weights.three_link * weights.one_link >= 0) return;
+    detail::require(detail::phases_in(m_exec, links) != detail::Phases::absent, call,
+                    ": the links lack the staggered phases that a negative three-link weight "
+                    "assumes, or have them twice, and would smear to wrong or singular links; put "
+                    "them on once, with apply_conventions");
   }
 
   void run_fat_links(const Links& out, const Links& links, const PathWeights& weights);

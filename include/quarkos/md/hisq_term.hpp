@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 
 #include <quarkos/hisq/hisq.hpp>
@@ -15,7 +16,7 @@ struct HisqTermOptions {
   TimeBoundary time_boundary = TimeBoundary::antiperiodic;
   ProjectionOptions projection = {};
   /// Relative residuals. The accept step corrects a loose force, but not a loose action. By default
-  /// 1e-8 and 1e-10 in double, and 1e-4 and 1e-5 in single.
+  /// 1e-8 for the force, or 1e-4 in single precision, and 1e-10 for the action.
   std::optional<double> force_tolerance = {};
   std::optional<double> action_tolerance = {};
   int max_iterations = SolverOptions{}.max_iterations;
@@ -23,7 +24,8 @@ struct HisqTermOptions {
 
 /// Four degenerate flavours of HISQ quarks: S = φ†(4m² − D²)⁻¹φ, with a pseudofermion φ on the even
 /// sites. Solves start from zero, which keeps trajectories reversible, and throw NotConverged if
-/// they miss their tolerance. All calls are collective. `Real` is double or float.
+/// they miss their tolerance. All calls are collective. `Real` is double or float, and is the
+/// precision of the force alone: φ and S are always computed in double.
 template <class Real, class Space = Kokkos::DefaultExecutionSpace>
 class HisqTerm : public ActionTerm<Real, Space> {
  public:
@@ -38,22 +40,17 @@ class HisqTerm : public ActionTerm<Real, Space> {
   double action(const Links& links) override;
   void add_force(const Momentum& momentum, const Links& links, double step) override;
 
+  void refresh_in_double(const LinkField<double, Space>& links, const Links& rounded,
+                         std::uint64_t seed) override;
+  double action_in_double(const LinkField<double, Space>& links, const Links& rounded) override;
+
  private:
-  using Vector = VectorField<Real, Space>;
+  template <class Precision>
+  class Quarks;
 
-  void set_links(const Links& links);
-  /// Leaves (4m² − D²)⁻¹φ on the even sites of the work vector.
-  void solve(const char* call, const Links& links, std::optional<double> tolerance);
-
-  ExecutionSpace<Space> m_exec;
-  HisqTermOptions m_options;
-  Hisq<Real, Space> m_hisq;
-  Vector m_pseudofermion;
-  Vector m_work;
-  typename Hisq<Real, Space>::Terms m_force_terms;
-  // These two are made from the first links.
-  std::optional<StaggeredDslash<Real, Space>> m_dslash;
-  std::optional<StaggeredSolver<Real, Real, Space>> m_solver;
+  /// The same object in double.
+  std::shared_ptr<Quarks<double>> m_for_action;
+  std::shared_ptr<Quarks<Real>> m_for_force;
 };
 
 }  // namespace quarkos

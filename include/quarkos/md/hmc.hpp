@@ -25,7 +25,10 @@ struct TrajectoryReport {
 
 /// A plan for hybrid Monte Carlo. It keeps nothing from one trajectory to the next, so a run that
 /// resumes from saved links has the bits of an unbroken one, on any rank grid. All calls are
-/// collective. `Real` is double or float.
+/// collective.
+///
+/// `Real` is double or float: the precision of the forces, and of the links between trajectories.
+/// Within one, links, momenta and ΔH are in double.
 template <class Real, class Space = Kokkos::DefaultExecutionSpace>
 class Hmc {
   static_assert(DoubleOrFloat<Real>, "quarkos: this plan computes in double or float");
@@ -46,10 +49,10 @@ class Hmc {
   std::vector<double> energies();
 
   ExecutionSpace<Space> m_exec;
-  TimeScales<Real, Space> m_scales;
+  TimeScales<double, Space> m_scales;
   HmcOptions m_options;
-  Links m_proposal;
-  MomentumField<Real, Space> m_momentum;
+  LinkField<double, Space> m_proposal;
+  MomentumField<double, Space> m_momentum;
 };
 
 }  // namespace quarkos

@@ -29,6 +29,17 @@ class ActionTerm {
 
   /// momentum += step × P, where dS(e^{hA} U)/dh = Σ tr(A P).
   virtual void add_force(const Momentum& momentum, const Links& links, double step) = 0;
+
+  /// What Hmc<float> calls in place of refresh() and action(). It keeps its links in double, and
+  /// `rounded` are the same in `Real`. A term in single precision overrides both, for the accept
+  /// test to have double's accuracy.
+  virtual void refresh_in_double(const LinkField<double, Space>& /*links*/, const Links& rounded,
+                                 std::uint64_t seed) {
+    refresh(rounded, seed);
+  }
+  virtual double action_in_double(const LinkField<double, Space>& /*links*/, const Links& rounded) {
+    return action(rounded);
+  }
 };
 
 }  // namespace quarkos

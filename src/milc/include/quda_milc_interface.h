@@ -13,6 +13,8 @@
  * antiperiodic time boundary. The six weights of a smearing are those of the one-link, Naik,
  * three-link, five-link, seven-link and Lepage paths.
  *
+ * The arrays are the caller's. Each call reads them as they are then, and leaves its results there.
+ *
  * Calls are collective, except those for memory. One that fails prints the cause and ends the job.
  */
 
@@ -20,6 +22,19 @@
 #define QUARKOS_QUDA_MILC_INTERFACE_H
 
 #include <stddef.h>
+
+/* MILC's calls do not tell these choices of its action, so they are refused as MILC is compiled. */
+#if (defined(USE_FL_GPU) || defined(USE_FF_GPU)) && defined(UNITARIZATION_GROUP)
+#if UNITARIZATION_GROUP != UNITARIZE_U3
+#error "Quarkos projects HISQ links to U(3), not SU(3). Build without WANT_FL_GPU and WANT_FF_GPU."
+#elif UNITARIZATION_METHOD != UNITARIZE_ANALYTIC && UNITARIZATION_METHOD != UNITARIZE_ROOT && \
+    UNITARIZATION_METHOD != UNITARIZE_RATIONAL
+#error "Quarkos has no other projection than HISQ's. Build without WANT_FL_GPU and WANT_FF_GPU."
+#endif
+#endif
+#if defined(USE_GF_GPU) && (defined(ANISOTROPY) || defined(SCHROED_FUN))
+#error "Quarkos' gauge force is isotropic and periodic. Build without WANT_GF_GPU."
+#endif
 
 #ifdef __cplusplus
 extern "C" {
@@ -30,7 +45,7 @@ typedef enum { QUDA_EVEN_PARITY, QUDA_ODD_PARITY } QudaParity;
 
 typedef struct {
   const int* latsize;  /* global extents in x, y, z and t */
-  const int* machsize; /* ranks along each axis, numbered with x fastest */
+  const int* machsize; /* ranks along each axis */
   int device;          /* 0: the library picks a GPU for each rank */
 } QudaLayout_t;
 
@@ -73,6 +88,9 @@ typedef struct {
 
 /* Before qudaInit: a pointer to the MPI_Comm to run on, or null in a program without MPI. */
 void qudaSetMPICommHandle(void* comm);
+
+/* It asks the program's mynode, node_number and node_index which box each rank has, and refuses any
+ * other order of sites than the one above. Without those, ranks are numbered with x fastest. */
 void qudaInit(QudaInitArgs_t args);
 void qudaFinalize(void);
 
@@ -102,11 +120,11 @@ void qudaHisqForce(int precision, int count, int naik_count, double step, double
 
 /* Solvers
  *
- * They write only the sites of the parity args.evenodd. On entry, *iterations is -1 if the links
- * may differ from those of the last call to any of the three, and otherwise 0. Residuals are |r| /
- * |b|, and site residuals the root mean square over sites of |r| / |x|. A solve meets every
- * tolerance that is not 0, or else prints a warning and returns the residuals that it has reached.
- */
+ * They write only the sites of the parity args.evenodd, and ignore the value of *iterations on
+ * entry. Residuals are |r| / |b|, and site residuals the root mean square over sites of |r| / |x|.
+ * As in MILC's own solvers, the latter must fall below the square of their tolerance. A solve meets
+ * every tolerance that is not 0, or else prints a warning and returns the residuals that it has
+ * reached. */
 
 /* out = D in, where out may be in. */
 void qudaDslash(int precision, int working_precision, QudaInvertArgs_t args, const void* fat,
@@ -128,8 +146,7 @@ void qudaMultishiftInvert(int precision, int working_precision, int count, doubl
 
 /* Momenta */
 
-/* Moves the momenta H into the library. Until qudaMomSave brings them back, every function acts on
- * the library's copy and ignores those of the sites, and qudaHisqForce sets `force` to zero. */
+/* These two have nothing to do, as the momenta H in the sites are always the current ones. */
 void qudaMomLoad(int precision, QudaMILCSiteArg_t* sites);
 void qudaMomSave(int precision, QudaMILCSiteArg_t* sites);
 
@@ -144,8 +161,7 @@ double qudaMomAction(int precision, QudaMILCSiteArg_t* sites);
 void qudaGaugeForcePhased(int precision, int shapes, double* weights, double step_beta_third,
                           QudaMILCSiteArg_t* sites, int phased);
 
-/* U = exp(step H) U. With `pipeline`, the caller promises not to change the links before it has
- * them reunitarised or measured, so that the next updates and gauge forces need not copy them. */
+/* U = exp(step H) U. `pipeline` is a hint that changes nothing. */
 void qudaUpdateUPhasedPipeline(int precision, double step, QudaMILCSiteArg_t* sites, int phased,
                                int pipeline);
 

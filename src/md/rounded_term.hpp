@@ -1,0 +1,91 @@
+#pragma once
+
+#include <memory>
+#include <utility>
+
+#include <quarkos/field/copy.hpp>
+#include <quarkos/md/integrator.hpp>
+
+namespace quarkos::detail {
+
+template <class Space>
+struct AddKick {
+  typename MomentumField<double, Space>::raw_accessor_type momentum;
+  typename MomentumField<float, Space>::raw_accessor_type kick;
+
+  template <class Site>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Site& x, int mu) const {
+    if constexpr (std::is_same_v<Site, Coords>) {
+      momentum.store(x, mu, momentum(x, mu) + convert<double>(kick(x, mu)));
+    } else {
+      momentum.store(x, mu, momentum(x, mu) + kick(x, mu));
+    }
+  }
+};
+
+/// A term in single precision, as part of a trajectory in double. Its force is a function of the
+/// links alone, however it rounds, so the trajectory keeps its volume and stays reversible.
+template <class Space>
+class RoundedTerm : public ActionTerm<double, Space> {
+  using Links = LinkField<double, Space>;
+  using Momentum = MomentumField<double, Space>;
+
+ public:
+  /// Terms can share `rounded` and `kick`.
+  RoundedTerm(const ExecutionSpace<Space>& exec, std::shared_ptr<ActionTerm<float, Space>> term,
+              LinkField<float, Space> rounded, MomentumField<float, Space> kick)
+      : m_exec(exec),
+        m_term(std::move(term)),
+        m_rounded(std::move(rounded)),
+        m_kick(std::move(kick)) {}
+
+  void refresh(const Links& links, std::uint64_t seed) override {
+    m_term->refresh_in_double(links, rounded(links), seed);
+  }
+
+  double action(const Links& links) override {
+    return m_term->action_in_double(links, rounded(links));
+  }
+
+  void add_force(const Momentum& momentum, const Links& links, double step) override {
+    Kokkos::deep_copy(m_exec, m_kick.view(), 0);
+    m_term->add_force(m_kick, rounded(links), step);
+    for_each(m_exec, momentum, {"quarkos::md::add_kick", {4 * 9, 10 * record_bytes<Momentum>}},
+             {.box = links.lattice().geometry().local_box(), .tasks = 4},
+             AddKick<Space>{momentum.raw_accessor(), m_kick.raw_accessor()});
+  }
+
+ private:
+  const LinkField<float, Space>& rounded(const Links& links) const {
+    copy(m_exec, m_rounded, links);
+    return m_rounded;
+  }
+
+  ExecutionSpace<Space> m_exec;
+  std::shared_ptr<ActionTerm<float, Space>> m_term;
+  LinkField<float, Space> m_rounded;
+  MomentumField<float, Space> m_kick;
+};
+
+/// The same time scales, for links and momenta in double. Collective.
+template <class Real, class Space>
+TimeScales<double, Space> in_double(const ExecutionSpace<Space>& exec, const Lattice& lattice,
+                                    TimeScales<Real, Space> scales) {
+  if constexpr (std::is_same_v<Real, double>) {
+    return scales;
+  } else {
+    const auto rounded = make_collectively<LinkField<Real, Space>>(exec, lattice);
+    const auto kick = make_collectively<MomentumField<Real, Space>>(exec, lattice);
+    TimeScales<double, Space> wide;
+    for (const auto& scale : scales) {
+      wide.push_back({{}, scale.steps, scale.scheme});
+      for (const auto& term : scale.terms) {
+        wide.back().terms.push_back(
+            std::make_shared<RoundedTerm<Space>>(exec, term, rounded, kick));
+      }
+    }
+    return wide;
+  }
+}
+
+}  // namespace quarkos::detail
