@@ -8,6 +8,7 @@ add_library(quarkos
   core/launch.cpp
   core/ledger.cpp
   core/memory.cpp
+  core/open_file.cpp
   core/pending_file.cpp
   core/search.cpp
   core/tuner.cpp

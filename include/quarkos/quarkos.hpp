@@ -24,6 +24,7 @@
 #include <quarkos/hisq/hisq.hpp>
 #include <quarkos/io/gauge_file.hpp>
 #include <quarkos/io/npy.hpp>
+#include <quarkos/io/output_group.hpp>
 #include <quarkos/io/writable.hpp>
 #include <quarkos/lattice/lattice.hpp>
 #include <quarkos/md/gauge_term.hpp>

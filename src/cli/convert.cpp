@@ -7,6 +7,7 @@ namespace {
 
 FilePrecision default_precision(FileFormat format, FilePrecision of_input) {
   if (format == FileFormat::milc) return FilePrecision::float32;
+  if (format == FileFormat::openqcd) return FilePrecision::float64;
   return format == FileFormat::npy ? FilePrecision::float64 : of_input;
 }
 

@@ -2,7 +2,7 @@
 
 #include <array>
 #include <cctype>
-#include <cstdlib>
+#include <optional>
 #include <utility>
 
 #include <nlohmann/json.hpp>
@@ -20,7 +20,14 @@ constexpr std::size_t max_parameters = 16;
 /// Takes each entry as it closes, so a cut loses only those behind it.
 class Reader final : public Json::json_sax_t {
  public:
-  TuningCache take() { return m_version_fits ? std::move(m_cache) : TuningCache{}; }
+  explicit Reader(std::string_view text) {
+    text = text.substr(0, max_tuning_cache_bytes);
+    Json::sax_parse(text.begin(), text.end(), this);
+  }
+
+  /// Wherever among the file's keys it stands.
+  std::optional<double> version() const { return m_version; }
+  TuningCache take() { return m_version == format_version ? std::move(m_cache) : TuningCache{}; }
 
   bool number_integer(Json::number_integer_t value) override { return number(value); }
   bool number_unsigned(Json::number_unsigned_t value) override { return number(value); }
@@ -62,9 +69,7 @@ class Reader final : public Json::json_sax_t {
 
   template <class Integer>
   bool number(Integer value) {
-    if (m_depth == in_file && m_keys[in_file] == version_key) {
-      m_version_fits = std::cmp_equal(value, format_version);
-    }
+    if (m_depth == in_file && m_keys[in_file] == version_key) m_version = value;
     if (m_depth != in_entry || !std::in_range<int>(value) || m_keys[in_entry].empty() ||
         m_choice.size() == max_parameters) {
       return spoil();
@@ -87,7 +92,7 @@ class Reader final : public Json::json_sax_t {
 
   int m_depth = 0;
   std::array<std::string, too_deep> m_keys;  // the latest at each depth
-  bool m_version_fits = false;
+  std::optional<double> m_version;
   bool m_sound = false;
   CachedChoice m_choice;
   TuningCache m_cache;
@@ -97,11 +102,14 @@ std::string dump(const Json& value) {
   return value.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
-/// How every version's text starts, up to its number.
+/// How the text that any version writes starts, up to its number.
 std::string opening() { return "{\"" + std::string(version_key) + "\":"; }
 
-/// The first characters, without white space and without the zeros that a crash can leave.
+/// The first characters, without a byte-order mark, white space and the zeros that a crash can
+/// leave.
 std::string start_of(std::string_view text) {
+  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
   constexpr std::size_t enough = 64;
   std::string start;
   for (std::size_t i = 0; i < text.size() && start.size() < enough; ++i) {
@@ -112,12 +120,7 @@ std::string start_of(std::string_view text) {
 
 }  // namespace
 
-TuningCache parse_tuning_cache(std::string_view text) {
-  text = text.substr(0, max_tuning_cache_bytes);
-  Reader reader;
-  Json::sax_parse(text.begin(), text.end(), &reader);
-  return reader.take();
-}
+TuningCache parse_tuning_cache(std::string_view text) { return Reader(text).take(); }
 
 std::string tuning_cache_text(const TuningCache& cache) {
   std::string text = opening() + ' ' + std::to_string(format_version) + ", \"entries\": {";
@@ -131,13 +134,9 @@ std::string tuning_cache_text(const TuningCache& cache) {
 bool is_tuning_cache(std::string_view text) {
   const std::string start = start_of(text);
   if (start.empty()) return text.size() < max_tuning_cache_bytes;
-  return start.starts_with(opening()) || opening().starts_with(start);
+  return start.starts_with(opening()) || opening().starts_with(start) || Reader(text).version();
 }
 
-bool has_newer_format(std::string_view text) {
-  const std::string start = start_of(text);
-  return start.starts_with(opening()) &&
-         std::strtol(start.c_str() + opening().size(), nullptr, 10) > format_version;
-}
+bool has_newer_format(std::string_view text) { return Reader(text).version() > format_version; }
 
 }  // namespace quarkos::detail

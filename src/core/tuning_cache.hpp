@@ -21,7 +21,8 @@ TuningCache parse_tuning_cache(std::string_view text);
 
 std::string tuning_cache_text(const TuningCache& cache);
 
-/// Whether the text is a cache of some version, or what a cut has left of one.
+/// Whether the text is a cache of some version in any spelling that JSON allows, or what a cut has
+/// left of one as it was written.
 bool is_tuning_cache(std::string_view text);
 
 /// Whether a later library wrote it.

@@ -5,13 +5,21 @@ target_sources(quarkos PRIVATE
   formats.cpp
   gauge_file.cpp
   header_text.cpp
-  lime.cpp
+  labels.cpp
+  lime_fields.cpp
+  lime_reader.cpp
+  lime_records.cpp
+  lime_writer.cpp
   milc.cpp
-  mpi_file.cpp
   nersc.cpp
   npy.cpp
   npy_fields.cpp
   numbers.cpp
+  openqcd.cpp
+  output_group.cpp
   payload.cpp
+  rewrite_losses.cpp
   shared_file.cpp
-  writable.cpp)
+  staged_files.cpp
+  writable.cpp
+  xml_text.cpp)

@@ -28,7 +28,9 @@ void RunningChecksum::add_native(std::span<const std::byte> sites, std::int64_t 
     for (std::size_t done = 0; done < words; phase = 0) {
       const std::size_t count = std::min(words - done, period - phase);
       for (std::size_t i = 0; i < count; ++i) {
-        m_unrotated[phase + i] ^= element_at<std::uint32_t>(sites, done + i);
+        const auto word = element_at<std::int32_t>(sites, done + i);
+        m_unrotated[phase + i] ^= word;
+        m_negative[phase + i] ^= word & word >> 31;
       }
       done += count;
     }
@@ -44,6 +46,27 @@ Checksum RunningChecksum::total(MPI_Comm comm) const {
   MPI_Allreduce(MPI_IN_PLACE, sums.data(), 2, MPI_UINT32_T,
                 m_kind == ChecksumKind::nersc ? MPI_SUM : MPI_BXOR, comm);
   return sums;
+}
+
+bool RunningChecksum::matches_with_signed_words(const Checksum& stated, MPI_Comm comm) const {
+  if (m_kind != ChecksumKind::milc) return false;
+  // In w << r | w >> (32 - r), a negative word's sign fills all but the last r bits. For r = 0 some
+  // processors do that too, and others do not shift.
+  std::array<Checksum, 2> filling_and_not{};
+  for (std::size_t i = 0; i < period; ++i) {
+    const bool odd_number_of_signs = m_negative[i] >> 31 != 0;
+    for (const int sum : {0, 1}) {
+      const auto r = static_cast<int>(i % (sum == 0 ? 29 : 31));
+      const std::uint32_t filled = UINT32_MAX << r;
+      const std::uint32_t term = std::rotl(m_unrotated[i], r) ^
+                                 (std::rotl(m_negative[i], r) & filled) ^
+                                 (odd_number_of_signs ? filled : 0);
+      filling_and_not[0][sum] ^= term;
+      filling_and_not[1][sum] ^= r == 0 ? m_unrotated[i] : term;
+    }
+  }
+  MPI_Allreduce(MPI_IN_PLACE, filling_and_not.data(), 4, MPI_UINT32_T, MPI_BXOR, comm);
+  return stated == filling_and_not[0] || stated == filling_and_not[1];
 }
 
 }  // namespace quarkos::detail

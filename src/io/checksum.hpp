@@ -24,6 +24,9 @@ class RunningChecksum {
   /// Collective.
   Checksum total(MPI_Comm comm) const;
 
+  /// Whether MILC's code of 1999 and 2000, which rotated signed words, gave `stated`. Collective.
+  bool matches_with_signed_words(const Checksum& stated, MPI_Comm comm) const;
+
  private:
   /// MILC and SciDAC take XOR_i rotl(w_i, i mod 29) and the same with 31. Words this far apart
   /// rotate alike, so they are combined first, in a loop that vectorises.
@@ -32,6 +35,8 @@ class RunningChecksum {
   ChecksumKind m_kind;
   std::size_t m_site_bytes;
   std::array<std::uint32_t, period> m_unrotated{};
+  /// The same of only the words whose top bit is set.
+  std::array<std::uint32_t, period> m_negative{};
   std::uint32_t m_sum = 0;
 };
 

@@ -16,7 +16,7 @@ namespace quarkos::detail {
 template <class Kind, class Real, class Stored>
 struct ChunkAccessor {
   Stored* data;
-  Box packed;
+  Coords strides;  ///< in sites
   Coords first_site;
   Divisor time_step;
   int components;
@@ -43,9 +43,10 @@ struct ChunkAccessor {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION Stored* address(const Coords& x, int component) const {
-    Coords at = x - first_site;
-    at[3] = time_step.quotient(at[3]);
-    return data + (packed.index(at) * components + component) * stored_reals;
+    const Coords at = x - first_site;
+    const std::int64_t site = at[0] * strides[0] + at[1] * strides[1] + at[2] * strides[2] +
+                              time_step.quotient(at[3]) * strides[3];
+    return data + (site * components + component) * stored_reals;
   }
 
   /// Number by number over all lanes, so that packs are built in registers.
@@ -129,14 +130,16 @@ class ChunkCopier {
     using Kind = std::conditional_t<F::kind_type::directed, kind::Links, typename F::kind_type>;
     using InChunk = ChunkAccessor<Kind, typename F::real_type, Stored>;
     using InField = typename F::raw_accessor_type;
+    const Coords n = chunk.packed().upper;
+    const Box box{reordered(chunk.box.lower, m_payload), reordered(chunk.box.upper, m_payload)};
     const InChunk in_chunk{data,
-                           chunk.packed(),
-                           chunk.box.lower,
+                           reordered({1, n[0], n[0] * n[1], n[0] * n[1] * n[2]}, m_payload),
+                           box.lower,
                            Divisor(chunk.time_step),
                            m_payload.components(),
                            m_payload.component_reals()};
-    Sweep sweep{chunk.box, field.parity(), m_payload.components(),
-                Slices{.axis = 3, .first = chunk.box.lower[3], .count = 1}};
+    Sweep sweep{box, field.parity(), m_payload.components(),
+                Slices{.axis = 3, .first = box.lower[3], .count = 1}};
     sweep.box.lower[3] = 0;
     const KernelInfo info{"quarkos::io::copy_chunk",
                           {0, m_payload.site_bytes() + sweep.tasks * record_bytes<F>}};

@@ -1,12 +1,17 @@
 #include "io/chunks.hpp"
 
+#include <fcntl.h>
+
 #include <algorithm>
+#include <cfloat>
+#include <cmath>
+#include <vector>
 
 #include <quarkos/core/memory.hpp>
 
+#include "core/open_file.hpp"
 #include "io/checksum.hpp"
 #include "io/header_text.hpp"
-#include "io/mpi_file.hpp"
 #include "io/numbers.hpp"
 
 namespace quarkos::detail {
@@ -19,7 +24,11 @@ using Bytes = std::span<std::byte>;
 class Share {
  public:
   Share(const Payload& payload, const ChunkedFields& fields, std::size_t chunk_bytes)
-      : m_payload(payload), m_geometry(fields.lattice.geometry()), m_time_step(fields.time_step) {
+      : m_payload(payload),
+        m_geometry{reordered(fields.lattice.extents(), payload),
+                   reordered(fields.lattice.local_extents(), payload),
+                   reordered(fields.lattice.geometry().origin, payload)},
+        m_time_step(fields.time_step) {
     require(1 <= chunk_bytes && chunk_bytes <= max_chunk_bytes, "chunk_bytes is ", chunk_bytes,
             " but must be from 1 to ", max_chunk_bytes);
     const Coords& local = m_geometry.local_extents;
@@ -82,7 +91,7 @@ class Share {
 
  private:
   Payload m_payload;
-  Geometry m_geometry;
+  Geometry m_geometry;  // in the file's axes
   int m_time_step;
   Coords m_extents{};  // of the largest chunk, packed
   Buffer<std::byte, PinnedSpace> m_buffer;
@@ -92,13 +101,35 @@ std::string checksum_text(const Checksum& sums, ChecksumKind kind) {
   return kind == ChecksumKind::nersc ? hex(sums[0]) : hex(sums[0]) + ' ' + hex(sums[1]);
 }
 
-void require_all_finite(const Communicator& ranks, std::int64_t not_finite, FilePrecision held_as,
-                        const char* holder) {
-  MPI_Allreduce(MPI_IN_PLACE, &not_finite, 1, MPI_INT64_T, MPI_SUM, ranks.handle());
-  require(not_finite == 0, "the ", holder, " holds NaN or infinity (", not_finite,
-          not_finite == 1 ? " number" : " numbers", ", taken in ",
-          held_as == FilePrecision::float32 ? "single" : "double", " precision); it is corrupt");
-}
+/// The largest magnitude in each of a payload's arrays.
+class Magnitudes {
+ public:
+  explicit Magnitudes(const Payload& payload)
+      : m_precision(payload.precision), m_largest(payload.arrays) {}
+
+  void add(std::int64_t array, Bytes numbers) {
+    m_largest[array] = std::max(m_largest[array], largest_magnitude(numbers, m_precision));
+  }
+
+  /// Collective. If the largest is a normal number, what the others lose is below its rounding.
+  void require_held_by(FilePrecision precision, const Communicator& ranks, const char* holder) {
+    MPI_Allreduce(MPI_IN_PLACE, m_largest.data(), static_cast<int>(m_largest.size()), MPI_DOUBLE,
+                  MPI_MAX, ranks.handle());
+    for (std::size_t array = 0; array < m_largest.size(); ++array) {
+      const double largest = m_largest[array];
+      require(std::isfinite(largest), "the ", holder, " holds NaN or infinity; it is corrupt");
+      if (precision == FilePrecision::float64 || largest == 0) continue;
+      require(FLT_MIN <= largest && largest <= FLT_MAX, "the largest number in the ", holder,
+              m_largest.size() > 1 ? concatenate("'s array ", array) : "", " is ", largest,
+              ", too ", largest > 1 ? "large" : "small",
+              " for single precision; use double, or scale the values");
+    }
+  }
+
+ private:
+  FilePrecision m_precision;
+  std::vector<double> m_largest;
+};
 
 }  // namespace
 
@@ -106,17 +137,17 @@ void read_payload(const std::filesystem::path& path, const Payload& payload,
                   const ChunkedFields& fields, std::size_t chunk_bytes) {
   const Communicator& ranks = communicator_of(fields.lattice);
   RunningChecksum checksum(payload);
-  std::int64_t not_finite = 0;
-  const auto decode = [&](std::int64_t first_site, Bytes sites) {
-    checksum.add_stored(sites, first_site);
-    swap_if_foreign(sites, payload);
-    checksum.add_native(sites, first_site);
-    not_finite += count_not_finite(sites, payload.precision, fields.precision);
-  };
+  Magnitudes magnitudes(payload);
   ranks.collectively([&] {
     const Share share(payload, fields, chunk_bytes);
-    const MpiFile file(path, MpiFile::Access::read, chunk_bytes);
+    const OpenFile file(path, O_RDONLY);
     share.for_each_chunk([&](std::int64_t array, const Chunk& chunk, Bytes bytes) {
+      const auto decode = [&](std::int64_t first_site, Bytes sites) {
+        checksum.add_stored(sites, first_site);
+        swap_if_foreign(sites, payload);
+        checksum.add_native(sites, first_site);
+        magnitudes.add(array, sites);
+      };
       share.for_each_run(array, chunk, bytes, [&](std::int64_t first_site, Bytes run) {
         file.read(share.offset_of(first_site), run);
         share.for_each_part(first_site, run, decode);
@@ -126,37 +157,54 @@ void read_payload(const std::filesystem::path& path, const Payload& payload,
   });
 
   const Checksum found = checksum.total(ranks.handle());
-  require(found == payload.checksum, "the checksum of the data is ",
-          checksum_text(found, payload.checksum_kind), ", but the file states ",
-          checksum_text(payload.checksum, payload.checksum_kind),
-          "; it is corrupt, so copy it again");
-  require_all_finite(ranks, not_finite, fields.precision, "file");
+  if (found != payload.checksum &&
+      !checksum.matches_with_signed_words(payload.checksum, ranks.handle())) {
+    throw ChecksumMismatch(concatenate(
+        "the checksum of the data is ", checksum_text(found, payload.checksum_kind),
+        ", but the file states ", checksum_text(payload.checksum, payload.checksum_kind),
+        "; it is corrupt, unless its writer computed no checksum"));
+  }
+  magnitudes.require_held_by(fields.precision, ranks, "file");
+}
+
+void require_range_of_single(const Payload& in_double, const ChunkedFields& fields,
+                             std::size_t chunk_bytes) {
+  const Communicator& ranks = communicator_of(fields.lattice);
+  Magnitudes magnitudes(in_double);
+  ranks.collectively([&] {
+    const Share share(in_double, fields, chunk_bytes);
+    share.for_each_chunk([&](std::int64_t array, const Chunk& chunk, Bytes bytes) {
+      fields.copy(array, chunk, bytes);
+      magnitudes.add(array, bytes);
+    });
+  });
+  magnitudes.require_held_by(FilePrecision::float32, ranks, "field");
 }
 
 Checksum write_payload(const std::filesystem::path& path, const Payload& payload,
                        const ChunkedFields& fields, std::size_t chunk_bytes) {
   const Communicator& ranks = communicator_of(fields.lattice);
   RunningChecksum checksum(payload);
-  std::int64_t not_finite = 0;
-  const auto encode = [&](std::int64_t first_site, Bytes sites) {
-    not_finite += count_not_finite(sites, payload.precision, payload.precision);
-    checksum.add_native(sites, first_site);
-    swap_if_foreign(sites, payload);
-    checksum.add_stored(sites, first_site);
-  };
+  Magnitudes magnitudes(payload);
   ranks.collectively([&] {
     const Share share(payload, fields, chunk_bytes);
-    const MpiFile file(path, MpiFile::Access::write, chunk_bytes);
+    OpenFile file(path, O_WRONLY);
     share.for_each_chunk([&](std::int64_t array, const Chunk& chunk, Bytes bytes) {
+      const auto encode = [&](std::int64_t first_site, Bytes sites) {
+        magnitudes.add(array, sites);
+        checksum.add_native(sites, first_site);
+        swap_if_foreign(sites, payload);
+        checksum.add_stored(sites, first_site);
+      };
       fields.copy(array, chunk, bytes);
       share.for_each_run(array, chunk, bytes, [&](std::int64_t first_site, Bytes run) {
         share.for_each_part(first_site, run, encode);
         file.write(share.offset_of(first_site), run);
       });
     });
-    file.sync();
+    file.flush_and_close();
   });
-  require_all_finite(ranks, not_finite, payload.precision, "field");
+  magnitudes.require_held_by(payload.precision, ranks, "field");
   return checksum.total(ranks.handle());
 }
 

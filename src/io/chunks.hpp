@@ -17,8 +17,13 @@
 
 namespace quarkos::detail {
 
-/// The sites of `box` on every `time_step`-th of its time slices, with x fastest. Those are the
-/// slices that share a host field's SIMD packs, so each pack is visited once.
+/// Takes the lattice's axes to the file's, of which the first runs fastest, or back.
+inline Coords reordered(const Coords& x, const Payload& payload) {
+  return payload.z_is_fastest ? Coords{x[2], x[1], x[0], x[3]} : x;
+}
+
+/// The sites of `box`, in the file's axes, on every `time_step`-th of its time slices. Those are
+/// the slices that share a host field's SIMD packs, so each pack is visited once.
 struct Chunk {
   Box box;
   int time_step;
@@ -41,11 +46,17 @@ struct ChunkedFields {
   std::function<void(std::int64_t array, const Chunk& chunk, std::span<std::byte> numbers)> copy;
 };
 
-/// Collective. Refuses a wrong checksum, and numbers that are not finite.
+/// Collective. Refuses a wrong checksum, and an array that the fields' precision cannot hold.
 void read_payload(const std::filesystem::path& path, const Payload& payload,
                   const ChunkedFields& fields, std::size_t chunk_bytes);
 
-/// Collective. Refuses numbers that are not finite.
+/// Collective. Refuses fields of which an array is beyond the range of single precision.
+/// `in_double` describes the chunks that they give.
+void require_range_of_single(const Payload& in_double, const ChunkedFields& fields,
+                             std::size_t chunk_bytes);
+
+/// Collective. Refuses an array that the payload's precision cannot hold, as far as its rounded
+/// numbers show that.
 Checksum write_payload(const std::filesystem::path& path, const Payload& payload,
                        const ChunkedFields& fields, std::size_t chunk_bytes);
 

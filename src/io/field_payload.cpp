@@ -33,7 +33,20 @@ void check_fields(const std::vector<F>& fields, const Payload& payload) {
           " values a site, but the field has ", arrays, " components");
 }
 
+template <class F>
+ChunkedFields chunks_from(const typename F::execution_space& exec, const std::vector<F>& fields,
+                          const Payload& payload) {
+  return {fields[0].lattice(), time_step_of(fields[0]), precision_of<typename F::real_type>,
+          [&fields, copier = ChunkCopier<F>(exec, payload)](std::int64_t array, const Chunk& chunk,
+                                                            std::span<std::byte> numbers) mutable {
+            const int each = arrays_in(fields[0]);
+            copier.from_field(fields[array / each], static_cast<int>(array % each), chunk, numbers);
+          }};
+}
+
 }  // namespace
+
+Extents widened(const Coords& extents) { return {extents[0], extents[1], extents[2], extents[3]}; }
 
 Coords extents_of(const Payload& payload) {
   Coords extents{};
@@ -82,17 +95,18 @@ void write_fields(const ExecutionSpace<Space>& exec,
   payload.content = contents.content;
   payload.arrays = static_cast<std::int64_t>(fields.size()) * arrays_in(fields[0]);
   payload.has_leading_axis = contents.has_leading_axis;
-  std::copy_n(lattice.extents().values, 4, payload.extents.begin());
+  payload.extents = widened(lattice.extents());
   payload.plaquette = contents.plaquette;
   payload.link_trace = contents.link_trace;
   collectively(lattice, [&] { check_fields(fields, payload); });
 
-  ChunkCopier<Field<Kind, Real, Space>> copier(exec, payload);
-  const auto copy = [&](std::int64_t array, const Chunk& chunk, std::span<std::byte> numbers) {
-    const int each = arrays_in(fields[0]);
-    copier.from_field(fields[array / each], static_cast<int>(array % each), chunk, numbers);
-  };
-  const ChunkedFields chunked{lattice, time_step_of(fields[0]), precision_of<Real>, copy};
+  if (std::is_same_v<Real, double> && payload.precision == FilePrecision::float32) {
+    // Once they are rounded, numbers that are too small look like a field of zeros.
+    Payload in_double = payload;
+    in_double.precision = FilePrecision::float64;
+    require_range_of_single(in_double, chunks_from(exec, fields, in_double), options.chunk_bytes);
+  }
+  const ChunkedFields chunked = chunks_from(exec, fields, payload);
   write_file(communicator_of(lattice), path, payload, options,
              [&](const std::filesystem::path& temporary, const Payload& placed) {
                return write_payload(temporary, placed, chunked, options.chunk_bytes);

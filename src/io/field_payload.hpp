@@ -13,6 +13,8 @@
 
 namespace quarkos::detail {
 
+Extents widened(const Coords& extents);
+
 /// For a payload that has passed check_claims().
 Coords extents_of(const Payload& payload);
 

@@ -1,6 +1,7 @@
 #include "io/formats.hpp"
 
 #include <algorithm>
+#include <sstream>
 
 #include <quarkos/core/error.hpp>
 
@@ -9,7 +10,7 @@
 namespace quarkos {
 
 const char* to_string(FileFormat format) {
-  constexpr std::array names{"milc", "nersc", "ildg", "scidac", "npy"};
+  constexpr std::array names{"milc", "nersc", "ildg", "scidac", "npy", "openqcd"};
   const auto index = static_cast<std::size_t>(format);
   detail::require(index < names.size(), "FileFormat: there is no format ", static_cast<int>(format),
                   "; use one of the enumerators");
@@ -17,22 +18,42 @@ const char* to_string(FileFormat format) {
 }
 
 namespace detail {
+namespace {
 
-Payload parse_gauge_header(std::istream& file) {
-  const std::string start =
-      read_header_bytes(file, 0, std::min<std::int64_t>(signature_bytes, size_of(file)));
+std::string start_of(std::istream& file) {
+  return read_header_bytes(file, 0, std::min<std::int64_t>(signature_bytes, size_of(file)));
+}
+
+}  // namespace
+
+void Header::note_other(const std::string& phrase) {
+  constexpr std::size_t most_phrases = 16;
+  if (other_contents.size() < most_phrases &&
+      std::find(other_contents.begin(), other_contents.end(), phrase) == other_contents.end()) {
+    other_contents.push_back(phrase);
+  }
+}
+
+Header parse_gauge_header(std::istream& file, const std::optional<Extents>& extents) {
+  const std::string start = start_of(file);
   require(!start.empty(), "the file is empty");
   if (is_milc(start)) return parse_milc(file);
   if (is_nersc(start)) return parse_nersc(file);
-  if (is_lime(start)) return parse_lime(file);
-  if (is_npy(start)) return parse_npy(file, Content::matrices);
+  if (is_lime(start)) return parse_lime(file, extents);
+  if (is_npy(start)) return {parse_npy(file, Content::matrices)};
+  if (is_openqcd(start)) return parse_openqcd(file);
   fail("unknown format: the file starts with ", excerpt(start.substr(0, 16)),
-       "; give a MILC v5, NERSC, ILDG, SciDAC or .npy file, not compressed");
+       "; give a MILC v5, NERSC, ILDG, SciDAC, openQCD or .npy file, not compressed");
+}
+
+bool has_gauge_signature(std::istream& file) {
+  const std::string start = start_of(file);
+  return is_milc(start) || is_nersc(start) || is_lime(start) || is_openqcd(start);
 }
 
 Payload payload_to_write(FileFormat format, FilePrecision of_field, const WriteOptions& options) {
   require(options.logical_name.empty() || format == FileFormat::ildg, "the ", to_string(format),
-          " format has no place for a logical name; write ILDG, or leave it empty");
+          " format has no record for a logical name; write ILDG, or give it in the metadata");
   Payload payload{.format = format, .precision = options.precision.value_or(of_field)};
   switch (format) {
     case FileFormat::milc:
@@ -53,15 +74,36 @@ Payload payload_to_write(FileFormat format, FilePrecision of_field, const WriteO
     case FileFormat::npy:
       payload.byte_order = std::endian::little;
       break;
+    case FileFormat::openqcd:
+      require(options.precision != FilePrecision::float32,
+              "the openQCD format holds double precision only; ask for double, or for single in "
+              "another format");
+      payload.precision = FilePrecision::float64;
+      payload.byte_order = std::endian::little;
+      payload.z_is_fastest = true;
+      break;
   }
   return payload;
 }
 
 Frame frame_for(const Payload& payload, const WriteOptions& options) {
-  if (payload.format == FileFormat::milc) return milc_frame(payload);
-  if (payload.format == FileFormat::nersc) return nersc_frame(payload);
+  GaugeMetadata metadata = options.metadata;
+  if (!options.logical_name.empty()) metadata.logical_name = options.logical_name;
+  if (payload.format == FileFormat::milc) return milc_frame(payload, metadata);
+  if (payload.format == FileFormat::nersc) return nersc_frame(payload, metadata);
   if (payload.format == FileFormat::npy) return npy_frame(payload);
-  return lime_frame(payload, options.logical_name.empty() ? "lfn://unnamed" : options.logical_name);
+  if (payload.format == FileFormat::openqcd) return openqcd_frame(payload);
+  return lime_frame(payload, metadata);
+}
+
+// Asking the writer and the parser leaves no table to keep in step with them.
+GaugeMetadata metadata_kept_by(FileFormat format, const GaugeMetadata& metadata) {
+  Payload payload = payload_to_write(format, FilePrecision::float32, {});
+  payload.extents = {2, 2, 2, 2};
+  payload.plaquette = payload.link_trace = 0;
+  const Frame frame = frame_for(payload, {.metadata = metadata});
+  std::istringstream file(frame.before + std::string(payload.bytes(), '\0') + frame.after);
+  return parse_gauge_header(file).metadata;
 }
 
 }  // namespace detail

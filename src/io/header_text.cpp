@@ -11,16 +11,22 @@ namespace quarkos::detail {
 namespace {
 
 template <class Number, class... Base>
-Number parse(std::string_view key, std::string_view text, const char* expected, Base... base) {
+std::optional<Number> number_in(std::string_view text, Base... base) {
   std::string_view digits = trimmed(text);
   if (digits.starts_with('+')) digits.remove_prefix(1);
   const char* end = digits.data() + digits.size();
   Number number{};
   const auto [stop, error] = std::from_chars(digits.data(), end, number, base...);
-  require(error == std::errc{} && stop == end && std::isfinite(static_cast<double>(number)),
-          "the header's ", key, " is ", excerpt(text), ", which is not ", expected,
-          "; the file is corrupt");
+  if (error != std::errc{} || stop != end || !std::isfinite(static_cast<double>(number))) return {};
   return number;
+}
+
+template <class Number, class... Base>
+Number parse(std::string_view key, std::string_view text, const char* expected, Base... base) {
+  const std::optional<Number> number = number_in<Number>(text, base...);
+  require(number.has_value(), "the header's ", key, " is ", excerpt(text), ", which is not ",
+          expected, "; the file is corrupt");
+  return *number;
 }
 
 }  // namespace
@@ -62,12 +68,24 @@ std::string_view trimmed(std::string_view text) {
   return text.substr(0, text.find_last_not_of(blanks) + 1);
 }
 
+std::string upper_case(std::string_view text) {
+  std::string upper(text);
+  for (char& c : upper) {
+    if ('a' <= c && c <= 'z') c -= 'a' - 'A';
+  }
+  return upper;
+}
+
 std::string excerpt(std::string_view text) {
   constexpr std::size_t longest = 60;
   std::string shown(text.substr(0, longest));
   std::replace_if(
       shown.begin(), shown.end(), [](char c) { return c < ' ' || c > '~'; }, '?');
   return '"' + shown + (text.size() > longest ? "...\"" : "\"");
+}
+
+std::optional<std::int64_t> integer_in(std::string_view text) {
+  return number_in<std::int64_t>(text);
 }
 
 std::int64_t parse_integer(std::string_view key, std::string_view text) {

@@ -7,6 +7,7 @@
 #include <concepts>
 #include <cstdint>
 #include <istream>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -24,8 +25,13 @@ std::string encode_unsigned(std::uint64_t value, int bytes, std::endian order);
 /// Without white space and NULs at both ends.
 std::string_view trimmed(std::string_view text);
 
+std::string upper_case(std::string_view text);
+
 /// A file's text for a message: quoted, short, and without control characters.
 std::string excerpt(std::string_view text);
+
+/// The whole of `text` as an integer, if it is one.
+std::optional<std::int64_t> integer_in(std::string_view text);
 
 /// The whole of `text` as a number, or an Error that names `key`.
 std::int64_t parse_integer(std::string_view key, std::string_view text);

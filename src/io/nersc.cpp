@@ -4,29 +4,29 @@
 #include <charconv>
 #include <cmath>
 #include <map>
+#include <vector>
 
 #include <quarkos/core/error.hpp>
 
 #include "io/formats.hpp"
 #include "io/header_text.hpp"
+#include "io/labels.hpp"
 
 namespace quarkos::detail {
 namespace {
 
 constexpr std::int64_t longest_header = 1 << 20;
 
-std::string upper_case(std::string_view text) {
-  std::string upper(text);
-  for (char& c : upper) {
-    if ('a' <= c && c <= 'z') c -= 'a' - 'A';
-  }
-  return upper;
-}
+/// MILC's reader has room for 512 lines of 1024 bytes.
+constexpr std::size_t most_labels = 480;
+constexpr std::size_t longest_line = 1000;
 
-/// Keys and values in upper case. Of a repeated key the first counts: MILC appends those of the
-/// file that it read.
-struct Header {
+struct Lines {
+  /// The keys that describe the payload, and their values, in upper case. Of a repeated key the
+  /// first counts: MILC appends those of the file that it read.
   std::map<std::string, std::string> values;
+  Labels labels;
+  bool has_other_text = false;
   std::int64_t bytes = 0;
 
   std::optional<std::string> find(const std::string& key) const {
@@ -38,24 +38,40 @@ struct Header {
     require(values.contains(key), "the NERSC header has no ", key, "; the file is corrupt");
     return values.at(key);
   }
+
+  void add(std::string_view line) {
+    const std::size_t equals = line.find('=');
+    if (equals == std::string::npos) {
+      has_other_text |= !line.empty() && !is_nersc(line);
+      return;
+    }
+    const std::string_view key = trimmed(line.substr(0, equals));
+    const std::string_view value = trimmed(line.substr(equals + 1));
+    if (value.empty()) return;
+    if (describes_payload(key)) {
+      values.emplace(upper_case(key), upper_case(value));
+    } else if (labels.size() < 2 * most_labels) {
+      labels.emplace_back(from_one_line(key), from_one_line(value));
+    } else {
+      has_other_text = true;
+    }
+  }
 };
 
-Header read_header(std::istream& file) {
+Lines read_lines(std::istream& file) {
   const std::string text = read_header_bytes(file, 0, std::min(longest_header, size_of(file)));
-  Header header;
+  Lines lines;
   for (std::size_t start = 0;;) {
     const std::size_t end = text.find('\n', start);
     require(end != std::string::npos, "the NERSC header has no END_HEADER line in its first ",
             text.size(), " bytes; the file is cut short or corrupt, so copy it again");
-    const std::string line = upper_case(trimmed(std::string_view(text).substr(start, end - start)));
+    const std::string_view line = trimmed(std::string_view(text).substr(start, end - start));
     start = end + 1;
-    if (line == "END_HEADER") {
-      header.bytes = static_cast<std::int64_t>(start);
-      return header;
+    if (upper_case(line) == "END_HEADER") {
+      lines.bytes = static_cast<std::int64_t>(start);
+      return lines;
     }
-    const std::size_t equals = line.find('=');
-    if (equals == std::string::npos || equals + 1 == line.size()) continue;
-    header.values.emplace(trimmed(line.substr(0, equals)), trimmed(line.substr(equals + 1)));
+    lines.add(line);
   }
 }
 
@@ -78,14 +94,30 @@ std::string decimal(double value) {
   return {digits, std::to_chars(std::begin(digits), std::end(digits), value).ptr};
 }
 
+/// MILC needs exactly one space after the sign.
+template <class Value>
+std::string line_of(const std::string& key, const Value& value) {
+  return header_text(key, " = ", value, "\n");
+}
+
+/// The labels that other codes' readers have room for.
+std::vector<std::string> label_lines(const GaugeMetadata& metadata) {
+  std::vector<std::string> lines;
+  for (const auto& [key, value] : labels_of(metadata)) {
+    std::string line = line_of(one_line(key, "="), one_line(value));
+    if (line.size() <= longest_line && lines.size() < most_labels) lines.push_back(std::move(line));
+  }
+  return lines;
+}
+
 }  // namespace
 
 bool is_nersc(std::string_view start) {
   return upper_case(trimmed(start)).starts_with("BEGIN_HEADER");
 }
 
-Payload parse_nersc(std::istream& file) {
-  const Header header = read_header(file);
+Header parse_nersc(std::istream& file) {
+  const Lines header = read_lines(file);
   Payload payload{.format = FileFormat::nersc, .offset = header.bytes};
   for (int axis = 0; axis < 4; ++axis) {
     const std::string key = header_text("DIMENSION_", axis + 1);
@@ -108,14 +140,26 @@ Payload parse_nersc(std::istream& file) {
     payload.link_trace = parse_real("LINK_TRACE", *text);
   }
   check_fills_file(payload, size_of(file));
-  return payload;
+  if (payload.byte_order_is_guess) {
+    Payload swapped = payload;
+    swapped.byte_order = std::endian::little;
+    if (starts_with_unit_rows(file, swapped)) payload = swapped;
+  }
+  Header found{payload};
+  take_labels(found.metadata, header.labels);
+  if (header.has_other_text) found.note_other("other lines of the header");
+  return found;
 }
 
-Frame nersc_frame(const Payload& payload) {
+Frame nersc_frame(const Payload& payload, const GaugeMetadata& metadata) {
   std::string header = "BEGIN_HEADER\n";
-  // MILC needs exactly one space after the sign.
   const auto line = [&](const std::string& key, const auto& value) {
-    header += header_text(key, " = ", value, "\n");
+    header += line_of(key, value);
+  };
+  const std::vector<std::string> labels = label_lines(metadata);
+  const auto line_unless_labelled = [&](const std::string& key, const char* value) {
+    const auto has_key = [&](const std::string& label) { return label.starts_with(key + " = "); };
+    if (std::none_of(labels.begin(), labels.end(), has_key)) line(key, value);
   };
   line("HDR_VERSION", "1.0");
   line("DATATYPE", "4D_SU3_GAUGE_3x3");
@@ -123,13 +167,16 @@ Frame nersc_frame(const Payload& payload) {
   for (int axis = 0; axis < 4; ++axis) {
     line(header_text("DIMENSION_", axis + 1), payload.extents[axis]);
   }
-  for (int axis = 0; axis < 4; ++axis) line(header_text("BOUNDARY_", axis + 1), "PERIODIC");
+  for (int axis = 0; axis < 4; ++axis) {
+    line_unless_labelled(header_text("BOUNDARY_", axis + 1), periodic_boundary);
+  }
   line("CHECKSUM", hex(payload.checksum[0]));
   line("LINK_TRACE", decimal(payload.link_trace.value()));
   line("PLAQUETTE", decimal(payload.plaquette.value()));
-  line("SEQUENCE_NUMBER", 0);
-  line("CREATOR", "Quarkos");
+  line_unless_labelled("SEQUENCE_NUMBER", "0");
+  line_unless_labelled("CREATOR", own_creator);
   line("FLOATING_POINT", header_text("IEEE", 8 * payload.real_bytes(), "BIG"));
+  for (const std::string& label : labels) header += label;
   return {header + "END_HEADER\n"};
 }
 

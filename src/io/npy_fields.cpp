@@ -15,7 +15,8 @@ constexpr Content content_of = Kind::directed                        ? Content::
 
 Payload read_npy_header(const Lattice& lattice, const std::filesystem::path& path, Content wanted) {
   return read_header(communicator_of(lattice), path,
-                     [=](std::istream& file) { return parse_npy(file, wanted); });
+                     [=](std::istream& file) { return Header{parse_npy(file, wanted)}; })
+      .payload;
 }
 
 template <class F>

@@ -1,8 +1,9 @@
 #include "io/numbers.hpp"
 
-#include <cfloat>
+#include <bit>
 #include <cmath>
 #include <complex>
+#include <limits>
 
 namespace quarkos::detail {
 namespace {
@@ -18,13 +19,17 @@ void swap_words(std::span<std::byte> bytes) {
   }
 }
 
-template <class Real>
-std::int64_t count_beyond(std::span<const std::byte> numbers, Real largest) {
-  std::uint32_t count = 0;  // a chunk has fewer than 2³² numbers, and narrow lanes are faster
-  for (std::size_t i = 0; i < numbers.size() / sizeof(Real); ++i) {
-    count += std::fabs(element_at<Real>(numbers, i)) <= largest ? 0 : 1;
+/// Without their signs, floating-point numbers are ordered as their bits are, with NaN last. A
+/// maximum of integers vectorises.
+template <class Real, class Bits>
+double largest_of(std::span<const std::byte> numbers) {
+  Bits largest = 0;
+  for (std::size_t i = 0; i < numbers.size() / sizeof(Bits); ++i) {
+    const Bits magnitude = element_at<Bits>(numbers, i) & std::numeric_limits<Bits>::max();
+    largest = magnitude > largest ? magnitude : largest;
   }
-  return count;
+  const auto real = std::bit_cast<Real>(largest);
+  return std::isnan(real) ? HUGE_VAL : real;
 }
 
 template <class Real>
@@ -55,10 +60,9 @@ void swap_if_foreign(std::span<std::byte> numbers, const Payload& payload) {
   }
 }
 
-std::int64_t count_not_finite(std::span<const std::byte> numbers, FilePrecision precision,
-                              FilePrecision held_as) {
-  if (precision == FilePrecision::float32) return count_beyond<float>(numbers, FLT_MAX);
-  return count_beyond<double>(numbers, held_as == FilePrecision::float32 ? FLT_MAX : DBL_MAX);
+double largest_magnitude(std::span<const std::byte> numbers, FilePrecision precision) {
+  return precision == FilePrecision::float32 ? largest_of<float, std::int32_t>(numbers)
+                                             : largest_of<double, std::int64_t>(numbers);
 }
 
 std::int64_t count_not_antihermitian(std::span<const std::byte> numbers, FilePrecision precision) {

@@ -22,9 +22,8 @@ T element_at(std::span<const std::byte> bytes, std::size_t index) {
 /// Turns the payload's byte order into this machine's, or back.
 void swap_if_foreign(std::span<std::byte> numbers, const Payload& payload);
 
-/// Counts NaN and the numbers that are infinite as `held_as`.
-std::int64_t count_not_finite(std::span<const std::byte> numbers, FilePrecision precision,
-                              FilePrecision held_as);
+/// Infinity if a number is NaN.
+double largest_magnitude(std::span<const std::byte> numbers, FilePrecision precision);
 
 /// Counts the 3 × 3 matrices that are not anti-Hermitian to single precision.
 std::int64_t count_not_antihermitian(std::span<const std::byte> numbers, FilePrecision precision);

@@ -1,6 +1,10 @@
 #include "io/payload.hpp"
 
+#include <cmath>
+
 #include <quarkos/core/error.hpp>
+
+#include "io/header_text.hpp"
 
 namespace quarkos::detail {
 
@@ -29,6 +33,20 @@ void check_fills_file(const Payload& payload, std::int64_t file_bytes) {
   require(file_bytes == needed, "the file has ", file_bytes, " bytes, but its header (extents ",
           extents_text(payload), ") calls for ", needed, "; it is ",
           file_bytes < needed ? "cut short" : "too long", " or corrupt, so copy it again");
+}
+
+bool starts_with_unit_rows(std::istream& file, const Payload& payload) {
+  constexpr int row_reals = 6;
+  const int size = payload.real_bytes();
+  const std::string rows = read_header_bytes(file, payload.offset, 2 * row_reals * size);
+  std::array<double, 2> norms{};
+  for (int i = 0; i < 2 * row_reals; ++i) {
+    const std::uint64_t bits = decode_unsigned(rows.substr(i * size, size), payload.byte_order);
+    const double real = size == 8 ? std::bit_cast<double>(bits)
+                                  : std::bit_cast<float>(static_cast<std::uint32_t>(bits));
+    norms[i / row_reals] += real * real;
+  }
+  return std::fabs(norms[0] - 1) < 1e-3 && std::fabs(norms[1] - 1) < 1e-3;
 }
 
 }  // namespace quarkos::detail

@@ -7,11 +7,15 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <istream>
 #include <optional>
 
 #include <quarkos/io/format.hpp>
 
 namespace quarkos::detail {
+
+/// As wide as a header may claim them. After check_claims() they fit an int.
+using Extents = std::array<std::int64_t, 4>;
 
 enum class Content { matrices, vector, spinor };
 
@@ -23,8 +27,7 @@ using Checksum = std::array<std::uint32_t, 2>;
 struct Payload {
   FileFormat format = FileFormat::npy;
   Content content = Content::matrices;
-  /// As wide as a header may claim them. After check_claims() they fit an int.
-  std::array<std::int64_t, 4> extents = {};
+  Extents extents = {};
   std::int64_t arrays = 1;
   bool has_leading_axis = false;
   /// Of a matrix. With 2, the third is the conjugate of their cross product.
@@ -32,6 +35,8 @@ struct Payload {
   FilePrecision precision = FilePrecision::float32;
   std::endian byte_order = std::endian::big;
   bool byte_order_is_guess = false;
+  /// Sites run over t, x, y, z, as in openQCD's files, and not over t, z, y, x.
+  bool z_is_fastest = false;
   std::int64_t offset = 0;
 
   ChecksumKind checksum_kind = ChecksumKind::none;
@@ -57,5 +62,9 @@ void check_claims(const Payload& payload);
 
 /// check_claims(), and that the payload ends where the file does.
 void check_fills_file(const Payload& payload, std::int64_t file_bytes);
+
+/// Whether the first link's first two rows have length 1, which a wrong guess of the precision or
+/// the byte order does not give. The payload must lie inside the file.
+bool starts_with_unit_rows(std::istream& file, const Payload& payload);
 
 }  // namespace quarkos::detail

@@ -68,7 +68,8 @@ TEST_F(BadFile, WhatIsNoFileIsNamed) {
 TEST_F(BadFile, OneByteShortGivesBothSizes) {
   for (const FileFormat format : file_formats) {
     writing(path, format)();
-    const std::string whole = contents_of(path);
+    std::string whole = contents_of(path);
+    if (detail::is_lime(whole)) whole.resize(whole.rfind('>') + 1);  // it may lack its padding
     EXPECT_THAT(
         reading_bytes(whole.substr(0, whole.size() - 1)),
         AllOf(refuses(std::to_string(whole.size())), refuses(std::to_string(whole.size() - 1))))
@@ -78,7 +79,7 @@ TEST_F(BadFile, OneByteShortGivesBothSizes) {
 
 TEST_F(BadFile, OneFlippedBitFailsTheChecksum) {
   for (const FileFormat format : file_formats) {
-    if (format == FileFormat::npy) continue;
+    if (format == FileFormat::npy || format == FileFormat::openqcd) continue;
     writing(path, format)();
     std::string bytes = contents_of(path);
     bytes[bytes.size() - 1000] ^= 1;

@@ -30,7 +30,7 @@ class GaugeFile : public WithFolder {
     for (const FileFormat format : file_formats) {
       for (const FilePrecision precision : {FilePrecision::float32, FilePrecision::float64}) {
         const bool wide = precision == FilePrecision::float64;
-        if (wide && format == FileFormat::milc) continue;
+        if (format == (wide ? FileFormat::milc : FileFormat::openqcd)) continue;
         SCOPED_TRACE(std::string(to_string(format)) + (wide ? " float64" : " float32"));
         write_gauge(Space(), in, path, format, {.precision = precision});
         const LinkField<Real, Space> out(Space(), lattice, {.border = {1, 0, 2, 1}, .padding = 3});

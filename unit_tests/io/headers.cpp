@@ -21,7 +21,7 @@ constexpr auto little = std::endian::little;
 
 Payload parse(const std::string& bytes) {
   std::istringstream file(bytes);
-  return detail::parse_gauge_header(file);
+  return detail::parse_gauge_header(file).payload;
 }
 
 std::string complaint(const std::string& bytes) {
@@ -36,6 +36,7 @@ std::string complaint(const std::string& bytes) {
 Payload small_payload(FileFormat format) {
   Payload payload = detail::payload_to_write(format, FilePrecision::float32, {});
   payload.extents = {2, 1, 1, 1};
+  if (format == FileFormat::openqcd) payload.extents = {2, 2, 2, 2};
   payload.plaquette = payload.link_trace = 0;
   return payload;
 }
@@ -132,7 +133,9 @@ TEST(Header, ScidacChecksumsHaveNoLeadingZeros) {
 TEST(Header, EveryCutIsRefused) {
   for (const FileFormat format : file_formats) {
     const std::string whole = small_file(format);
-    for (std::size_t size = 0; size < whole.size(); ++size) {
+    const bool is_lime = format == FileFormat::ildg || format == FileFormat::scidac;
+    const std::size_t without_padding = is_lime ? whole.rfind('>') + 1 : whole.size();
+    for (std::size_t size = 0; size < without_padding; ++size) {
       EXPECT_NE(complaint(whole.substr(0, size)), "") << to_string(format) << ' ' << size;
     }
   }

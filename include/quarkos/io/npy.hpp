@@ -32,8 +32,9 @@ concept NpyKind = StackedKind<Kind> || AnyOf<Kind, kind::Links, kind::Momenta>;
 template <detail::StackedKind Kind>
 std::optional<int> npy_leading_extent(const Lattice& lattice, const std::filesystem::path& path);
 
-/// Fills the interior sites that a field holds, from complex64 or
-/// complex128 of either byte order. If it throws, the field's values are unspecified.
+/// Fills the interior sites that a field holds, from complex64 or complex128 of either byte order.
+/// It refuses NaN, infinity and an array beyond the range of `Real`. If it throws, the field's
+/// values are unspecified.
 template <detail::NpyKind Kind, DoubleOrFloat Real, class Space>
 void read_npy(const ExecutionSpace<Space>& exec, const Field<Kind, Real, Space>& field,
               const std::filesystem::path& path, const ReadOptions& options = {});

@@ -1,0 +1,73 @@
+#include "io/lime_records.hpp"
+
+#include <quarkos/core/error.hpp>
+
+#include "io/formats.hpp"
+#include "io/header_text.hpp"
+
+namespace quarkos::detail {
+namespace {
+
+constexpr std::string_view magic = "\x45\x67\x89\xab";
+constexpr int header_bytes = 144;
+constexpr int type_offset = 16;
+constexpr std::size_t most_records = 1 << 16;
+
+std::int64_t padded(std::int64_t bytes) { return (bytes + 7) / 8 * 8; }
+
+bool only_blanks_follow(std::istream& file, std::int64_t offset) {
+  const std::int64_t rest = size_of(file) - offset;
+  return rest <= 0 ||
+         (rest < header_bytes && trimmed(read_header_bytes(file, offset, rest)).empty());
+}
+
+}  // namespace
+
+bool is_lime(std::string_view start) { return start.starts_with(magic); }
+
+namespace lime {
+
+std::vector<Record> scan_records(std::istream& file) {
+  const std::int64_t size = size_of(file);
+  std::vector<Record> records;
+  int message = 0;
+  for (std::int64_t offset = 0; !only_blanks_follow(file, offset);) {
+    require(records.size() < most_records, "the file has over ", most_records,
+            " LIME records, which is absurd; it is corrupt");
+    const std::string header = read_header_bytes(file, offset, header_bytes);
+    require(is_lime(header), "there is no LIME record at byte ", offset, "; the file is corrupt");
+    const std::string type(trimmed(header.c_str() + type_offset));
+    const std::uint64_t flags = decode_unsigned(header.substr(6, 2), std::endian::big);
+    const std::uint64_t claimed = decode_unsigned(header.substr(8, 8), std::endian::big);
+    require(claimed < std::uint64_t{1} << 62, "the LIME record ", excerpt(type), " claims ",
+            claimed, " bytes, which is absurd; the file is corrupt");
+    const auto bytes = static_cast<std::int64_t>(claimed);
+    offset += header_bytes;
+    require(bytes <= size - offset, "the file has ", size, " bytes, but its LIME record ",
+            excerpt(type), " runs to ", offset + bytes,
+            "; it is cut short or corrupt, so copy it again");
+
+    if ((flags & first) != 0 || (!records.empty() && records.back().ends_message)) ++message;
+    records.push_back({type, offset, bytes, message, (flags & last) != 0});
+    offset += padded(bytes);
+  }
+  return records;
+}
+
+std::string record_header(std::string_view type, std::int64_t bytes, Place place) {
+  const auto number = [](std::uint64_t value, int size) {
+    return encode_unsigned(value, size, std::endian::big);
+  };
+  std::string header = header_text(magic, number(1, 2), number(place, 2), number(bytes, 8), type);
+  header.resize(header_bytes);
+  return header;
+}
+
+std::string text_record(std::string_view type, std::string text, Place place) {
+  const auto bytes = static_cast<std::int64_t>(text.size());
+  text.resize(padded(bytes));
+  return record_header(type, bytes, place) + text;
+}
+
+}  // namespace lime
+}  // namespace quarkos::detail
