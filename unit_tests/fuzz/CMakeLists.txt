@@ -7,11 +7,17 @@ add_library(quarkos_fuzzed_parsers STATIC
   "${library}/core/tuning_cache.cpp"
   "${library}/io/formats.cpp"
   "${library}/io/header_text.cpp"
-  "${library}/io/lime.cpp"
+  "${library}/io/labels.cpp"
+  "${library}/io/lime_fields.cpp"
+  "${library}/io/lime_reader.cpp"
+  "${library}/io/lime_records.cpp"
+  "${library}/io/lime_writer.cpp"
   "${library}/io/milc.cpp"
   "${library}/io/nersc.cpp"
   "${library}/io/npy.cpp"
-  "${library}/io/payload.cpp")
+  "${library}/io/openqcd.cpp"
+  "${library}/io/payload.cpp"
+  "${library}/io/xml_text.cpp")
 target_include_directories(quarkos_fuzzed_parsers
   PUBLIC "${PROJECT_SOURCE_DIR}/include" "${library}" ..)
 target_link_libraries(quarkos_fuzzed_parsers PRIVATE nlohmann_json::nlohmann_json)
@@ -27,7 +33,7 @@ quarkos_set_flags(fuzz_seeds)
 add_test(NAME fuzz.seeds COMMAND fuzz_seeds "${CMAKE_CURRENT_BINARY_DIR}/corpus")
 set_tests_properties(fuzz.seeds PROPERTIES FIXTURES_SETUP fuzz_seeds)
 
-foreach(parser milc nersc lime npy tuning_cache)
+foreach(parser milc nersc lime openqcd npy tuning_cache)
   add_executable(fuzz_${parser} ${parser}.cpp)
   target_link_libraries(fuzz_${parser} PRIVATE quarkos_fuzzed_parsers)
   target_link_options(fuzz_${parser} PRIVATE -fsanitize=fuzzer)

@@ -8,6 +8,7 @@
 
 #include "core/tuning_cache.hpp"
 #include "io/formats.hpp"
+#include "io/lime_records.hpp"
 
 namespace quarkos::test {
 namespace {
@@ -25,8 +26,17 @@ Payload two_sites(FileFormat format, FilePrecision precision = FilePrecision::fl
   return payload;
 }
 
-std::string file_of(const Payload& payload) {
-  const detail::Frame frame = frame_for(payload, {});
+GaugeMetadata labels() {
+  return {.logical_name = "lfn://a",
+          .sequence_number = 5,
+          .ensemble_id = " <&\n",
+          .date = "then",
+          .boundaries = {"", "", "", "ANTIPERIODIC"},
+          .header_entries = {{"a=", "END_HEADER"}}};
+}
+
+std::string file_of(const Payload& payload, const GaugeMetadata& metadata = {}) {
+  const detail::Frame frame = frame_for(payload, {.metadata = metadata});
   return frame.before + std::string(payload.bytes(), '\0') + frame.after;
 }
 
@@ -37,14 +47,15 @@ std::string replaced(std::string text, std::string_view from, std::string_view t
 std::vector<std::string> milc_seeds() {
   Payload big_endian = two_sites(FileFormat::milc);
   big_endian.byte_order = std::endian::big;
-  return {file_of(two_sites(FileFormat::milc)), file_of(big_endian)};
+  return {file_of(two_sites(FileFormat::milc)), file_of(big_endian, labels())};
 }
 
 std::vector<std::string> nersc_seeds() {
   const std::string usual = file_of(two_sites(FileFormat::nersc));
   Payload two_rows = two_sites(FileFormat::nersc, FilePrecision::float64);
   two_rows.rows = 2;
-  return {usual, replaced(file_of(two_rows), "_3x3", ""), replaced(usual, "BIG", "LITTLE"),
+  return {usual, replaced(file_of(two_rows, labels()), "_3x3", ""),
+          replaced(usual, "BIG", "LITTLE"),
           replaced(usual, "FLOATING_POINT = IEEE32BIG", " floating_point=\tieee32\r"),
           replaced(usual, "CHECKSUM = ", "ID =\nCHECKSUM = 0x")};
 }
@@ -54,8 +65,34 @@ std::vector<std::string> lime_seeds() {
   const std::string scidac = file_of(two_sites(FileFormat::scidac, FilePrecision::float64));
   Payload two_rows = two_sites(FileFormat::ildg, FilePrecision::float64);
   two_rows.rows = 2;
-  return {ildg, scidac, scidac + ildg,
+  const auto record = [](const char* type, const std::string& text) {
+    return detail::lime::text_record(type, text, detail::lime::inside);
+  };
+  std::string unit_rows(576, '\0');
+  unit_rows.replace(0, 2, "\x3f\x80").replace(32, 2, "\x3f\x80");
+  const std::string bare = record("ildg-binary-data", unit_rows);
+  const std::string grid =
+      record("grid-format",
+             "<dimension><elem>2</elem><elem>1</elem><elem>1</elem><elem>1</elem></"
+             "dimension><floating_point>IEEE32BIG</floating_point><ensemble_id>a</ensemble_id>");
+  const std::string scalar =
+      record("scidac-private-record-xml", "<typesize>4</typesize><datacount>1</datacount>") +
+      record("scidac-binary-data", "12345678");
+  return {ildg + '\n',
+          scidac,
+          scidac + ildg,
+          bare,
+          grid + bare,
+          scalar + ildg,
+          record("scidac-sitelist", "") + bare,
+          file_of(two_sites(FileFormat::scidac), labels()),
           replaced(file_of(two_rows), "<field>su3gauge</field>", "<rows>      2   </rows>")};
+}
+
+std::vector<std::string> openqcd_seeds() {
+  Payload smallest = two_sites(FileFormat::openqcd, FilePrecision::float64);
+  smallest.extents = {2, 2, 2, 2};
+  return {file_of(smallest)};
 }
 
 std::vector<std::string> npy_seeds() {
@@ -78,6 +115,8 @@ std::vector<std::string> tuning_cache_seeds() {
   const std::string usual = detail::tuning_cache_text(
       {{"quarkos::copy; \"λ\"\n", {{"size", 128}, {"rows", -2147483647}}}, {"b", {}}});
   return {detail::tuning_cache_text({}), usual,
+          "\xef\xbb\xbf"
+          R"({"entries": {"a": {"n": 1}}, "quarkos_tuning_cache": 1})",
           replaced(usual, "128", R"([1.5e3, null, true, {"\ud83d\ude00": "x"}])")};
 }
 
@@ -103,6 +142,7 @@ int main(int argc, char** argv) {
   save(folder / "milc", milc_seeds());
   save(folder / "nersc", nersc_seeds());
   save(folder / "lime", lime_seeds());
+  save(folder / "openqcd", openqcd_seeds());
   save(folder / "npy", npy_seeds());
   save(folder / "tuning_cache", tuning_cache_seeds());
 }

@@ -1,18 +1,18 @@
 // Each failure is expected on every rank, so a rank that went on alone would fail or hang the test.
 
-#include <linux/capability.h>
+#include <fcntl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <cmath>
-#include <csignal>
 
 #include <quarkos/io/gauge_file.hpp>
 #include <quarkos/io/writable.hpp>
 
+#include "core/open_file.hpp"
 #include "io/fixture.hpp"
+#include "io/privileges.hpp"
 #include "io/shared_file.hpp"
 
 namespace quarkos::test {
@@ -20,22 +20,6 @@ namespace {
 
 using testing::AllOf;
 using testing::ElementsAre;
-
-/// While it lives, permissions bind this thread even if it is root's.
-class WithoutPrivileges {
- public:
-  WithoutPrivileges() {
-    EXPECT_EQ(syscall(SYS_capget, &m_header, m_usual.data()), 0);
-    auto fewer = m_usual;
-    fewer[0].effective &= ~(1U << CAP_DAC_OVERRIDE | 1U << CAP_DAC_READ_SEARCH);
-    EXPECT_EQ(syscall(SYS_capset, &m_header, fewer.data()), 0);
-  }
-  ~WithoutPrivileges() { syscall(SYS_capset, &m_header, m_usual.data()); }
-
- private:
-  __user_cap_header_struct m_header{_LINUX_CAPABILITY_VERSION_3, 0};
-  std::array<__user_cap_data_struct, _LINUX_CAPABILITY_U32S_3> m_usual{};
-};
 
 class BadFile : public WithFolder {
  protected:
@@ -122,6 +106,8 @@ TEST_F(BadFile, WhatAFormatCannotHonourIsRefused) {
   file_with("old");
   EXPECT_THAT(writing(path, FileFormat::milc, {.precision = FilePrecision::float64}),
               refuses("single precision only"));
+  EXPECT_THAT(writing(path, FileFormat::openqcd, {.precision = FilePrecision::float32}),
+              refuses("double precision only"));
   EXPECT_THAT(writing(path, FileFormat::nersc, {.logical_name = "x"}), refuses("logical name"));
   EXPECT_THAT(writing(path, FileFormat::ildg, {.chunk_bytes = 0}), refuses("chunk_bytes"));
   EXPECT_THAT(writing(path, static_cast<FileFormat>(9)), refuses("no format 9"));
@@ -175,17 +161,76 @@ TEST_F(BadFile, ADiskWithoutRoomIsFoundBeforeWriting) {
   expect_only_the_old_file();
 }
 
-TEST_F(BadFile, AWriteThatFailsOnOneRankLeavesTheOldFile) {
+TEST_F(BadFile, OneRanksFileSizeLimitIsFoundBeforeItsSignal) {
   file_with("old");
   rlimit usual{};
   getrlimit(RLIMIT_FSIZE, &usual);
-  const rlimit as_if_full{100000, usual.rlim_max};
-  const auto handler = std::signal(SIGXFSZ, SIG_IGN);
-  if (rank == world_size() - 1) setrlimit(RLIMIT_FSIZE, &as_if_full);
-  EXPECT_THAT(writing(path, FileFormat::ildg), refuses("cannot write"));
+  const rlimit low{100000, usual.rlim_max};
+  if (rank == world_size() - 1) setrlimit(RLIMIT_FSIZE, &low);
+  EXPECT_THAT(writing(path, FileFormat::ildg), refuses("file size limit is 100000"));
+  EXPECT_THAT(
+      [&] {
+        check_writable(MPI_COMM_WORLD, {PlannedFile{path, 100001}});
+      },
+      refuses("file size limit is 100000"));
   setrlimit(RLIMIT_FSIZE, &usual);
-  std::signal(SIGXFSZ, handler);
   expect_only_the_old_file();
+}
+
+TEST_F(BadFile, AWriteThatFailsOnOneRankLeavesTheOldFile) {
+  file_with("old");
+  const detail::Communicator& ranks = communicator_of(lattice);
+  const auto write = [&] {
+    detail::write_file(ranks, path, {.format = FileFormat::milc, .extents = {2, 2, 2, 2}}, {},
+                       [&](const std::filesystem::path& temporary, const auto&) {
+                         ranks.collectively([&] {
+                           const detail::OpenFile file(
+                               rank == world_size() - 1 ? "/dev/full" : temporary, O_WRONLY);
+                           file.write(0, std::as_bytes(std::span("new")));
+                         });
+                         return detail::Checksum{};
+                       });
+  };
+  EXPECT_THAT(write, refuses("cannot write the file (No space left on device)"));
+  expect_only_the_old_file();
+}
+
+TEST_F(BadFile, AFileThatEndsEarlyIsNoEndlessRead) {
+  std::array<std::byte, 4> bytes{};
+  const detail::OpenFile file(file_with("old"), O_RDONLY);
+  EXPECT_THAT([&] { file.read(0, bytes); }, refuses("ends at byte 3"));
+}
+
+TEST_F(BadFile, SinglePrecisionRefusesWhatIsBeyondItsRange) {
+  for (const double scale : {1e-200, 1e-40, 1e60}) {
+    SCOPED_TRACE(scale);
+    const auto is_refused = refuses(scale < 1 ? "too small for single" : "too large for single");
+    plain::Links scaled = su3;
+    for (plain::Matrix& link : scaled.values) link = scale * link;
+    file_with(npy_file(scaled));
+    EXPECT_THAT([&] { read_gauge<float>(exec, lattice, path); }, is_refused);
+    read_gauge(exec, links, path);
+    EXPECT_EQ(distance(array_from(links), scaled), 0);
+
+    file_with("old");
+    EXPECT_THAT(writing(path, FileFormat::milc), is_refused);
+    EXPECT_THAT(writing(path, FileFormat::npy, {.precision = FilePrecision::float32}), is_refused);
+    expect_only_the_old_file();
+  }
+}
+
+TEST_F(BadFile, SinglePrecisionTakesZerosAndTinyNumbersBesideOthers) {
+  for (const double last : {0.0, 1e-30}) {
+    plain::Links mostly_tiny = su3;
+    for (plain::Matrix& link : mostly_tiny.values) link = last * 1e-100 * link;
+    mostly_tiny.values.back()(0, 0) = last;  // on one rank only
+    const plain::Links rounded = rounded_to_float(mostly_tiny);
+    file_with(npy_file(mostly_tiny));
+    EXPECT_EQ(distance(array_from(read_gauge<float>(exec, lattice, path)), rounded), 0);
+    read_gauge(exec, links, path);
+    writing(path, FileFormat::milc)();
+    EXPECT_TRUE(contents_of(path) == milc_file(rounded, std::endian::little));
+  }
 }
 
 TEST_F(BadFile, OneRanksOtherArgumentsFailAll) {
@@ -197,6 +242,10 @@ TEST_F(BadFile, OneRanksOtherArgumentsFailAll) {
               refuses("differ from rank 0's"));
   EXPECT_THAT(writing(path, FileFormat::milc, {.chunk_bytes = odd_one ? 0U : 1000U}),
               refuses("on rank 1"));
+  EXPECT_THAT(writing(path, FileFormat::nersc, {.metadata = {.date = odd_one ? "today" : ""}}),
+              refuses("differ from rank 0's"));
+  EXPECT_THAT([&] { read_gauge(exec, links, path, {.ignore_checksum = odd_one}); },
+              refuses("differ from rank 0's"));
   expect_only_the_old_file();
 }
 

@@ -33,11 +33,18 @@ void append(std::string& bytes, plain::Number z, const Encoding& encoding) {
   }
 }
 
-std::array<std::uint32_t, 2> rotated_sums(const std::vector<std::uint32_t>& words) {
+std::array<std::uint32_t, 2> rotated_sums(const std::vector<std::uint32_t>& words,
+                                          MilcSums kind = MilcSums::usual) {
+  const auto rotated = [&](std::uint32_t word, std::size_t by) -> std::uint32_t {
+    if (kind == MilcSums::usual) return std::rotl(word, static_cast<int>(by));
+    if (kind == MilcSums::zeros) return 0;
+    const std::int64_t with_sign = static_cast<std::int32_t>(word);
+    return word << by | with_sign >> (kind == MilcSums::signed_words ? 32 - by : (32 - by) % 32);
+  };
   std::array<std::uint32_t, 2> sums{};
   for (std::size_t i = 0; i < words.size(); ++i) {
-    sums[0] ^= std::rotl(words[i], static_cast<int>(i % 29));
-    sums[1] ^= std::rotl(words[i], static_cast<int>(i % 31));
+    sums[0] ^= rotated(words[i], i % 29);
+    sums[1] ^= rotated(words[i], i % 31);
   }
   return sums;
 }
@@ -130,12 +137,40 @@ double plaquette_of(const plain::Links& u) {
   return sum / (4.5 * static_cast<double>(u.values.size()));
 }
 
-std::string milc_file(const plain::Links& links, std::endian order) {
+plain::Links with_boundary_sign(plain::Links links) {
+  for (const plain::Site& x : plain::all_sites(links.extents)) {
+    if (x[3] == links.extents[3] - 1) links(x, 3) = -1.0 * links(x, 3);
+  }
+  return links;
+}
+
+std::string openqcd_file(const plain::Links& links) {
+  constexpr auto little = std::endian::little;
+  constexpr std::array axes{3, 0, 1, 2};
+  std::string bytes;
+  for (const int axis : axes) bytes += bytes_of(links.extents[axis], 4, little);
+  bytes += bytes_of(std::bit_cast<std::uint64_t>(3 * plaquette_of(links)), 8, little);
+  const auto [nx, ny, nz, nt] = links.extents;
+  for (const auto& [z, y, x, t] : plain::all_sites({nz, ny, nx, nt})) {
+    if ((x + y + z + t) % 2 == 0) continue;
+    for (const int mu : axes) {
+      for (const int steps : {0, -1}) {
+        for (const plain::Number entry :
+             links(plain::shifted({x, y, z, t}, mu, steps), mu).entries) {
+          append(bytes, entry, {8, little});
+        }
+      }
+    }
+  }
+  return bytes;
+}
+
+std::string milc_file(const plain::Links& links, std::endian order, MilcSums sums) {
   const std::string payload = payload_of(links, {4, order});
   std::string header = bytes_of(20103, 4, order);
   for (const int extent : links.extents) header += bytes_of(extent, 4, order);
   header.append(64 + 4, '\0');
-  for (const std::uint32_t sum : rotated_sums(words_of(payload, order)))
+  for (const std::uint32_t sum : rotated_sums(words_of(payload, order), sums))
     header += bytes_of(sum, 4, order);
   return header + payload;
 }
@@ -156,10 +191,10 @@ std::string nersc_file(const plain::Links& links, const Encoding& encoding,
   return file.str();
 }
 
-std::string lime_record(const std::string& type, const std::string& data) {
+std::string lime_record(const std::string& type, const std::string& data, int flags) {
   constexpr auto big = std::endian::big;
   std::string record = bytes_of(0x456789ab, 4, big) + bytes_of(1, 2, big) +
-                       bytes_of(0xc000, 2, big) + bytes_of(data.size(), 8, big) + type;
+                       bytes_of(flags, 2, big) + bytes_of(data.size(), 8, big) + type;
   record.resize(144);
   return record + data + std::string(-data.size() % 8, '\0');
 }

@@ -36,13 +36,27 @@ std::string payload_of(const plain::Vectors& vectors, const Encoding& encoding);
 plain::Links rounded_to_float(plain::Links links);
 double plaquette_of(const plain::Links& u);
 
-std::string milc_file(const plain::Links& links, std::endian order);
+/// With the time links of the last slice negated.
+plain::Links with_boundary_sign(plain::Links links);
+
+/// How a MILC file's writer rotates the words of its sums.
+enum class MilcSums {
+  usual,
+  signed_words,              ///< on a processor that shifts by 32 bits when told to
+  signed_words_short_shift,  ///< on one that takes 32 for 0
+  zeros
+};
+
+std::string milc_file(const plain::Links& links, std::endian order,
+                      MilcSums sums = MilcSums::usual);
+
+std::string openqcd_file(const plain::Links& links);
 
 /// `lines` go between the extents and the checksum.
 std::string nersc_file(const plain::Links& links, const Encoding& encoding,
                        const std::string& lines);
 
-std::string lime_record(const std::string& type, const std::string& data);
+std::string lime_record(const std::string& type, const std::string& data, int flags = 0xc000);
 std::string ildg_format_record(const plain::Site& extents, int bits);
 std::string scidac_checksum_xml(const std::string& payload, std::size_t site_bytes);
 

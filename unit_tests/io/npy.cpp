@@ -94,6 +94,19 @@ TEST_F(Npy, ComponentsLieAlongALeadingAxis) {
   EXPECT_EQ(distance(array_from(odd), on_parity(values, 1)), 0);
 }
 
+TEST_F(Npy, SinglePrecisionMustHoldEachVectorOfSeveral) {
+  const plain::Vectors usual = plain::random_vectors(file_extents, 1, 1);
+  plain::Vectors tiny = usual;
+  for (plain::Vector& value : tiny.values) value = 1e-200 * value;
+  file_with(npy_file("<c16", "2, 10, 2, 6, 4, 3",
+                     payload_of(usual, complex128) + payload_of(tiny, complex128)));
+  const auto is_refused = testing::AllOf(refuses("array 1"), refuses("too small for single"));
+  EXPECT_THAT([&] { read_npy_vectors<float>(exec, lattice, path); }, is_refused);
+  const auto fields = read_npy_vectors<double>(exec, lattice, path);
+  EXPECT_THAT([&] { write_npy(exec, fields, path, {.precision = FilePrecision::float32}); },
+              is_refused);
+}
+
 TEST_F(Npy, OtherShapesAreRefused) {
   const VectorField<double> vector(exec, lattice);
   const std::string payload = payload_of(plain::random_vectors(file_extents, 1, 1), complex128);

@@ -1,9 +1,11 @@
-// Configurations that other codes wrote, against what MILC measures on them.
+// Configurations that other codes and earlier releases wrote.
 
 #include <quarkos/gauge/observables.hpp>
 #include <quarkos/io/gauge_file.hpp>
+#include <quarkos/io/npy.hpp>
 
-#include "support/fields.hpp"
+#include "core/tuning_cache.hpp"
+#include "io/fixture.hpp"
 
 namespace quarkos::test {
 namespace {
@@ -56,6 +58,88 @@ TEST(Samples, GiveTheirPublishedFiguresOnEveryGrid) {
       EXPECT_NEAR(found.link_trace, sample.expected.link_trace, sample.tolerance);
     }
   }
+}
+
+/// Files that hold the field of the first release's links.npy.
+class OneField : public WithFolder {
+ protected:
+  static constexpr plain::Site extents{2, 4, 2, 6};
+
+  static std::filesystem::path released() { return *data_folder() / "released" / "baae323"; }
+  static std::filesystem::path dialect(const char* name) {
+    return *data_folder() / "dialects" / name;
+  }
+
+  /// On every grid.
+  GaugeFileInfo expect_the_field(const std::filesystem::path& file,
+                                 const ReadOptions& options = {}) {
+    GaugeFileInfo info{};
+    for (const Lattice& split : every_decomposition(extents)) {
+      SCOPED_TRACE(file.string() + ", " + describe(split));
+      const LinkField<double> links(exec, split);
+      read_npy(exec, links, released() / "links.npy");
+      const plain::Links original = array_from(links);
+      info = read_gauge(exec, links, file, options);
+      const bool rounded = info.precision == FilePrecision::float32;
+      EXPECT_EQ(distance(array_from(links), rounded ? rounded_to_float(original) : original), 0);
+    }
+    return info;
+  }
+};
+
+TEST_F(OneField, LoadsFromEveryDialect) {
+  QUARKOS_SKIP_WITHOUT_DATA();
+  for (const std::string name :
+       {"signed_checksum.milc", "zero_checksum.milc", "bare.lime", "unpadded.ildg",
+        "trailing_newline.ildg", "grid_checkpoint.scidac", "after_another_field.scidac",
+        "precision_name.scidac", "boundary_sign.scidac", "links.openqcd", "two_fields.ildg"}) {
+    SCOPED_TRACE(name);
+    const GaugeFileInfo info = expect_the_field(dialect(name.c_str()));
+    const bool has_none = name == "zero_checksum.milc" || name == "bare.lime";
+    EXPECT_EQ(info.checksum, has_none ? ChecksumState::none : ChecksumState::verified);
+    EXPECT_EQ(info.gauge_fields, name == "two_fields.ildg" ? 2 : 1);
+    EXPECT_EQ(info.boundary_sign_removed, name == "boundary_sign.scidac");
+  }
+  EXPECT_THROW(inspect_gauge(MPI_COMM_WORLD, dialect("bare.lime")), MissingExtents);
+
+  const Lattice whole(coords_of(extents), MPI_COMM_WORLD);
+  for (const char* name : {"placeholder_checksum.ildg", "damaged_checksum_first.ildg"}) {
+    EXPECT_THROW(read_gauge<double>(exec, whole, dialect(name)), ChecksumMismatch) << name;
+  }
+  EXPECT_EQ(
+      expect_the_field(dialect("placeholder_checksum.ildg"), {.ignore_checksum = true}).checksum,
+      ChecksumState::ignored);
+}
+
+TEST_F(OneField, LoadsFromTheFirstReleaseAndIsWrittenAsThen) {
+  QUARKOS_SKIP_WITHOUT_DATA();
+  const Lattice whole(coords_of(extents), MPI_COMM_WORLD);
+  const auto links = read_gauge<double>(exec, whole, released() / "links.npy");
+  for (const FileFormat format : file_formats) {
+    if (format == FileFormat::openqcd) continue;
+    const auto file = released() / (std::string("links.") + to_string(format));
+    const GaugeFileInfo info = expect_the_field(file);
+    EXPECT_EQ(info.format, format);
+    EXPECT_EQ(info.checksum,
+              format == FileFormat::npy ? ChecksumState::none : ChecksumState::verified);
+    EXPECT_EQ(info.metadata, GaugeMetadata{}) << file;
+
+    write_gauge(exec, links, path, format);
+    // The last digits of NERSC's figures depend on the build.
+    const auto without_figures = [&](std::string bytes) {
+      if (format != FileFormat::nersc) return bytes;
+      const std::size_t first = bytes.find("LINK_TRACE");
+      return bytes.erase(first, bytes.find("SEQUENCE_NUMBER") - first);
+    };
+    EXPECT_TRUE(without_figures(contents_of(path)) == without_figures(contents_of(file))) << file;
+  }
+}
+
+TEST_F(OneField, TheFirstReleasesTuningCacheKeepsEveryEntry) {
+  QUARKOS_SKIP_WITHOUT_DATA();
+  const std::string text = contents_of(released() / "tuning.json");
+  EXPECT_TRUE(detail::is_tuning_cache(text));
+  EXPECT_EQ(detail::tuning_cache_text(detail::parse_tuning_cache(text)), text);
 }
 
 }  // namespace

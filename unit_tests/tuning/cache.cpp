@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <thread>
@@ -60,10 +61,11 @@ TEST(CacheText, IgnoresOtherVersionsAndWhatPassesItsLimits) {
   }
 }
 
-TEST(CacheText, IsKnownByItsStart) {
+TEST(CacheText, IsKnownByItsVersionKey) {
   EXPECT_TRUE(detail::is_tuning_cache("{\r\n  \"quarkos_tuning_cache\" : 1, \"entries\": {}}"));
   EXPECT_TRUE(detail::is_tuning_cache(std::string(4096, '\0')));
   EXPECT_FALSE(detail::is_tuning_cache("srun quarkos --tuning-cache \"quarkos_tuning_cache\": 1"));
+  EXPECT_FALSE(detail::is_tuning_cache(R"({"entries": {"quarkos_tuning_cache": 1}})"));
   EXPECT_FALSE(detail::is_tuning_cache(std::string(4096, '\0') + "data"));
 }
 
@@ -100,10 +102,56 @@ TEST_F(CacheFile, KeepsALinkAndThePermissions) {
   });
 }
 
+TEST_F(CacheFile, LoadsAsAnEditorOrAJsonToolSavesIt) {
+  const std::string entries =
+      "\"entries\": {\r\n\t\"b\": {\r\n\t\t\"size\": 64\r\n\t},\r\n"
+      R"("a \u0022quoted\" key": {"size": 128, "rows": -1}})";
+  const std::string version = "\"quarkos_tuning_cache\" : 1";
+  TuningCache three = two;
+  three["c"] = {{"size", 1}};
+  for (const char* mark : {"", "\xef\xbb\xbf"}) {
+    for (const std::string& keys : {detail::concatenate(version, ",\r\n", entries),
+                                    detail::concatenate(entries, ",\r\n", version)}) {
+      const detail::TuningFile file(
+          file_with(detail::concatenate(mark, "{\r\n", keys, "\r\n}\r\n")));
+      EXPECT_EQ(parse_tuning_cache(file.text()), two) << keys;
+      on_first_rank([&] { file.merge({{"c", three["c"]}}); });
+      EXPECT_EQ(entries_in(path), three) << keys;
+    }
+  }
+}
+
+TEST_F(CacheFile, FollowsADanglingLink) {
+  on_first_rank([&] {
+    fs::create_symlink("real", path);
+    detail::TuningFile(path).merge(two);
+    EXPECT_TRUE(fs::is_symlink(path));
+    EXPECT_EQ(entries_in(folder / "real"), two);
+  });
+}
+
+TEST_F(CacheFile, StaysWholeUnderAFileSizeLimit) {
+  on_first_rank([&] {
+    const detail::TuningFile file(path);
+    const std::string before = file.text();
+    rlimit usual{};
+    getrlimit(RLIMIT_FSIZE, &usual);
+    const rlimit low{before.size(), usual.rlim_max};
+    setrlimit(RLIMIT_FSIZE, &low);
+    const bool is_refused = testing::Value([&] { file.merge(two); }, refuses("file size limit"));
+    setrlimit(RLIMIT_FSIZE, &usual);
+    EXPECT_TRUE(is_refused);
+    EXPECT_EQ(file.text(), before);
+    EXPECT_EQ(names_in(folder).size(), 1);
+  });
+}
+
 TEST_F(CacheFile, LeavesANewerFormatAlone) {
-  const std::string newer = R"({"quarkos_tuning_cache": 12, "choices": []})";
-  detail::TuningFile(file_with(newer)).merge(two);
-  EXPECT_EQ(contents_of(path), newer);
+  for (const std::string newer : {R"({"quarkos_tuning_cache": 12, "choices": []})",
+                                  "\xef\xbb\xbf{\"choices\": [], \"quarkos_tuning_cache\": 2}"}) {
+    detail::TuningFile(file_with(newer)).merge(two);
+    EXPECT_EQ(contents_of(path), newer);
+  }
 }
 
 TEST_F(CacheFile, ReadsAFileThatItCannotWrite) {
