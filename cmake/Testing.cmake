@@ -26,3 +26,21 @@ function(quarkos_add_mpi_test name)
                          PROCESSORS ${ranks} TIMEOUT 600 SKIP_RETURN_CODE 77)
   endforeach()
 endfunction()
+
+# quarkos_add_failing_test(name pattern [STATUS n] [RANKS n] COMMAND target args...) adds a test of a
+# program that must end with that message. Without RANKS it runs with no launcher.
+function(quarkos_add_failing_test name pattern)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "STATUS;RANKS" "COMMAND")
+  list(POP_FRONT arg_COMMAND target)
+  set(command $<TARGET_FILE:${target}>)
+  if(arg_RANKS)
+    set(command ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${arg_RANKS} ${MPIEXEC_PREFLAGS}
+                ${command} ${MPIEXEC_POSTFLAGS})
+  endif()
+  list(APPEND command ${arg_COMMAND})
+  add_test(NAME ${name}
+           COMMAND ${CMAKE_COMMAND} "-DCOMMAND=${command}" "-DPATTERN=${pattern}"
+                   "-DSTATUS=${arg_STATUS}" -P "${PROJECT_SOURCE_DIR}/cmake/ExpectFailure.cmake")
+  set_tests_properties(${name} PROPERTIES TIMEOUT 120
+                       ENVIRONMENT "${QUARKOS_TEST_ENVIRONMENT};OMP_NUM_THREADS=1")
+endfunction()

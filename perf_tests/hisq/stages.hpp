@@ -19,11 +19,12 @@ struct StageInputs {
   Smearing<Real, Space> smearing;
 
   explicit StageInputs(const Lattice& lattice)
-      : links(exec, lattice, {.border = lattice.border(2)}),
+      : links(exec, lattice,
+              {.border = lattice.border(2), .conventions = {.staggered_phases = true}}),
         outer(exec, lattice, links.options()),
         out(exec, lattice),
         smearing(exec, lattice, {.borders_are_filled = true}) {
-    copy(exec, links, shared_links(lattice));
+    apply_conventions(exec, links, shared_links(lattice));
     fill_border(exec, links);
     Kokkos::deep_copy(exec, outer.view(), links.view());
   }

@@ -44,6 +44,14 @@ LinkField<double> links_of() {
   return links;
 }
 
+LinkField<double> with_phases(const LinkField<double>& bare) {
+  LinkField<double> links(DefaultSpace{}, bare.lattice(),
+                          {.conventions = {.staggered_phases = true}});
+  apply_conventions(DefaultSpace{}, links, bare);
+  DefaultSpace().fence();  // the bare links may end here
+  return links;
+}
+
 void measure_with_traffic(benchmark::State& state, const Lattice& lattice,
                           const std::function<void()>& step, int calls_between_fences) {
   Traffic traffic;
@@ -59,7 +67,7 @@ void measure_with_traffic(benchmark::State& state, const Lattice& lattice,
 
 template <Part Which, Overlap Mode>
 void time_dslash(benchmark::State& state) {
-  const LinkField<double> links = links_of<Which>();
+  const LinkField<double> links = with_phases(links_of<Which>());
   const Lattice& lattice = links.lattice();
   const LinkField<double> long_links(DefaultSpace{}, lattice, {.conventions = {.hops = 3}});
   Kokkos::deep_copy(DefaultSpace{}, long_links.view(), links.view());

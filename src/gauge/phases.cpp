@@ -47,9 +47,10 @@ void require_phases(const char* call, Phases found) {
 
 void require_declared_phases(const char* call, Phases found, const FieldBase& links) {
   const bool declared = links.conventions().staggered_phases;
-  require(!declared || found != Phases::absent, call,
-          ": the field declares staggered phases, but its links lack them; put them on with "
-          "apply_conventions, or use a field that declares none");
+  require(
+      !declared || found != Phases::absent, call,
+      ": the field declares staggered phases, but its links lack them, which gives wrong signs "
+      "and singular links; put them on with apply_conventions, or use a field that declares none");
   require(declared || found != Phases::present, call,
           ": the links contain staggered phases, but their field does not declare them; load them "
           "into one that does");

@@ -1,1 +1,1 @@
-quarkos_add_unit_test(core arithmetic.cpp communicator.cpp)
+quarkos_add_unit_test(core arithmetic.cpp communicator.cpp machine.cpp)

@@ -22,6 +22,18 @@ TEST(Communicator, IsAPrivateDuplicate) {
   EXPECT_THAT([] { const detail::Communicator none(MPI_COMM_NULL); }, refuses("MPI_COMM_NULL"));
 }
 
+TEST(Communicator, DoesNotInheritALeaveToIgnoreErrors) {
+  MPI_Comm lenient = MPI_COMM_NULL;
+  MPI_Comm_dup(MPI_COMM_WORLD, &lenient);
+  MPI_Comm_set_errhandler(lenient, MPI_ERRORS_RETURN);
+  const detail::Communicator ranks(lenient);
+  MPI_Errhandler handler = MPI_ERRHANDLER_NULL;
+  MPI_Comm_get_errhandler(ranks.handle(), &handler);
+  EXPECT_EQ(handler, MPI_ERRORS_ARE_FATAL);
+  MPI_Errhandler_free(&handler);
+  MPI_Comm_free(&lenient);
+}
+
 TEST(Communicator, ThrowsTheFirstFailureOnAllRanks) {
   const detail::Communicator ranks(MPI_COMM_WORLD);
   for (int first = 0; first < ranks.size(); ++first) {

@@ -1,4 +1,4 @@
-quarkos_add_unit_test(dirac reference.cpp staggered.cpp wilson.cpp)
+quarkos_add_unit_test(dirac phases.cpp reference.cpp staggered.cpp wilson.cpp)
 if(NOT Kokkos_ENABLE_CUDA)
   target_sources(test_dirac PRIVATE gpu_layout_on_host.cpp)
 endif()

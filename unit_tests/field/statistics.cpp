@@ -5,6 +5,7 @@
 #include <cmath>
 #include <complex>
 #include <cstdint>
+#include <set>
 
 #include <quarkos/field/random.hpp>
 #include <quarkos/field/reduce.hpp>
@@ -70,11 +71,38 @@ TEST(Gaussian, HasTheMomentsOfIndependentNumbers) {
   }
 }
 
+TEST(Gaussian, SharesNoNumberBetweenSeedsStreamsOrUses) {
+  const DefaultSpace exec;
+  const Lattice lattice({4, 2, 2, 6}, MPI_COMM_WORLD);
+  std::set<double> seen;
+  std::size_t drawn = 0;
+  const auto note = [&](const auto& field) {
+    for (const auto& value : array_from(field).values) {
+      seen.insert(value.entries[1].real());  // off a matrix's diagonal
+      ++drawn;
+    }
+  };
+  const auto draw = [&](const auto& field, Seed seed) {
+    fill_gaussian(exec, field, seed);
+    note(field);
+  };
+  for (const std::uint64_t value : {1, 2}) {
+    for (const std::uint32_t stream : {0U, 1U, 2U, 1U << 16, UINT32_MAX}) {
+      const Seed seed{value, stream};
+      draw(VectorField<double>(exec, lattice, {.components = 3}), seed);
+      draw(SpinorField<double>(exec, lattice), seed);
+      draw(MatrixField<double>(exec, lattice), seed);
+      draw(LinkField<double>(exec, lattice), seed);
+    }
+  }
+  EXPECT_EQ(seen.size(), drawn);
+}
+
 TEST(Gaussian, TellsSitesApartPast32Bits) {
   const Geometry geometry = Lattice({256, 256, 256, 512}, MPI_COMM_SELF).geometry();
   const std::int64_t far = geometry.global_index({0, 0, 0, 256});
   EXPECT_EQ(far, std::int64_t{1} << 32);
-  const detail::GaussianSource source{1};
+  const detail::GaussianSource source{1, detail::RandomUse::vectors};
   EXPECT_NE(source.draw<ColorVector<double>>(0, 0)[0].re,
             source.draw<ColorVector<double>>(far, 0)[0].re);
 }

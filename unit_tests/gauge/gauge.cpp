@@ -5,6 +5,8 @@
 #include <cmath>
 #include <limits>
 
+#include <quarkos/field/copy.hpp>
+#include <quarkos/gauge/momentum.hpp>
 #include <quarkos/gauge/observables.hpp>
 #include <quarkos/gauge/staple.hpp>
 #include <quarkos/gauge/unitary.hpp>
@@ -152,8 +154,40 @@ TYPED_TEST(Gauge, ReunitarizesByGramSchmidt) {
   const auto field = field_from<typename TestFixture::Links>(links, this->lattice);
   auto expected = array_from(field);
   for (plain::Matrix& link : expected.values) link = gram_schmidt(link);
-  reunitarize(this->exec, field);
+  double furthest = 0;
+  for (const plain::Matrix& change : plain::added(array_from(field), -1, expected).values) {
+    furthest = std::max(furthest, std::sqrt(trace(adjoint(change) * change).real()));
+  }
+  EXPECT_NEAR(distance_from_su3(this->exec, field), furthest, 1e-14);
+  reunitarize(this->exec, field, 1.001 * furthest);
   EXPECT_LE(plain::distance(array_from(field), expected), 4 * this->epsilon);
+  EXPECT_LE(distance_from_su3(this->exec, field), 8 * this->epsilon);
+}
+
+TYPED_TEST(Gauge, RefusesByDefaultToReunitarizeWhatIsNoGaugeField) {
+  const auto su3 = plain::random_su3(extents, 4, 4);
+  const auto reunitarized = [&](const plain::Links& links) {
+    reunitarize(this->exec, field_from<typename TestFixture::Links>(links, this->lattice));
+  };
+  EXPECT_THAT([&] { reunitarized(plain::with_phases(su3)); }, refuses("further than 0.001"));
+  EXPECT_THAT([&] { reunitarized(plain::added(su3, 0.125, su3)); }, refuses("further than 0.001"));
+  EXPECT_NO_THROW(reunitarized(plain::added(su3, 1e-5, su3)));
+}
+
+TYPED_TEST(Gauge, MeasuresLinksWithoutTheFactorsThatTheyDeclare) {
+  using Links = typename TestFixture::Links;
+  const auto bare = plain::random_su3(extents, 4, 3);
+  const GaugeObservables expected = plain_observables(bare);
+  const LinkConventions conventions{true, TimeBoundary::antiperiodic, 2, 0.5};
+  for (const Lattice& lattice : every_decomposition(extents)) {
+    SCOPED_TRACE(describe(lattice));
+    const Links declared(this->exec, lattice, {.conventions = conventions});
+    apply_conventions(this->exec, declared, field_from<Links>(bare, lattice));
+    const GaugeObservables measured = measure_gauge(this->exec, declared);
+    EXPECT_NEAR(measured.plaquette_spatial, expected.plaquette_spatial, 8 * this->epsilon);
+    EXPECT_NEAR(measured.plaquette_temporal, expected.plaquette_temporal, 8 * this->epsilon);
+    EXPECT_NEAR(measured.link_trace, expected.link_trace, 8 * this->epsilon);
+  }
 }
 
 TYPED_TEST(Gauge, RefusesToReunitarizeABrokenLinkAndChangesNone) {
@@ -181,6 +215,30 @@ TYPED_TEST(Gauge, DrawsSu3LinksThatDoNotDependOnTheGrid) {
   EXPECT_GT(plain::distance(alone, this->random_links(this->lattice, 7, 0.2)), 0.1);
   for (const Lattice& lattice : every_decomposition(extents)) {
     EXPECT_EQ(plain::distance(this->random_links(lattice, 6, 0.2), alone), 0) << describe(lattice);
+  }
+}
+
+TEST(RandomLinks, AreIndependentOfGaussianLinksAndMomentaOfTheSameSeed) {
+  const DefaultSpace exec;
+  const Lattice lattice(coords_of(extents), MPI_COMM_WORLD);
+  const LinkField<double> su3(exec, lattice);
+  const LinkField<double> gaussian(exec, lattice);
+  const MomentumField<double> momenta(exec, lattice);
+  fill_random_links(exec, su3, 5, 10);
+  fill_gaussian(exec, gaussian, 5);
+  fill_gaussian_momenta(exec, momenta, 5);
+  const std::array fields{array_from(su3), array_from(gaussian), array_from(momenta)};
+  const auto count = static_cast<double>(fields[0].values.size());
+  // Numbers from one stream would go to the first row in the same order, or shifted by one.
+  for (int i = 0; i < 3; ++i) {
+    for (int shift = -1; shift <= 1; ++shift) {
+      plain::Number sum = 0;
+      for (std::size_t n = 0; n < fields[0].values.size(); ++n) {
+        sum +=
+            conj(fields[i].values[n].entries[1]) * fields[(i + 1) % 3].values[n].entries[1 + shift];
+      }
+      EXPECT_LT(std::abs(sum), 4 * std::sqrt(count)) << i << ", " << shift;
+    }
   }
 }
 

@@ -65,7 +65,7 @@ TYPED_TEST(HisqLinks, ForgottenPhasesAreAnErrorOnAllRanks) {
   // The field claims to have its phases, so none are added.
   const auto unit = field_from<Links>({extents, 4, plain::unit_matrix()}, lattice,
                                       {.conventions = {true, TimeBoundary::antiperiodic}});
-  EXPECT_THAT([&] { hisq.smear(unit); }, refuses("1536 links are singular"));
+  EXPECT_THAT([&] { hisq.smear(unit); }, refuses("its links lack them"));
   EXPECT_THAT([&] { hisq.fat_links(); }, refuses("call smear first"));
 }
 

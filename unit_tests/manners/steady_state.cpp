@@ -98,10 +98,12 @@ TEST_F(SteadyState, OfLinksAndForces) {
 TEST_F(SteadyState, OfOperatorsAndSolvers) {
   const VectorField<double> x(exec, lattice);
   const VectorField<double> y(exec, lattice);
-  StaggeredDslash<double> dslash(exec, links, links);
-  StaggeredDslash<Half> sloppy(exec, links, links);
+  const LinkField<double> phased(exec, lattice, {.conventions = {.staggered_phases = true}});
+  apply_conventions(exec, phased, links);
+  StaggeredDslash<double> dslash(exec, phased, phased);
+  StaggeredDslash<Half> sloppy(exec, phased, phased);
   expect_manners("StaggeredDslash", [&] {
-    dslash.set_links(links, links);
+    dslash.set_links(phased, phased);
     dslash.apply(x, source);
   });
   StaggeredSolver solver(dslash, sloppy);

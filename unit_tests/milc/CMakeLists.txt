@@ -39,16 +39,12 @@ set_tests_properties(milc.serial PROPERTIES TIMEOUT 600
 
 # add_misuse_test(name serial|mpi pattern)
 function(add_misuse_test name machine pattern)
-  set(command $<TARGET_FILE:test_milc_serial> ${name})
+  set(program COMMAND test_milc_serial)
   if(machine STREQUAL "mpi")
-    set(command ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 2 ${MPIEXEC_PREFLAGS}
-                $<TARGET_FILE:test_milc> ${MPIEXEC_POSTFLAGS} ${name})
+    set(program RANKS 2 COMMAND test_milc)
   endif()
-  add_test(NAME milc_error.${name}
-           COMMAND ${CMAKE_COMMAND} "-DCOMMAND=${command}" "-DPATTERN=${pattern}"
-                   -P "${CMAKE_CURRENT_SOURCE_DIR}/expect_error.cmake")
-  set_tests_properties(milc_error.${name} PROPERTIES TIMEOUT 120
-                       ENVIRONMENT "${QUARKOS_TEST_ENVIRONMENT};OMP_NUM_THREADS=1")
+  quarkos_add_failing_test(milc_error.${name} "quarkos: error on rank [0-9]+ in ${pattern}" STATUS 1
+                           ${program} ${name})
 endfunction()
 
 add_misuse_test(grid mpi "qudaInit: .*needs 4 ranks")

@@ -37,7 +37,8 @@ class StaggeredSolve : public testing::Test {
   DefaultSpace exec;
   Lattice lattice{coords_of(extents), MPI_COMM_WORLD};
   plain::Links fat = with_phases(plain::random_su3(extents, 4, 1, 2));
-  plain::Links naik = with_conventions(plain::random_su3(extents, 4, 2), {.scale = -1.0 / 24});
+  plain::Links naik = with_conventions(plain::random_su3(extents, 4, 2),
+                                       {.staggered_phases = true, .scale = -1.0 / 24});
   StaggeredDslash<typename T::Real> dslash = dslash_on<typename T::Real>(lattice);
   StaggeredDslash<typename T::Sloppy> sloppy = dslash_on<typename T::Sloppy>(lattice);
   StaggeredSolver<typename T::Real, typename T::Sloppy> solver{dslash, sloppy};

@@ -13,3 +13,17 @@ endforeach()
 target_link_libraries(check_headers PRIVATE Quarkos::quarkos)
 target_compile_options(check_headers PRIVATE -fsyntax-only)
 quarkos_set_flags(check_headers)
+
+# add_kokkos_test(name version devices pattern) expects configuring to stop with that message.
+function(add_kokkos_test name version devices pattern)
+  add_test(NAME structure.refuses_${name}
+           COMMAND ${CMAKE_COMMAND} -DKokkos_VERSION=${version} "-DKokkos_DEVICES=${devices}"
+                   -P "${PROJECT_SOURCE_DIR}/cmake/CheckKokkos.cmake")
+  set_tests_properties(structure.refuses_${name} PROPERTIES
+                       PASS_REGULAR_EXPRESSION "CMake Error.*${pattern}")
+endfunction()
+
+add_kokkos_test(hip 4.7.1 "HIP;SERIAL" "the HIP back end")
+add_kokkos_test(sycl 5.0.2 "OPENMP;SYCL" "the SYCL back end")
+add_kokkos_test(old_cuda 3.7.2 "CUDA" "With CUDA, Quarkos needs Kokkos 4")
+add_kokkos_test(old_kokkos 3.3.1 "OPENMP" "needs Kokkos 3.4")

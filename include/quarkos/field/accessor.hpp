@@ -17,6 +17,9 @@ namespace quarkos {
 template <class Raw>
 class Accessor {
  public:
+  using Real = typename Raw::Real;
+  using Value = typename Raw::Value;
+
   Accessor(const Raw& raw, const detail::Coverage& coverage) : m_raw(raw), m_coverage(coverage) {}
 
   KOKKOS_FORCEINLINE_FUNCTION auto operator()(const Coords& x, int component = 0) const {

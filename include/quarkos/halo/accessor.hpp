@@ -23,6 +23,9 @@ struct StoredRecord {
 template <class Local, class Operation>
 class InteriorAccessor {
  public:
+  using Real = typename Local::Real;
+  using Value = typename Local::Value;
+
   InteriorAccessor(const Local& field, const Operation& operation)
       : m_local(field), m_operation(operation) {}
 
@@ -63,6 +66,9 @@ class GhostedAccessor {
   static constexpr bool unchanged = std::is_same_v<Operation, Unchanged>;
 
  public:
+  using Real = typename Local::Real;
+  using Value = typename Local::Value;
+
   GhostedAccessor(const InteriorAccessor<Local, Operation>& interior, const Codec& codec,
                   const Slots& incoming, const SlotMap& map, const FaceMap& faces)
       : m_interior(interior), m_codec(codec), m_incoming(incoming), m_map(map), m_faces(faces) {}

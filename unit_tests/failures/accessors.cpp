@@ -1,0 +1,70 @@
+// usage: test_accessors CASE
+//
+// A user's kernel that reads one site along t. Each case but "ghosts" must end the program.
+
+#include <mpi.h>
+
+#include <cstdlib>
+#include <string>
+#include <vector>
+
+#include <quarkos/halo/halo.hpp>
+
+using namespace quarkos;
+using Vectors = VectorField<double>;
+
+template <class In>
+struct ReadOne {
+  Vectors::accessor_type out;
+  In in;
+  Coords x;
+  int component;
+
+  KOKKOS_FUNCTION void operator()(int /*call*/) const { out.store({}, 0, in(x, component)); }
+};
+
+namespace {
+
+void run(const std::string& name) {
+  const Kokkos::DefaultExecutionSpace exec;
+  const Lattice lattice({4, 4, 4, 8}, MPI_COMM_WORLD, {.grid = {1, 1, 1, 0}});
+  const Coords beyond{0, 0, 0, lattice.local_extents()[3]};
+  const Vectors out(exec, lattice);
+  const auto read = [&]<class In>(const In& in, const Coords& x, int component = 0) {
+    Kokkos::parallel_for("test::read_one", 1, ReadOne<In>{out.accessor(), in, x, component});
+    Kokkos::fence();
+  };
+
+  const Vectors plain(exec, lattice);
+  const Vectors bordered(exec, lattice, {.border = {1, 0, 0, 1}});
+  Halo halo(exec, plain, HaloOptions::around(lattice.border(1)));
+  halo.start(plain, Faces::beyond(Axis::t, Side::upper));
+  halo.finish();
+  std::vector<double> array(6 * lattice.local_volume());
+
+  if (name == "ghosts") {
+    read(plain.accessor(), {-5, 4, 9, 0});
+    read(bordered.accessor(), hop(beyond, 0, -1));
+    read(halo.accessor(plain), hop(beyond, 0, -1));
+  }
+  if (name == "split_axis") read(plain.accessor(), beyond);
+  if (name == "past_border") read(bordered.accessor(), {-2, 0, 0, 0});
+  if (name == "past_halo") read(halo.accessor(plain), hop(beyond, 3));
+  if (name == "masked_face") read(halo.accessor(plain), {0, 0, 0, -1});
+  if (name == "interior") read(halo.interior_accessor(plain), beyond);
+  if (name == "host_array") HostVectors<double>(array.data(), lattice).accessor()(beyond);
+  if (name == "parity") read(Vectors(exec, lattice, {.parity = Parity::odd}).accessor(), {});
+  if (name == "component") read(plain.accessor(), {}, 1);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  MPI_Init(&argc, &argv);
+  {
+    const Kokkos::ScopeGuard kokkos(argc, argv);
+    run(argc > 1 ? argv[1] : "ghosts");
+  }
+  MPI_Finalize();
+  return EXIT_SUCCESS;
+}
