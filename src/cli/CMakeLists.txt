@@ -10,10 +10,16 @@ target_include_directories(quarkos_cli_text PRIVATE "${PROJECT_SOURCE_DIR}/inclu
                            "${PROJECT_SOURCE_DIR}/src")
 target_link_libraries(quarkos_cli_text PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 
-add_executable(quarkos_cli apply.cpp convert.cpp force.cpp force_check.cpp gauge_force.cpp info.cpp
-               main.cpp outputs.cpp smear.cpp solve.cpp)
+# Apart from main(), so that tests can call the commands and watch them.
+add_library(quarkos_cli_commands OBJECT apply.cpp convert.cpp force.cpp force_check.cpp
+            gauge_force.cpp gauge_input.cpp info.cpp interruption.cpp memory_check.cpp
+            memory_limits.cpp memory_needs.cpp outputs.cpp scaling.cpp smear.cpp solve.cpp)
+target_link_libraries(quarkos_cli_commands PUBLIC Quarkos::quarkos)
+quarkos_set_flags(quarkos_cli_commands)
+
+add_executable(quarkos_cli main.cpp)
 set_target_properties(quarkos_cli PROPERTIES OUTPUT_NAME quarkos)
-target_link_libraries(quarkos_cli PRIVATE quarkos_cli_text Quarkos::quarkos)
+target_link_libraries(quarkos_cli PRIVATE quarkos_cli_commands quarkos_cli_text)
 quarkos_set_flags(quarkos_cli)
 
 if(BUILD_SHARED_LIBS)

@@ -9,63 +9,29 @@
 
 #include <quarkos/core/error.hpp>
 
-#include "program/numbers.hpp"
+#include "option_types.hpp"
 
 namespace quarkos::cli {
 namespace {
 
-constexpr const char* gauge_file_help = "Gauge field: MILC v5, NERSC, ILDG, SciDAC or .npy";
+using program::WholeNumbers;
 
-/// An option whose one word `store` takes, or turns down as not being `expected`.
-template <class Store>
-CLI::Option* add(CLI::App& app, const std::string& name, const std::string& type,
-                 const std::string& expected, const std::string& help, Store store) {
-  const auto take = [=](const std::string& text) {
-    if (!store(text)) throw CLI::ValidationError(name, '"' + text + "\" is not " + expected);
-  };
-  return app.add_option_function<std::string>(name, take, help)->type_name(type);
-}
-
-CLI::Option* add_four(CLI::App& app, const std::string& name, Four& four, const std::string& help) {
-  return add(app, name, "X,Y,Z,T", "four whole numbers, as in 4,4,4,8, 4x4x4x8 or 4^3x8", help,
-             [&four](const std::string& text) {
-               const auto numbers = program::split_extents(text);
-               if (numbers.size() == 4) std::copy_n(numbers.begin(), 4, four.begin());
-               return numbers.size() == 4;
-             });
-}
-
-template <class Number, class Target>
-CLI::Option* add_number(CLI::App& app, const std::string& name, Target& target,
-                        const std::string& help) {
-  const char* expected = std::is_integral_v<Number> ? "a whole number from 0" : "a finite number";
-  return add(app, name, "NUMBER", expected, help, [&target](const std::string& text) {
-    const auto numbers = program::split_numbers<Number>(text, "");
-    if (!numbers.empty()) target = numbers[0];
-    return !numbers.empty();
-  });
-}
-
-CLI::Option* add_list(CLI::App& app, const std::string& name, std::vector<double>& list,
-                      const std::string& help) {
-  return add(app, name, "A,B,...", "a list of finite numbers, as in 0.7,-0.3", help,
-             [&list](const std::string& text) {
-               list = program::split_numbers<double>(text, ",");
-               return !list.empty();
-             });
-}
-
-template <class Path>
-CLI::Option* add_path(CLI::App& app, const std::string& name, Path& path, const std::string& help) {
-  return add(app, name, "PATH", "a path", help, [&path](const std::string& text) {
-    path = text;
-    return !text.empty() && !text.starts_with("--");  // that is the next option
-  });
-}
+constexpr const char* gauge_file_help =
+    "Gauge field: MILC v5, NERSC, ILDG, SciDAC, openQCD or .npy";
 
 CLI::App& add_command(CLI::App& program, const char* name, const char* help,
                       CommonOptions& common) {
   CLI::App& app = *program.add_subcommand(name, help);
+  add_four(
+      app, "--lattice", common.lattice,
+      app.get_name() == "force"
+          ? "Of a file that states none, or of the field generated without FILE (default: 12^4)"
+          : "The extents, for a gauge file that states none");
+  app.add_flag("--ignore-checksum", common.ignore_checksum,
+               "Load a gauge file whatever checksum it states");
+  if (app.get_name() != "info") {
+    app.add_flag("--overwrite", common.overwrite, "Let an output replace a gauge file");
+  }
   add_four(app, "--grid", common.grid, "Ranks along each axis; 0 leaves an axis to Quarkos");
   const bool has_half = app.get_name() == "apply";
   add(app, "--precision", has_half ? "double|single|half" : "double|single",
@@ -98,7 +64,8 @@ CLI::App& add_command(CLI::App& program, const char* name, const char* help,
 void define(CLI::App& app, Convert& convert) {
   add_path(app, "IN", convert.in, gauge_file_help)->required();
   add_path(app, "OUT", convert.out, "File to write")->required();
-  add(app, "--format", "milc|nersc|ildg|scidac|npy", "milc, nersc, ildg, scidac or npy", "Of OUT",
+  add(app, "--format", "milc|nersc|ildg|scidac|openqcd|npy",
+      "milc, nersc, ildg, scidac, openqcd or npy", "Of OUT",
       [&convert](const std::string& text) {
         for (const FileFormat format : file_formats) {
           if (text == to_string(format)) convert.format = format;
@@ -110,7 +77,7 @@ void define(CLI::App& app, Convert& convert) {
 
 void define(CLI::App& app, Smear& smear) {
   add_path(app, "FILE", smear.file, gauge_file_help)->required();
-  add_number<double>(app, "--naik-epsilon", smear.naik_epsilon, "Of fat and long (default: 0)");
+  add_real(app, "--naik-epsilon", smear.naik_epsilon, "Of fat and long (default: 0)");
   add_path(app, "--v", smear.v, "Write the links after the first smearing, as .npy");
   add_path(app, "--w", smear.w, "Write their projection to U(3), as .npy");
   add_path(app, "--fat", smear.fat, "Write the fat links, as .npy");
@@ -118,18 +85,19 @@ void define(CLI::App& app, Smear& smear) {
 }
 
 void define(CLI::App& app, Force& force) {
-  auto* file = add_path(app, "FILE", force.file, gauge_file_help);
-  add_four(app, "--lattice", force.lattice,
-           "Of the field generated without FILE (default: 12,12,12,12)")
-      ->excludes(file);
-  auto* residues =
-      add_list(app, "--residues", force.residues, "One for each vector (default: 0.7,-0.3,1.1)");
+  add_path(app, "FILE", force.file, gauge_file_help);
+  auto* vectors = add_path(app, "--vectors", force.vectors, "Vectors as .npy (default: generated)");
+  auto* residues = add_list(
+      app, "--residues", force.residues, "One for each vector (default: 0.7,-0.3,1.1)",
+      [vectors] { return vectors->empty() ? WholeNumbers::usual : WholeNumbers::counted; });
+  vectors->needs(residues);
   auto* epsilons = add_list(app, "--naik-epsilons", force.naik_epsilons,
-                            "One for each vector (default: 0,0,-0.2, or zeros with --residues)");
-  add_path(app, "--vectors", force.vectors, "Vectors as .npy (default: generated)")
-      ->needs(residues);
-  add_number<double>(app, "--filter", force.filter, "Eigenvalue filter; 0 is off (default: 5e-5)");
-  add_number<std::uint64_t>(app, "--seed", force.seed, "Of what is generated (default: 1)");
+                            "One for each vector (default: 0,0,-0.2, or zeros with --residues)",
+                            [] { return WholeNumbers::counted; });
+  add_real(app, "--filter", force.filter, "Eigenvalue filter; 0 is off (default: 5e-5)",
+           {"a filter: that must be from 0 and below 1, which no eigenvalue exceeds",
+            [](double filter) { return 0 <= filter && filter < 1; }});
+  add_whole(app, "--seed", force.seed, "Of what is generated (default: 1)");
   add_path(app, "--out", force.out, "Write the force, as .npy");
   app.add_flag("--check", force.check, "Compare the unfiltered force with a finite difference");
 
@@ -145,15 +113,18 @@ void define(CLI::App& app, Force& force) {
 
 void define(CLI::App& app, GaugeForce& force) {
   add_path(app, "FILE", force.file, gauge_file_help)->required();
-  add_number<double>(app, "--beta", force.beta, "The action is -(beta/3) sum of weight Re tr(loop)")
+  add_real(app, "--beta", force.beta, "The action is -(beta/3) sum of weight Re tr(loop)")
       ->required();
-  add(app, "--weights", "A,B,C", "three finite numbers, as in 1,-0.05,0",
-      "Of plaquettes, rectangles and parallelograms (default: 1,0,0)",
-      [&force](const std::string& text) {
-        force.weights = program::split_numbers<double>(text, ",");
-        return force.weights.size() == 3;
-      });
+  add_list(app, "--weights", force.weights,
+           "Of plaquettes, rectangles and parallelograms (default: 1,0,0)",
+           [] { return WholeNumbers::counted; })
+      ->type_name("A,B,C");
   add_path(app, "--out", force.out, "Write the force, as .npy");
+
+  app.callback([&force] {
+    if (force.weights.size() == 3) return;
+    throw CLI::ValidationError("--weights", "give three finite numbers, as in 1,-0.05,0");
+  });
 }
 
 void define(CLI::App& app, Apply& apply) {
@@ -179,7 +150,7 @@ void define(CLI::App& app, Apply& apply) {
        {"--mu", &apply.mu, "Twisted mass, for twisted and doublet (default: 0.8)"},
        {"--epsilon", &apply.epsilon, "Mass splitting, for doublet (default: 0.35)"},
        {"--mass", &apply.mass, "Quark mass, for domain-wall (default: 0.04)"}}};
-  for (const auto& [name, value, help] : parameters) add_number<double>(app, name, *value, help);
+  for (const auto& [name, value, help] : parameters) add_real(app, name, *value, help);
 
   app.callback([&apply, parameters] {
     const auto& defaults = operators.at(apply.name);
@@ -195,17 +166,20 @@ void define(CLI::App& app, Apply& apply) {
 
 void define(CLI::App& app, Solve& solve) {
   add_path(app, "FILE", solve.file, gauge_file_help)->required();
-  add_list(app, "--masses", solve.masses, "Quark masses")->required();
+  add_list(app, "--masses", solve.masses, "Quark masses", [] {
+    return WholeNumbers::unusual;
+  })->required();
   add_path(app, "--source", solve.source, "One vector as .npy, of which the even sites count")
       ->required();
   add_path(app, "--out", solve.out,
            "Write the solutions, as .npy with a leading axis over the masses")
       ->required();
-  add_number<double>(app, "--tolerance", solve.tolerance,
-                     "Relative residual (default: 1e-12, or 1e-4 in single)");
-  add_number<int>(app, "--max-iterations", solve.max_iterations,
-                  "Fail after so many (default: 100000)");
-  add_number<double>(app, "--naik-epsilon", solve.naik_epsilon, "Of the links (default: 0)");
+  add_real(
+      app, "--tolerance", solve.tolerance, "Relative residual (default: 1e-12, or 1e-4 in single)",
+      {"a relative residual: that must be positive and below 1, which even a zero solution meets",
+       [](double tolerance) { return 0 < tolerance && tolerance < 1; }});
+  add_whole(app, "--max-iterations", solve.max_iterations, "Fail after so many (default: 100000)");
+  add_real(app, "--naik-epsilon", solve.naik_epsilon, "Of the links (default: 0)");
 }
 
 }  // namespace

@@ -21,6 +21,9 @@ using Four = std::array<int, 4>;
 using OptionalPath = std::optional<std::string>;
 
 struct CommonOptions {
+  std::optional<Four> lattice;
+  bool ignore_checksum = false;
+  bool overwrite = false;
   Four grid = {};
   std::optional<FilePrecision> precision;
   bool half = false;  ///< in place of `precision`
@@ -51,7 +54,6 @@ struct Smear {
 
 struct Force {
   OptionalPath file;
-  Four lattice = {12, 12, 12, 12};
   OptionalPath vectors;
   /// These two have the same length.
   std::vector<double> residues = {0.7, -0.3, 1.1};

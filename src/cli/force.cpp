@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <cfloat>
 #include <cmath>
 #include <iomanip>
 #include <sstream>
@@ -10,54 +12,91 @@
 
 #include "commands.hpp"
 #include "force_check.hpp"
+#include "gauge_input.hpp"
+#include "memory_check.hpp"
+#include "memory_needs.hpp"
+#include "outputs.hpp"
+#include "scaling.hpp"
 
 namespace quarkos::cli {
 namespace {
 
+constexpr Four default_extents{12, 12, 12, 12};
 constexpr double smooth_field_roughness = 0.2;
 
 template <class Real>
-constexpr double mismatch_bound = std::is_same_v<Real, double> ? 1e-7 : 1e-4;
-
-// The seeds of the links, the check's direction and the vectors are --seed plus these.
-enum SeedOffset { of_links, of_direction, of_first_vector };
-
-template <class Real>
-LinkField<Real> gauge_field(const Exec& exec, const Lattice& lattice, const Force& force) {
-  if (force.file) return read_su3_links<Real>(exec, lattice, *force.file);
+LinkField<Real> smooth_links(const Exec& exec, const Lattice& lattice, Seed seed) {
   LinkField<Real> links(exec, lattice);
-  fill_random_links(exec, links, force.seed + of_links, smooth_field_roughness);
+  fill_random_links(exec, links, seed, smooth_field_roughness);
   return links;
 }
 
+/// The force is linear in a vector's even part and in its odd part, so each is brought near 1.
+/// Gives the sum of their exponents.
+int normalize_parities(const Exec& exec, const VectorField<double>& vector,
+                       const std::string& name) {
+  const int of_even = normalize(exec, of_parity(vector.view(), Parity::even))[0];
+  const int of_odd = normalize(exec, of_parity(vector.view(), Parity::odd))[0];
+  if ((of_even == exponent_of_zero) != (of_odd == exponent_of_zero)) {
+    throw Error(name + " lives on " + (of_odd == exponent_of_zero ? "even" : "odd") +
+                " sites only, but the force joins the two parities and would be zero; for a "
+                "solution y of solve, add D y from apply --operator hisq");
+  }
+  return of_even + of_odd;
+}
+
 template <class Real>
-std::vector<ForceTerm<Real>> force_terms(const Exec& exec, const Lattice& lattice,
-                                         const Force& force) {
-  const std::size_t count = force.residues.size();
+std::vector<VectorField<Real>> read_vectors(const Exec& exec, const Lattice& lattice,
+                                            const std::string& path, std::vector<int>& exponents) {
+  auto vectors = read_npy_vectors<double>(exec, lattice, path);
+  for (std::size_t k = 0; k < vectors.size(); ++k) {
+    exponents[k] =
+        normalize_parities(exec, vectors[k], "vector " + std::to_string(k) + " of \"" + path + '"');
+  }
+  return converted<Real>(exec, std::move(vectors));
+}
+
+void require_a_residue_each(const Lattice& lattice, const Force& force) {
+  const std::size_t count = npy_leading_extent<kind::Vectors>(lattice, *force.vectors).value_or(1);
+  if (count == force.residues.size()) return;
+  throw Error('"' + *force.vectors + "\" holds " + std::to_string(count) +
+              " vectors, but there are " + std::to_string(force.residues.size()) +
+              " residues; give one for each vector");
+}
+
+/// Terms whose largest is near 1, and the exponent that undoes that.
+template <class Real>
+std::pair<std::vector<ForceTerm<Real>>, int> force_terms(const Exec& exec, const Lattice& lattice,
+                                                         const Force& force) {
+  const auto count = static_cast<std::uint32_t>(force.residues.size());
+  std::vector<int> exponents(count);
   std::vector<VectorField<Real>> vectors;
   if (force.vectors) {
-    vectors = read_npy_vectors<Real>(exec, lattice, *force.vectors);
-    if (vectors.size() != count) {
-      throw Error('"' + *force.vectors + "\" holds " + std::to_string(vectors.size()) +
-                  " vectors, but there are " + std::to_string(count) +
-                  " residues; give one for each vector");
+    vectors = read_vectors<Real>(exec, lattice, *force.vectors, exponents);
+  } else {
+    for (std::uint32_t k = 0; k < count; ++k) {
+      fill_gaussian(exec, vectors.emplace_back(exec, lattice), {force.seed, k});
     }
+  }
+  int largest = exponent_of_zero;
+  for (std::uint32_t k = 0; k < count; ++k) {
+    if (force.residues[k] == 0) continue;
+    largest = std::max(largest, exponents[k] + exponent_of(force.residues[k]));
   }
   std::vector<ForceTerm<Real>> terms;
-  for (std::size_t k = 0; k < count; ++k) {
-    if (!force.vectors) {
-      fill_gaussian(exec, vectors.emplace_back(exec, lattice), force.seed + of_first_vector + k);
-    }
-    terms.push_back({vectors[k], force.residues[k], force.naik_epsilons[k]});
+  for (std::uint32_t k = 0; k < count; ++k) {
+    const double residue = std::ldexp(force.residues[k], exponents[k] - largest);
+    terms.push_back({vectors[k], unless_negligible<Real>(residue), force.naik_epsilons[k]});
   }
-  return terms;
+  return {terms, largest};
 }
 
 /// The first calls allocate scratch and load kernels, so the second ones are timed.
 template <class Real>
-void compute_and_time(const Exec& exec, const MomentumField<Real>& momentum,
-                      const LinkField<Real>& links, const std::vector<ForceTerm<Real>>& terms,
-                      const ProjectionOptions& projection, Report& report) {
+MomentumField<Real> timed_force(const Exec& exec, const LinkField<Real>& links,
+                                const std::vector<ForceTerm<Real>>& terms,
+                                const ProjectionOptions& projection, Report& report) {
+  MomentumField<Real> momentum(exec, links.lattice());
   std::optional<Hisq<Real>> hisq;
   ProjectionReport counts;
   const double first_seconds = seconds_of(exec, [&] {
@@ -73,6 +112,7 @@ void compute_and_time(const Exec& exec, const MomentumField<Real>& momentum,
   report.emplace_back("seconds_first_pass", first_seconds);
   report.emplace_back("seconds_links", seconds_of(exec, [&] { hisq->smear(links); }));
   report.emplace_back("seconds_force", seconds_of(exec, [&] { hisq->add_force(momentum, terms); }));
+  return momentum;
 }
 
 template <class Real>
@@ -86,16 +126,34 @@ MomentumField<Real> unfiltered_force(const Exec& exec, const LinkField<Real>& li
   return force;
 }
 
-void judge(const ForceCheck& check, double bound, Report& report) {
+template <class Real>
+ForceCheck run_check(const Exec& exec, const LinkField<Real>& links,
+                     const std::vector<ForceTerm<Real>>& terms, Seed seed) {
+  const auto force = converted<double>(exec, unfiltered_force(exec, links, terms));
+  std::vector<ForceTerm<double>> wide_terms;
+  wide_terms.reserve(terms.size());
+  for (const auto& term : terms) {
+    wide_terms.push_back({converted<double>(exec, term.vector), term.residue, term.naik_epsilon});
+  }
+  return check_force(exec, converted<double>(exec, links), wide_terms, force, seed);
+}
+
+void judge(const ForceCheck& check, double bound, int exponent, Report& report) {
+  if (check.from_force == 0 && check.finite_difference == 0) {
+    throw Error(
+        "the check has nothing to compare, as the force is zero; give other vectors or residues");
+  }
+  const double from_force = scaled_back(check.from_force, exponent, "the check's derivative");
+  const double numeric = scaled_back(check.finite_difference, exponent, "the check's derivative");
   if (!(check.mismatch <= bound)) {
     std::ostringstream text;
     text << "the check failed: the mismatch is " << check.mismatch << ", above the bound " << bound
-         << std::setprecision(13) << "; the force gives " << check.from_force
-         << " and the finite difference " << check.finite_difference;
+         << std::setprecision(13) << "; the force gives " << from_force
+         << " and the finite difference " << numeric;
     throw Error(text.str());
   }
-  report.emplace_back("check_from_force", check.from_force);
-  report.emplace_back("check_finite_difference", check.finite_difference);
+  report.emplace_back("check_from_force", from_force);
+  report.emplace_back("check_finite_difference", numeric);
   report.emplace_back("check_mismatch", check.mismatch);
   report.emplace_back("check_bound", bound);
   report.emplace_back("check", "ok");
@@ -104,31 +162,43 @@ void judge(const ForceCheck& check, double bound, Report& report) {
 template <class Real>
 Report run_in(const Force& force, const CommonOptions& common) {
   const Exec exec;
-  const Lattice lattice = make_lattice(
-      force.file ? inspect_gauge(MPI_COMM_WORLD, *force.file).extents : coords_of(force.lattice),
-      common);
-  check_outputs({force.out}, {force.file, force.vectors});
-  const auto links = gauge_field<Real>(exec, lattice, force);
-  const auto terms = force_terms<Real>(exec, lattice, force);
+  Outputs outputs({force.out}, {force.file, force.vectors}, common);
+  std::optional<GaugeInput> input;
+  if (force.file) input.emplace(*force.file, common);
+  const Lattice lattice =
+      input ? input->lattice()
+            : make_lattice(coords_of(common.lattice.value_or(default_extents)), common);
+  if (force.vectors) require_a_residue_each(lattice, force);
+  outputs.require_space(link_array_bytes(lattice));
+  require_memory(bytes_needed(force, common, lattice));
+
+  const auto links =
+      input ? input->read_su3<Real>(exec) : smooth_links<Real>(exec, lattice, force.seed);
+  const auto [terms, exponent] = force_terms<Real>(exec, lattice, force);
   ProjectionOptions projection;
   projection.filter = force.filter.value_or(projection.filter);
 
   Report report = describe_run(lattice, common);
   report.emplace_back("vectors", static_cast<std::int64_t>(terms.size()));
   report.emplace_back("filter", projection.filter);
-  const MomentumField<Real> momentum(exec, lattice);
-  compute_and_time(exec, momentum, links, terms, projection, report);
-
+  const auto momentum =
+      converted<double>(exec, timed_force(exec, links, terms, projection, report));
   const double norm = std::sqrt(norm2(exec, momentum));
-  if (!std::isfinite(norm))
-    throw Error("the force overflows; scale the vectors or the residues down");
-  report.emplace_back("force_norm", norm);
+  report.emplace_back("force_norm", scaled_back(norm, exponent, "the force's norm"));
   if (force.check) {
-    judge(check_force(exec, links, terms, unfiltered_force(exec, links, terms),
-                      force.seed + of_direction),
-          mismatch_bound<Real>, report);
+    judge(run_check(exec, links, terms, force.seed), mismatch_bound<Real>, exponent, report);
   }
-  if (force.out) write_npy(exec, momentum, *force.out, array_options);
+  // The largest terms have cancelled or lie too far apart, and the others may have underflowed.
+  if (common.single() && exponent != exponent_of_zero && norm < std::sqrt(FLT_MIN)) {
+    throw Error("the force is too small beside its vectors for single precision; use double");
+  }
+  if (input) input->describe(report);
+
+  if (force.out) {
+    scale_back(exec, as_one_component(momentum.view()), {exponent}, "the force");
+    write_npy(exec, momentum, *force.out, outputs.array_options());
+  }
+  outputs.commit();
   return report;
 }
 

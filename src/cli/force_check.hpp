@@ -1,10 +1,13 @@
 #pragma once
 
-#include <cstdint>
 #include <set>
+#include <type_traits>
 #include <vector>
 
+#include <quarkos/field/random.hpp>
 #include <quarkos/hisq/hisq.hpp>
+
+#include "exec.hpp"
 
 namespace quarkos::cli {
 
@@ -23,10 +26,12 @@ struct ForceCheck {
   double mismatch;
 };
 
-/// `force` is the unfiltered P. `Real` is double or float.
 template <class Real>
-ForceCheck check_force(const Kokkos::DefaultExecutionSpace& exec, const LinkField<Real>& links,
-                       const std::vector<ForceTerm<Real>>& terms, const MomentumField<Real>& force,
-                       std::uint64_t seed);
+inline constexpr double mismatch_bound = std::is_same_v<Real, double> ? 1e-7 : 1e-4;
+
+/// `force` is the unfiltered P, in whichever precision it was computed.
+ForceCheck check_force(const Exec& exec, const LinkField<double>& links,
+                       const std::vector<ForceTerm<double>>& terms,
+                       const MomentumField<double>& force, Seed seed);
 
 }  // namespace quarkos::cli

@@ -10,11 +10,13 @@
 #include <stdexcept>
 #include <thread>
 
+#include <quarkos/core/error.hpp>
 #include <quarkos/version.hpp>
 
 #include "../program/start.hpp"
 #include "../program/versions.hpp"
 #include "commands.hpp"
+#include "exec.hpp"
 
 namespace quarkos::cli {
 namespace {
@@ -106,7 +108,7 @@ int main(int argc, char** argv) {
       status = EXIT_FAILURE;
     }
   } catch (const std::exception& error) {
-    const std::string message = std::string("quarkos: error: ") + error.what();
+    const std::string message = "quarkos: error: " + quarkos::cli::printable(error.what());
     if (!quarkos::cli::all_ranks_failed(failures)) {
       std::cerr << message + " (on rank " + std::to_string(rank) + ")\n";
       MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE);

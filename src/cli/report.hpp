@@ -11,15 +11,22 @@
 
 namespace quarkos::cli {
 
+using Texts = std::vector<std::string>;
+using KeysAndTexts = std::vector<std::pair<std::string, std::string>>;
+
 /// A command's results, in the order to print them.
 using Report = std::vector<
     std::pair<std::string, std::variant<std::string, std::int64_t, double, std::array<int, 4>,
-                                        std::vector<KernelProfile>>>>;
+                                        Texts, KeysAndTexts, std::vector<KernelProfile>>>>;
 
-/// One line.
+/// One line that cannot steer a terminal: control characters are escaped, and bytes that are not
+/// UTF-8 become U+FFFD.
+std::string printable(const std::string& text);
+
+/// One line of ASCII.
 std::string as_json(const Report& report);
 
-/// A line for each key, and for each kernel of a profile.
+/// A line for each key, and for each item of a list.
 std::string as_table(const Report& report);
 
 }  // namespace quarkos::cli

@@ -2,10 +2,15 @@
 
 #include <cstdio>
 
-#include <quarkos/hisq/hisq.hpp>
+#include <quarkos/io/npy.hpp>
 #include <quarkos/solver/staggered.hpp>
 
-#include "arrays.hpp"
+#include "commands.hpp"
+#include "hisq_dslash.hpp"
+#include "memory_check.hpp"
+#include "memory_needs.hpp"
+#include "outputs.hpp"
+#include "scaling.hpp"
 
 namespace quarkos::cli {
 namespace {
@@ -34,26 +39,36 @@ class ProgressLine {
   double m_last = 0;
 };
 
+/// The even sites, near 1, and the exponent that undoes that.
 template <class Real>
-Report run_in(const Solve& solve, const CommonOptions& common) {
-  const Exec exec;
-  const Lattice lattice = make_lattice(inspect_gauge(MPI_COMM_WORLD, solve.file).extents, common);
-  check_outputs({solve.out}, {solve.file, solve.source});
-  const FieldOptions even{.parity = Parity::even};
-  const auto source = read_array<kind::Vectors, Real>(exec, lattice, solve.source, even);
+std::pair<VectorField<Real>, int> read_source(const Exec& exec, const Lattice& lattice,
+                                              const std::string& path) {
+  const auto read = [&](Parity parity) {
+    const VectorField<double> part(exec, lattice, {.parity = parity});
+    read_npy(exec, part, path);
+    return std::pair(part, normalize(exec, part.view())[0]);
+  };
+  const auto [even, exponent] = read(Parity::even);
+  if (exponent == exponent_of_zero && read(Parity::odd).second != exponent_of_zero) {
+    throw Error('"' + path +
+                "\" lives on odd sites only, and solve takes a source on the even ones, where "
+                "x + y + z + t is even; move it, or apply the hisq operator to it first");
+  }
+  return {converted<Real>(exec, even), exponent};
+}
 
-  StaggeredDslash<Real> dslash = [&] {
-    Hisq<double> hisq(exec, lattice, {.naik_epsilons = {solve.naik_epsilon}});
-    hisq.smear(read_su3_links<double>(exec, lattice, solve.file));
-    return StaggeredDslash<Real>(exec, hisq.fat_links(), hisq.long_links());
-  }();
+template <class Real>
+std::vector<VectorField<Real>> solve_for(const Exec& exec, const VectorField<Real>& source,
+                                         GaugeInput& input, const Solve& solve, Report& report) {
+  const Lattice& lattice = input.lattice();
+  auto dslash = hisq_dslash<Real>(exec, input, solve.naik_epsilon);
   std::vector<VectorField<Real>> solutions;
   std::vector<ShiftedSystem<Real>> systems;
   for (const double mass : solve.masses) {
-    systems.push_back({solutions.emplace_back(exec, lattice, even), 4 * mass * mass});
+    systems.push_back({solutions.emplace_back(exec, lattice, source.options()), 4 * mass * mass});
   }
 
-  const double tolerance = solve.tolerance.value_or(common.single() ? 1e-4 : 1e-12);
+  const double tolerance = solve.tolerance.value_or(std::is_same_v<Real, float> ? 1e-4 : 1e-12);
   SolverReport result;
   const double seconds = seconds_of(exec, [&] {
     ProgressLine line(lattice);
@@ -63,15 +78,33 @@ Report run_in(const Solve& solve, const CommonOptions& common) {
          .max_iterations = solve.max_iterations,
          .progress = [&](const SolverProgress& progress) { line.show(progress); }});
   });
-  write_npy(exec, solutions, solve.out, array_options);
-
-  Report report = describe_run(lattice, common);
-  report.emplace_back("naik_epsilon", solve.naik_epsilon);
-  report.emplace_back("masses", static_cast<std::int64_t>(solve.masses.size()));
   report.emplace_back("tolerance", tolerance);
   report.emplace_back("iterations", std::int64_t{result.iterations});
   report.emplace_back("residual", result.residual);
   report.emplace_back("seconds_solve", seconds);
+  return solutions;
+}
+
+template <class Real>
+Report run_in(const Solve& solve, const CommonOptions& common) {
+  const Exec exec;
+  Outputs outputs({solve.out}, {solve.file, solve.source}, common);
+  GaugeInput input(solve.file, common);
+  const Lattice& lattice = input.lattice();
+  const auto masses = static_cast<int>(solve.masses.size());
+  outputs.require_space(array_bytes<kind::Vectors>(lattice, masses));
+  require_memory(bytes_needed(solve, common, lattice));
+
+  Report report = describe_run(lattice, common);
+  report.emplace_back("naik_epsilon", solve.naik_epsilon);
+  report.emplace_back("masses", std::int64_t{masses});
+  const auto [source, exponent] = read_source<Real>(exec, lattice, solve.source);
+  const auto solutions = converted<double>(exec, solve_for(exec, source, input, solve, report));
+  for (const auto& solution : solutions)
+    scale_back(exec, solution.view(), {exponent}, "a solution");
+  write_npy(exec, solutions, solve.out, outputs.array_options());
+  outputs.commit();
+  input.describe(report);
   return report;
 }
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,19 +26,56 @@ inline std::vector<std::string> split(const std::string& text, const char* separ
   return items;
 }
 
-/// Finite numbers between any of `separators`, or none if one is malformed.
+/// Finite numbers between any of `separators`, or none if one is malformed or so small that it
+/// would lose digits.
 template <class Number>
 std::vector<Number> split_numbers(const std::string& text, const char* separators) {
   std::vector<Number> numbers;
   for (std::string& item : split(text, separators)) {
-    if (item.starts_with('+')) item.erase(0, 1);
+    if (item.starts_with('+') && !item.starts_with("+-")) item.erase(0, 1);
     Number number{};
     const auto [stop, error] = std::from_chars(item.data(), item.data() + item.size(), number);
-    if (error != std::errc{} || *stop != '\0' || !std::isfinite(static_cast<double>(number)))
-      return {};
+    const bool is_held = number == 0 || std::isnormal(static_cast<double>(number));
+    if (error != std::errc{} || stop != item.data() + item.size() || !is_held) return {};
     numbers.push_back(number);
   }
   return numbers;
+}
+
+/// What else is known of a list, to tell 1 and 5 from one and a half in "1,5".
+enum class WholeNumbers {
+  counted,  ///< its length is checked against something else
+  usual,
+  unusual,
+};
+
+/// The first part of a list that may be one number with a decimal comma, such as "-0,025".
+inline std::optional<std::string> find_decimal_comma(const std::string& list, WholeNumbers whole) {
+  constexpr const char* digits = "0123456789";
+  const bool uses_points = list.find('.') != std::string::npos;
+  const bool has_other_separator =
+      list.find(';') != std::string::npos || list.find(", ") != std::string::npos;
+  for (const std::string& word : split(list, "; ")) {
+    const std::vector<std::string> items = split(word, ",");
+    for (std::size_t i = 1; i < items.size(); ++i) {
+      const std::string& left = items[i - 1];
+      const std::string& right = items[i];
+      const std::string units = left.substr(std::min(left.find_first_not_of("+-"), left.size()));
+      const std::string fraction = right.substr(0, right.find_first_of("eE"));
+      if (units.empty() || fraction.empty() ||
+          (units + fraction).find_first_not_of(digits) != std::string::npos)
+        continue;
+
+      const bool is_no_way_to_write_two =
+          left == "-0" || (fraction.size() > 1 && fraction.starts_with('0'));
+      const bool is_below_one =
+          units == "0" && (whole == WholeNumbers::usual || fraction.size() > 1);
+      const bool is_likely = whole == WholeNumbers::unusual ||
+                             (fraction != "0" && (has_other_separator || is_below_one));
+      if (is_no_way_to_write_two || (is_likely && !uses_points)) return left + ',' + right;
+    }
+  }
+  return std::nullopt;
 }
 
 /// As in "4,4,4,8", "4 4 4 8", "4 x 4 x 4 x 8" and "4^3×8", or none if one is malformed.

@@ -2,15 +2,25 @@ if(NOT TARGET quarkos_cli)
   return()
 endif()
 
-# The tests start the program under mpirun, so they are no MPI program themselves.
-add_executable(test_cli bad_input.cpp commands.cpp gauge_force.cpp operators.cpp program.cpp tuning.cpp
+quarkos_add_unit_test(cli_parts force_check.cpp memory.cpp ../io/files.cpp)
+target_link_libraries(test_cli_parts PRIVATE quarkos_cli_commands quarkos_cli_text ZLIB::ZLIB)
+
+add_library(test_cli_interrupter MODULE interrupter.cpp)
+target_compile_features(test_cli_interrupter PRIVATE cxx_std_20)
+target_link_libraries(test_cli_interrupter PRIVATE ${CMAKE_DL_LIBS})
+set_source_files_properties(outputs.cpp PROPERTIES COMPILE_DEFINITIONS
+  "INTERRUPTER=\"$<TARGET_FILE:test_cli_interrupter>\"")
+
+# These tests start the program under mpirun, so they are no MPI program themselves.
+add_executable(test_cli bad_input.cpp commands.cpp gauge_files.cpp gauge_force.cpp numbers.cpp
+               operators.cpp outputs.cpp program.cpp scaling.cpp tuning.cpp
                ../io/files.cpp ../support/plain.cpp ../support/plain_wilson.cpp ../support/plain_gauge.cpp)
-add_dependencies(test_cli quarkos_cli)
+add_dependencies(test_cli quarkos_cli test_cli_interrupter)
 target_compile_features(test_cli PRIVATE cxx_std_20)
 target_compile_options(test_cli PRIVATE -Wall -Wextra $<$<NOT:$<BOOL:${Kokkos_ENABLE_CUDA}>>:-Wpedantic>
                        $<$<BOOL:${QUARKOS_WARNINGS_AS_ERRORS}>:-Werror>
                        $<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${Kokkos_ENABLE_CUDA}>>>:-O0>)
-target_include_directories(test_cli PRIVATE ..)
+target_include_directories(test_cli PRIVATE .. "${PROJECT_SOURCE_DIR}/src")
 find_package(nlohmann_json REQUIRED CONFIG)
 target_link_libraries(test_cli PRIVATE GTest::gmock_main nlohmann_json::nlohmann_json ZLIB::ZLIB)
 

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <cmath>
 
 #include "cli/program.hpp"
@@ -57,7 +56,7 @@ TEST_F(BadInput, Options) {
   expect_refusal("force --lattice 4^32", "four whole numbers");
   expect_refusal("", "command is required", 2);
   expect_refusal("force --lattice 4x4x4", "four whole numbers");
-  expect_refusal("force links.npy --lattice 4,4,4,4", "excludes");
+  expect_refusal("force links.npy --lattice 4,4,4,4", "4,4,4,4");
   expect_refusal("force --residues 1,nan", "finite numbers");
   expect_refusal("force --residues 1,2 --naik-epsilons 0", "2 residues");
   expect_refusal("force --lattice 2,2,2,2 --filter -1", "filter");
@@ -68,28 +67,30 @@ TEST_F(BadInput, Options) {
                  2);
 }
 
-TEST_F(BadInput, NoOutputIsWrittenUnlessAllCanBe) {
-  expect_refusal("smear links.npy --v v --long missing/long", "missing/long", 2);
-  expect_refusal("smear links.npy --v out --w ./out", "two outputs");
-  expect_refusal("smear links.npy --fat ./links.npy", "would replace the input");
-  expect_refusal("force links.npy --out links.npy", "would replace the input", 2);
+TEST_F(BadInput, DecimalCommas) {
+  const std::string solve = "solve links.npy --source b --out x --masses ";
+  expect_refusal(solve + "0,012,0,06", "0,012 may have a decimal comma", 2);
+  expect_refusal(solve + "1,5", "1.5 for one, or 1.0,5 for two");
+  expect_refusal(solve + "'0.1;0.2'", "with commas between");
+  expect_refusal("gauge-force links.npy --beta 6 --weights=1,-0,025", "-0.025 for one");
+  expect_refusal("gauge-force links.npy --beta 6,7", "decimal comma");
+  expect_refusal("force --residues 0,7", "decimal comma");
+  expect_refusal("force --residues 1,2 --naik-epsilons -0,2", "decimal comma");
+  succeed("gauge-force links.npy --beta 6 --weights 0,1,0 --no-tuning");
 }
 
-TEST_F(BadInput, AKilledWriterEndsTheJobAndLeavesTheOldFile) {
-  save(folder / "out", "old");
-  const plain::Links large({16, 16, 16, 16}, 4, plain::unit_matrix());
-  save(folder / "large", milc_file(large, std::endian::little));
-  // The kernel ends the first rank to start when it writes beyond 8 MiB, or 16 in some shells.
-  const Outcome outcome =
-      run("convert large out --format npy",
-          {.ranks = 2, .prelude = "if mkdir victim; then ulimit -c 0; ulimit -f 16384; fi"});
-  EXPECT_THAT(outcome.statuses, testing::Each(testing::Ne(0)));
-  EXPECT_EQ(contents_of(folder / "out"), "old");
+TEST_F(BadInput, NumbersThatAskForAnotherProblem) {
+  const std::string solve = "solve links.npy --source b --out x --masses 0.1 ";
+  expect_refusal(solve + "--tolerance 1e12", "a zero solution", 2);
+  expect_refusal(solve + "--tolerance 1", "a zero solution");
+  expect_refusal(solve + "--max-iterations 10,000", "digits alone");
+  expect_refusal("force --filter 5e5", "below 1");
+}
 
-  const auto names = names_in(folder);
-  const auto left = std::ranges::find_if(names, [](auto& name) { return name.ends_with(".tmp"); });
-  ASSERT_NE(left, names.end());
-  expect_refusal("info " + *left, "unknown format");
+TEST_F(BadInput, AJobThatCannotFitIsRefusedWithItsTotal) {
+  std::string residues = "1.0";
+  for (int i = 1; i < 4000; ++i) residues += ",1";
+  expect_refusal("force --lattice 128^3x256 --residues " + residues, " TB of memory, ", 2);
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include <cstdlib>
+#include <cmath>
 
 #include "cli/program.hpp"
 
@@ -35,6 +35,7 @@ TEST_F(Program, InfoMeasuresTheLinksAsStored) {
   EXPECT_EQ(info.json("checksum"), R"("ok")");
   EXPECT_NEAR((info.number("plaquette_spatial") + info.number("plaquette_temporal")) / 2,
               plaquette_of(rounded_to_float(links)), 1e-14);
+  EXPECT_NEAR(info.number("distance_from_su3"), std::sqrt(3) / 2, 1e-6);
   EXPECT_THAT(succeed("info links.npy --precision single").out,
               testing::ContainsRegex("checksum +none\n"));
 }
@@ -77,6 +78,10 @@ TEST_F(Program, CheckFailsWhenTheForceIsWrong) {
       "the check failed", 2);
 }
 
+TEST_F(Program, CheckDoesNotPassAZeroForce) {
+  expect_refusal("force --lattice 2,2,2,2 --residues 0 --check", "nothing to compare", 2);
+}
+
 TEST_F(Program, OutputsHaveTheSameBitsOnAnyRanksAndThreads) {
   const auto outputs = [&](const Launch& launch) {
     succeed("force --lattice 6,6,6,6 --out force", launch);
@@ -100,14 +105,19 @@ TEST_F(Program, TheSeedChoosesTheField) {
             succeed("force --lattice 2,2,2,2 --json --seed 7").json("force_norm"));
 }
 
+TEST_F(Program, NeighbouringSeedsShareNoVector) {
+  const auto norm = [&](const std::string& options) {
+    return succeed("force links.npy --json --no-tuning --naik-epsilons 0,0 " + options)
+        .json("force_norm");
+  };
+  EXPECT_NE(norm("--seed 1 --residues 0.0,1"), norm("--seed 2 --residues 1.0,0"));
+  EXPECT_NE(norm("--seed 1 --residues 0.0,1"), norm("--seed 1 --residues 1.0,0"));
+}
+
 class Reference : public Program {
  protected:
   void SetUp() override {
-    const char* data = std::getenv("QUARKOS_DATA_DIR");
-    if (data == nullptr || *data == '\0') GTEST_SKIP() << "set QUARKOS_DATA_DIR";
-    for (const char* name : {"gauge", "reference"}) {
-      std::filesystem::create_symlink(std::filesystem::absolute(data) / name, folder / name);
-    }
+    if (!link_data({"gauge", "reference"})) GTEST_SKIP() << "set QUARKOS_DATA_DIR";
   }
 
   double error_of(const char* name, const std::string& reference) const {

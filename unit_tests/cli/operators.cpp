@@ -68,6 +68,17 @@ TEST_F(Operators, SolveHasTheSameBitsOnAnyRanksAndThreads) {
   EXPECT_TRUE(contents_of(folder / "many") == contents_of(folder / "one"));
 }
 
+TEST_F(Operators, ForceRefusesAVectorOnOneParity) {
+  succeed("solve links.npy --masses 0.5 --source vector --out solution");
+  expect_refusal("force links.npy --vectors solution --residues 1 --check --grid 2,1,1,1",
+                 "even sites only", 2);
+  save(folder / "pair",
+       npy_file("<c16", "2, 6, 6, 6, 6, 3",
+                payload_of(vector, complex128) + payload_of(on_parity(vector, 1), complex128)));
+  expect_refusal("force links.npy --vectors pair --residues 0,1",
+                 "vector 1 of \"pair\" lives on odd sites only", 3);
+}
+
 TEST_F(Operators, BadInputIsRefused) {
   const std::string apply = "apply links.npy --out out --operator ";
   expect_refusal(apply + "clover --in psi", "is not hisq, wilson");
@@ -80,10 +91,9 @@ TEST_F(Operators, BadInputIsRefused) {
   const std::string solve = "solve links.npy --out out --masses 0.1 --source ";
   expect_refusal(solve + "vector --max-iterations 3", "after 3 iterations", 2);
   expect_refusal(solve + "vector --tolerance 0", "must be positive");
-  save(folder / "tiny",
-       npy_file("<c16", "6, 6, 6, 6, 3",
-                payload_of({links.extents, 1, plain::Vector{{1e-50}}}, complex128)));
-  expect_refusal(solve + "tiny --precision single", "too small");
+  save(folder / "odd",
+       npy_file("<c16", "6, 6, 6, 6, 3", payload_of(on_parity(vector, 1), complex128)));
+  expect_refusal(solve + "odd", "odd sites only", 2);
   vector.values[0].entries[0] = NAN;
   save(folder / "nan", npy_file("<c16", "6, 6, 6, 6, 3", payload_of(vector, complex128)));
   expect_refusal(solve + "nan", "NaN", 2);

@@ -74,6 +74,14 @@ Outcome Program::succeed(const std::string& arguments, const Launch& launch) con
   return outcome;
 }
 
+bool Program::link_data(const std::vector<std::string>& names) const {
+  const fs::path data = setting("QUARKOS_DATA_DIR", "");
+  if (data.empty()) return false;
+  for (const std::string& name : names)
+    fs::create_symlink(fs::absolute(data) / name, folder / name);
+  return true;
+}
+
 void Program::expect_refusal(const std::string& arguments, const std::string& cause,
                              int ranks) const {
   SCOPED_TRACE(arguments);

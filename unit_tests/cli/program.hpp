@@ -47,6 +47,9 @@ class Program : public testing::Test {
   /// Expects one line with `cause`, failure on all ranks, and no new file.
   void expect_refusal(const std::string& arguments, const std::string& cause, int ranks = 1) const;
 
+  /// Makes these folders of $QUARKOS_DATA_DIR appear in `folder`, if it is set.
+  bool link_data(const std::vector<std::string>& names) const;
+
   std::filesystem::path folder;
   plain::Links links;
 

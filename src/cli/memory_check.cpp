@@ -1,0 +1,107 @@
+#include "memory_check.hpp"
+
+#include <mpi.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <iomanip>
+#include <numeric>
+#include <sstream>
+
+#include <quarkos/core/error.hpp>
+
+#include "exec.hpp"
+
+namespace quarkos::cli {
+namespace {
+
+std::string size_text(double bytes) {
+  constexpr std::array units{"bytes", "kB", "MB", "GB", "TB", "PB"};
+  std::size_t unit = 0;
+  for (; bytes >= 999.5 && unit + 1 < units.size(); ++unit) bytes /= 1000;
+  std::ostringstream text;
+  text << std::setprecision(3) << std::max(bytes, 0.0) << ' ' << units[unit];
+  return text.str();
+}
+
+/// How many of the node's ranks draw on each limit.
+std::vector<int> count_sharers(const std::vector<MemoryLimit>& limits) {
+  std::vector<std::uint64_t> own(limits.size());
+  std::ranges::transform(limits, own.begin(), std::hash<std::string>{}, &MemoryLimit::identity);
+  const auto count = static_cast<int>(own.size());
+
+  MPI_Comm node = MPI_COMM_NULL;
+  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
+  int ranks = 1;
+  MPI_Comm_size(node, &ranks);
+  std::vector<int> counts(ranks);
+  MPI_Allgather(&count, 1, MPI_INT, counts.data(), 1, MPI_INT, node);
+  std::vector<int> starts(ranks);
+  std::exclusive_scan(counts.begin(), counts.end(), starts.begin(), 0);
+  std::vector<std::uint64_t> all(starts.back() + counts.back());
+  MPI_Allgatherv(own.data(), count, MPI_UINT64_T, all.data(), counts.data(), starts.data(),
+                 MPI_UINT64_T, node);
+  MPI_Comm_free(&node);
+
+  std::vector<int> sharers(own.size());
+  std::ranges::transform(own, sharers.begin(), [&](std::uint64_t identity) {
+    return static_cast<int>(std::ranges::count(all, identity));
+  });
+  return sharers;
+}
+
+}  // namespace
+
+std::vector<MemoryLimit> field_memory_limits() {
+#ifdef KOKKOS_ENABLE_CUDA
+  std::size_t free_bytes = 0;
+  std::size_t all_bytes = 0;
+  if (const cudaError_t status = cudaMemGetInfo(&free_bytes, &all_bytes); status != cudaSuccess) {
+    throw Error(std::string("cudaMemGetInfo: ") + cudaGetErrorString(status));
+  }
+  const cudaUUID_t card = Exec().cuda_device_prop().uuid;
+  return {{"the GPU's memory", std::string(card.bytes, sizeof card.bytes),
+           static_cast<double>(free_bytes)}};
+#else
+  return host_memory_limits();
+#endif
+}
+
+void require_memory(double bytes_per_rank, const std::vector<MemoryLimit>& limits) {
+  int rank = 0;
+  int ranks = 1;
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+
+  struct {
+    double share;
+    int rank;
+  } tightest{bytes_per_rank, rank};
+  std::string shortage;
+  const std::vector<int> sharers = count_sharers(limits);
+  for (std::size_t i = 0; i < limits.size(); ++i) {
+    const double share = limits[i].available_bytes / sharers[i];
+    if (share >= tightest.share) continue;
+    tightest.share = share;
+    shortage = limits[i].name + " leaves " + size_text(limits[i].available_bytes);
+    if (ranks > 1) {
+      shortage += " for " + (sharers[i] > 1 ? std::to_string(sharers[i]) + " ranks" : "one");
+    }
+  }
+  MPI_Allreduce(MPI_IN_PLACE, &tightest, 1, MPI_DOUBLE_INT, MPI_MINLOC, MPI_COMM_WORLD);
+  if (tightest.share >= bytes_per_rank) return;
+
+  auto length = static_cast<int>(shortage.size());
+  MPI_Bcast(&length, 1, MPI_INT, tightest.rank, MPI_COMM_WORLD);
+  shortage.resize(length);
+  MPI_Bcast(shortage.data(), length, MPI_CHAR, tightest.rank, MPI_COMM_WORLD);
+  const std::string each = ranks > 1 ? ", " + size_text(bytes_per_rank) + " on each of " +
+                                           std::to_string(ranks) + " ranks"
+                                     : "";
+  throw Error("the job needs " + size_text(ranks * bytes_per_rank) + " of memory" + each +
+              ", but " + shortage + "; give it more memory, or spread it over more nodes or GPUs");
+}
+
+}  // namespace quarkos::cli

@@ -1,0 +1,184 @@
+#include "memory_needs.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <quarkos/field/field.hpp>
+
+#include "exec.hpp"
+
+namespace quarkos::cli {
+namespace {
+
+constexpr bool on_host = Kokkos::SpaceAccessibility<Exec, Kokkos::HostSpace>::accessible;
+
+/// The bytes of the library's fields and plans in one precision.
+template <class Format>
+struct Sizes {
+  const Lattice& lattice;
+
+  template <class Kind>
+  double field(const FieldOptions& options = {}) const {
+    using F = Field<Kind, Format>;
+    return static_cast<double>(F::required_size(lattice, options) *
+                               sizeof(typename F::stored_type));
+  }
+
+  double links(int border = 0) const {
+    return field<kind::Links>({.border = lattice.border(border)});
+  }
+  double momenta() const { return field<kind::Momenta>(); }
+  double vector(Parity parity = Parity::both) const {
+    return field<kind::Vectors>({.parity = parity});
+  }
+
+  /// The inbox for ghosts of `reals` numbers each. An outbox can be the neighbour's inbox.
+  double halo(double ghosts, int reals) const {
+    const int boxes = on_host && lattice.transport() != Transport::peer ? 2 : 1;
+    return boxes * ghosts * reals * sizeof(typename LinkField<Format>::stored_type);
+  }
+
+  /// The sites of one layer on each axis that is split.
+  double faces() const {
+    double sites = 0;
+    for (int axis = 0; axis < 4; ++axis) {
+      sites += lattice.border(1)[axis] * static_cast<double>(lattice.local_volume()) /
+               lattice.local_extents()[axis];
+    }
+    return sites;
+  }
+
+  double border_halo() const {
+    const Box local = lattice.geometry().local_box();
+    return halo(static_cast<double>(local.grown(lattice.border(2)).volume() - local.volume()), 72);
+  }
+
+  /// U, V and W, and sums of paths: 3 matrices a site, or on a host as few as 12 on one slice.
+  double hisq(std::size_t epsilons) const {
+    const Coords& extents = lattice.local_extents();
+    const int shortest = std::min({extents[0], extents[1], extents[2], extents[3]});
+    const double paths = on_host ? std::min(0.75, 3.0 / shortest) : 0.75;
+    return 2 * links(2) + border_halo() + (1 + paths + 2 * epsilons) * links();
+  }
+
+  /// What Hisq adds at its first force. Vectors that need ghosts are copied.
+  double hisq_force(int vectors) const {
+    const double copies =
+        field<kind::Vectors>({.border = lattice.border(3)}) + halo(3 * faces(), 6);
+    return 3 * links(2) + border_halo() + (faces() > 0 ? vectors * copies : 0);
+  }
+
+  /// An operator's copy, which a host keeps for both senses.
+  double operator_links(int hops) const {
+    return (on_host ? 2 * links() : links(hops)) + halo(hops * faces(), 18);
+  }
+  double dslash() const { return operator_links(1) + operator_links(3); }
+};
+
+/// While links in double become a StaggeredDslash.
+template <class Format>
+double making_dslash(const Lattice& lattice) {
+  const Sizes<double> wide{lattice};
+  return wide.hisq(1) + std::max(wide.links(), Sizes<Format>{lattice}.dslash());
+}
+
+template <class Real>
+double for_force(const Force& force, const Lattice& lattice) {
+  const Sizes<Real> own{lattice};
+  const Sizes<double> wide{lattice};
+  const auto count = static_cast<int>(force.residues.size());
+  const std::size_t epsilons =
+      std::set(force.naik_epsilons.begin(), force.naik_epsilons.end()).size();
+
+  const double inputs = own.links() + count * own.vector();
+  const double reading = force.vectors ? own.links() + count * wide.vector() : 0;
+  const double computing = inputs + own.momenta() + own.hisq(epsilons) + own.hisq_force(count);
+  if (!force.check) return std::max(reading, computing);
+
+  const double wide_inputs =
+      std::is_same_v<Real, double> ? 0 : wide.links() + count * wide.vector();
+  const double second_force =
+      inputs + wide.momenta() + own.momenta() + own.hisq(0) + own.hisq_force(count);
+  const double difference = inputs + wide_inputs + 3 * wide.momenta() + wide.hisq(epsilons) +
+                            wide.links() + wide.dslash();
+  return std::max({computing, second_force, difference});
+}
+
+template <class Real>
+double for_gauge_force(const GaugeForce& force, const Lattice& lattice) {
+  const Sizes<Real> own{lattice};
+  const double extended = own.faces() > 0 ? own.links(2) + own.border_halo() : 0;
+  // On the even sites, 48 derivatives of 8 reals, and on a GPU also 24 plaquettes.
+  const int reals = 48 * 8 + (on_host ? 0 : 24 * 18);
+  const double loops = own.template field<kind::Vectors>(
+      {.border = lattice.border(1), .parity = Parity::even, .components = reals / 6});
+  const bool has_long_loops = force.beta != 0 && (force.weights[1] != 0 || force.weights[2] != 0);
+  return own.links() + own.momenta() + own.vector() + extended + (has_long_loops ? loops : 0);
+}
+
+template <class Kind, class Format>
+double for_apply(const Lattice& lattice, int components) {
+  const Sizes<Format> own{lattice};
+  const Sizes<double> wide{lattice};
+  constexpr bool staggered = std::is_same_v<Kind, kind::Vectors>;
+  const double array = own.template field<Kind>({.components = components});
+  const double matrix = staggered ? own.dslash() : own.operator_links(1);
+  const double making =
+      staggered ? making_dslash<Format>(lattice) : wide.links() + std::max(wide.links(), matrix);
+  const double ghosts =
+      own.halo((staggered ? 6 : 2) * own.faces(), (staggered ? 6 : 12) * components);
+  const double converting = wide.field<Kind>({.components = components});
+  return array + std::max({making, matrix + array + ghosts, converting});
+}
+
+template <class Format>
+double for_apply(const Apply& apply, const Lattice& lattice, int components) {
+  return apply.name == "hisq" ? for_apply<kind::Vectors, Format>(lattice, components)
+                              : for_apply<kind::Spinors, Format>(lattice, components);
+}
+
+template <class Real>
+double for_solve(const Solve& solve, const Lattice& lattice) {
+  const Sizes<Real> own{lattice};
+  const double vector = own.vector(Parity::even);
+  // A solution and a direction for each mass, and the solver's 8 other vectors.
+  const double solving = own.dslash() + (2.0 * solve.masses.size() + 8) * vector;
+  return vector + std::max(making_dslash<Real>(lattice), solving);
+}
+
+}  // namespace
+
+double bytes_needed(FilePrecision precision, const std::vector<FileFormat>& formats,
+                    const Lattice& lattice) {
+  // openQCD's links are put in order in a second field.
+  const int fields = std::ranges::count(formats, FileFormat::openqcd) > 0 ? 2 : 1;
+  return fields * (precision == FilePrecision::float32 ? Sizes<float>{lattice}.links()
+                                                       : Sizes<double>{lattice}.links());
+}
+
+double bytes_needed(const Smear& /*smear*/, const CommonOptions& common, const Lattice& lattice) {
+  const auto total = [](const auto& sizes) { return sizes.links() + sizes.hisq(1); };
+  return common.single() ? total(Sizes<float>{lattice}) : total(Sizes<double>{lattice});
+}
+
+double bytes_needed(const Force& force, const CommonOptions& common, const Lattice& lattice) {
+  return common.single() ? for_force<float>(force, lattice) : for_force<double>(force, lattice);
+}
+
+double bytes_needed(const GaugeForce& force, const CommonOptions& common, const Lattice& lattice) {
+  return common.single() ? for_gauge_force<float>(force, lattice)
+                         : for_gauge_force<double>(force, lattice);
+}
+
+double bytes_needed(const Apply& apply, const CommonOptions& common, const Lattice& lattice,
+                    int components) {
+  if (common.half) return for_apply<Half>(apply, lattice, components);
+  return common.single() ? for_apply<float>(apply, lattice, components)
+                         : for_apply<double>(apply, lattice, components);
+}
+
+double bytes_needed(const Solve& solve, const CommonOptions& common, const Lattice& lattice) {
+  return common.single() ? for_solve<float>(solve, lattice) : for_solve<double>(solve, lattice);
+}
+
+}  // namespace quarkos::cli
