@@ -37,14 +37,15 @@ std::optional<struct stat> replaceable_file(const fs::path& target) {
 /// Only root may give a file away, or to a group that is not the writer's. Either is done without
 /// only where it gives no rights of its own.
 void copy_owners(const OpenFile& file, const struct stat& old, const fs::path& folder) {
+  constexpr auto unchanged = static_cast<id_t>(-1);
   const auto rights = [&](int shift) { return old.st_mode >> shift & (S_IROTH | S_IWOTH); };
   const struct stat made = file.status();
   const bool keeps_group =
-      made.st_gid == old.st_gid || fchown(file.descriptor(), -1, old.st_gid) == 0;
+      made.st_gid == old.st_gid || fchown(file.descriptor(), unchanged, old.st_gid) == 0;
   require(keeps_group || rights(3) == rights(0), "a new file cannot be given this one's group (",
           old.st_gid, "), which would change who may use it; name another, or change its group");
 
-  if (made.st_uid == old.st_uid || fchown(file.descriptor(), old.st_uid, -1) == 0) return;
+  if (made.st_uid == old.st_uid || fchown(file.descriptor(), old.st_uid, unchanged) == 0) return;
   const struct stat around = OpenFile(folder, O_PATH).status();
   const bool only_owners_replace = (around.st_mode & S_ISVTX) != 0 && around.st_uid != geteuid();
   require(rights(6) == rights(3) && !only_owners_replace, "the file belongs to another user (",

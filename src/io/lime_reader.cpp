@@ -166,8 +166,10 @@ void set_checksum(Payload& payload, std::istream& file, const lime::Field& field
     return;
   }
   // SciDAC's writers always add one. Plain ILDG files need not, and many have no flags.
+  const bool has_flags = last_record.message > 0;
   const bool is_unfinished =
-      last_record.message == field.data->message && !last_record.ends_message;
+      !last_record.ends_message &&
+      (has_flags ? last_record.message == field.data->message : &last_record == field.data);
   require(!is_unfinished || field.find(lime::scidac_field) == nullptr,
           "the file ends before its checksum record; it is cut short, so copy it again");
 }

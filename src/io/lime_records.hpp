@@ -42,7 +42,7 @@ struct Record {
   std::string type;
   std::int64_t offset;
   std::int64_t bytes;
-  /// The same for the records of one message.
+  /// The same for the records of one message, and 0 until a record has flags.
   int message;
   bool ends_message;
 

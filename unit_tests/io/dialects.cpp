@@ -68,9 +68,10 @@ struct Habits {
     has_sign = next(2) == 1;
   }
 
-  /// Without flags to end it, a SciDAC file that lacks its checksum is one that was cut.
+  /// Without flags, a SciDAC file that ends with the links is one that was cut.
   bool looks_cut() const {
-    return sums == absent && flags == Flags::none && description != ildg && description != bare;
+    return sums == absent && flags == Flags::none && !second_field &&
+           (description == scidac || description == scidac_with_ieee_name);
   }
 
   Message field(const Record& data, int site_bytes, Message message) const {
@@ -218,6 +219,14 @@ TEST_F(Dialect, AChecksumBeforeTheDataIsVerified) {
   EXPECT_THROW(read(lime_file(
                    {{dims}, {matrices, checksum_of(payload, 576), {"ildg-binary-data", damaged}}})),
                ChecksumMismatch);
+}
+
+TEST_F(Dialect, ACutBeforeTheChecksumIsRefusedWhateverLiesBetween) {
+  const Record sums = checksum_of(payload, 576);
+  const std::string whole = lime_file(
+      {{dims}, {matrices, {"ildg-binary-data", payload}, {"FieldNormMetaData", "1"}, sums}});
+  EXPECT_THAT(reading(whole.substr(0, whole.size() - lime_record(sums.type, sums.data).size())),
+              refuses("cut short"));
 }
 
 TEST_F(Dialect, AFieldWithoutSumsDoesNotTakeItsNeighbours) {
