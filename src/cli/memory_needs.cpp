@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <type_traits>
 
 #include <quarkos/field/field.hpp>
 
@@ -10,7 +11,7 @@
 namespace quarkos::cli {
 namespace {
 
-constexpr bool on_host = Kokkos::SpaceAccessibility<Exec, Kokkos::HostSpace>::accessible;
+constexpr bool on_host = std::is_same_v<Exec::memory_space, Kokkos::HostSpace>;
 
 /// The bytes of the library's fields and plans in one precision.
 template <class Format>

@@ -72,7 +72,7 @@ inline std::optional<std::string> find_decimal_comma(const std::string& list, Wh
           units == "0" && (whole == WholeNumbers::usual || fraction.size() > 1);
       const bool is_likely = whole == WholeNumbers::unusual ||
                              (fraction != "0" && (has_other_separator || is_below_one));
-      if (is_no_way_to_write_two || (is_likely && !uses_points)) return left + ',' + right;
+      if (is_no_way_to_write_two || (is_likely && !uses_points)) return (left + ',').append(right);
     }
   }
   return std::nullopt;

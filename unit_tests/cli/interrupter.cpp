@@ -50,6 +50,7 @@ extern "C" int fsync(int file) {
   return next(fsync, "fsync")(file);
 }
 
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's are reserved
 extern "C" int rename(const char* from, const char* to) noexcept {
   count_call("rename");
   return next(rename, "rename")(from, to);
