@@ -156,7 +156,7 @@ TYPED_TEST(Gauge, ReunitarizesByGramSchmidt) {
   for (plain::Matrix& link : expected.values) link = gram_schmidt(link);
   double furthest = 0;
   for (const plain::Matrix& change : plain::added(array_from(field), -1, expected).values) {
-    furthest = std::max(furthest, std::sqrt(trace(adjoint(change) * change).real()));
+    furthest = std::max(furthest, std::sqrt(trace(dagger(change) * change).real()));
   }
   EXPECT_NEAR(distance_from_su3(this->exec, field), furthest, 1e-14);
   reunitarize(this->exec, field, 1.001 * furthest);
