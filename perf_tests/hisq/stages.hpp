@@ -24,7 +24,7 @@ struct StageInputs {
         outer(exec, lattice, links.options()),
         out(exec, lattice),
         smearing(exec, lattice, {.borders_are_filled = true}) {
-    apply_conventions(exec, links, shared_links(lattice));
+    copy(exec, links, random_links(lattice, {.conventions = links.conventions()}));
     fill_border(exec, links);
     Kokkos::deep_copy(exec, outer.view(), links.view());
   }
