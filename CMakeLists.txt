@@ -9,10 +9,16 @@ cmake_dependent_option(QUARKOS_ENABLE_MILC "Build libquda for MILC, as the tests
                        "NOT QUARKOS_ENABLE_TESTS" ON)
 cmake_dependent_option(QUARKOS_ENABLE_FUZZERS "Build the parsers' fuzzers, which need Clang" OFF
                        QUARKOS_ENABLE_TESTS OFF)
+option(QUARKOS_ENABLE_WILSON "Compile the Wilson-type operators and their solver" ON)
+option(QUARKOS_ENABLE_HOST_KERNELS "In a GPU build, also compile the kernels for host fields" ON)
 option(QUARKOS_ALL_LINK_FORMATS "Compile the Dirac operators for every link format" OFF)
 option(QUARKOS_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
 set(QUARKOS_HOST_ARCH "native" CACHE STRING
     "The host's -march value, or empty for the compiler's and Kokkos' own choice")
+
+if((QUARKOS_ENABLE_TESTS OR QUARKOS_ENABLE_BENCHMARKS) AND NOT QUARKOS_ENABLE_WILSON)
+  message(FATAL_ERROR "The tests and benchmarks need QUARKOS_ENABLE_WILSON=ON")
+endif()
 
 if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -29,6 +35,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 include(cmake/CompilerFlags.cmake)
+include(cmake/Instantiate.cmake)
 
 add_subdirectory(src)
 include(cmake/Install.cmake)

@@ -24,11 +24,11 @@ own_kokkos=$build/kokkos
 cores=$(getconf _NPROCESSORS_ONLN)
 command -v nproc >/dev/null && cores=$(env -u OMP_NUM_THREADS nproc)
 
-packages=(g++ cmake make libopenmpi-dev openmpi-bin zlib1g-dev libcli11-dev librandom123-dev
+packages=(g++ cmake make libopenmpi-dev openmpi-bin zlib1g-dev libcli11-dev
   nlohmann-json3-dev)
 test_packages=(libgtest-dev libgmock-dev libbenchmark-dev python3)
 needs="a C++20 compiler, CMake 3.22, MPI, Kokkos 3.4 or later (set Kokkos_ROOT), zlib, CLI11,
-Random123 and nlohmann/json, and for the tests GoogleTest and Google Benchmark"
+and nlohmann/json, and for the tests GoogleTest and Google Benchmark"
 
 has_apt() { command -v apt-get >/dev/null && command -v dpkg-query >/dev/null; }
 

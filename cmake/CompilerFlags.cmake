@@ -27,13 +27,35 @@ unset(QUARKOS_HAS_MACRO CACHE)
 cmake_pop_check_state()
 message(STATUS "Quarkos: host SIMD packs of ${QUARKOS_SIMD_BYTES} bytes")
 
-# The flags of the project's own code. Contraction is off so that every copy of a formula rounds
-# alike, which is what keeps the bits the same on any rank grid.
+# What all code with kernels gets, applications' too. Contraction is off so that every copy of a
+# formula rounds alike, which is what keeps the bits the same on any rank grid. Without errno, square
+# roots of packs are one instruction.
+set(QUARKOS_KERNEL_FLAGS ${QUARKOS_ARCH_FLAGS} -ffp-contract=off -fno-math-errno)
+if(Kokkos_ENABLE_CUDA)
+  list(APPEND QUARKOS_KERNEL_FLAGS --fmad=false)
+endif()
+
+# A linker keeps one copy of each inline function, and an application's comes first. If that was built
+# at -O0, the library's kernels would call it. Hidden, a shared library's own copies are safe, and a
+# static one's are once they are local to their objects.
+function(quarkos_keep_own_inline_functions target)
+  set_target_properties(${target} PROPERTIES VISIBILITY_INLINES_HIDDEN ON)
+  # Outside their section groups, GCC's unique symbols would clash.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>)
+  get_target_property(type ${target} TYPE)
+  get_target_property(optimized_at_link ${target} INTERPROCEDURAL_OPTIMIZATION)
+  if(type STREQUAL "STATIC_LIBRARY" AND NOT optimized_at_link)
+    add_custom_command(TARGET ${target} POST_BUILD VERBATIM
+      COMMAND "${CMAKE_OBJCOPY}" --localize-hidden --remove-section=.group $<TARGET_FILE:${target}>)
+  endif()
+endfunction()
+
+# The flags of the project's own code.
 function(quarkos_set_flags target)
-  target_compile_options(${target} PRIVATE -Wall -Wextra -ffp-contract=off -fno-math-errno)
+  target_compile_options(${target} PRIVATE -Wall -Wextra)
   if(Kokkos_ENABLE_CUDA)
     # nvcc rewrites designated initialisers into forms that draw warnings.
-    target_compile_options(${target} PRIVATE --fmad=false -Wno-missing-field-initializers)
+    target_compile_options(${target} PRIVATE -Wno-missing-field-initializers)
   else()
     target_compile_options(${target} PRIVATE -Wpedantic)
   endif()

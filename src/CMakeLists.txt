@@ -2,20 +2,22 @@ configure_file("${PROJECT_SOURCE_DIR}/cmake/config.hpp.in"
                "${PROJECT_BINARY_DIR}/include/quarkos/config.hpp")
 
 add_library(quarkos
-  core/communicator.cpp
-  core/context.cpp
-  core/instance.cpp
-  core/launch.cpp
-  core/ledger.cpp
-  core/memory.cpp
-  core/open_file.cpp
-  core/pending_file.cpp
-  core/search.cpp
-  core/tuner.cpp
-  core/tuning.cpp
-  core/tuning_cache.cpp
-  core/tuning_file.cpp
+  runtime/communicator.cpp
+  runtime/context.cpp
+  runtime/instance.cpp
+  runtime/launch.cpp
+  runtime/ledger.cpp
+  runtime/memory.cpp
+  runtime/open_file.cpp
+  runtime/pending_file.cpp
+  runtime/scratch.cpp
+  runtime/search.cpp
+  runtime/tuner.cpp
+  runtime/tuning.cpp
+  runtime/tuning_cache.cpp
+  runtime/tuning_file.cpp
   lattice/fold.cpp
+  lattice/kept.cpp
   lattice/lattice.cpp
   lattice/sweep.cpp
   lattice/tuned_sweep.cpp
@@ -23,7 +25,6 @@ add_library(quarkos
   field/coverage.cpp
   field/fingerprint.cpp
   field/options.cpp
-  field/random.cpp
   field/site_map.cpp
   field/transfer.cpp
   halo/channel.cpp
@@ -34,51 +35,50 @@ add_library(quarkos
   halo/pattern.cpp
   halo/peers.cpp
   halo/route.cpp
-  halo/shift.cpp
   halo/spin_projection.cpp
-  halo/stencil.cpp
+  kernel/field_algebra.cpp
+  kernel/loop.cpp
+  kernel/shift.cpp
+  kernel/totals.cpp
   gauge/couplings.cpp
-  gauge/force.cpp
-  gauge/link_update.cpp
-  gauge/loop_sums.cpp
-  gauge/momentum.cpp
-  gauge/observables.cpp
   gauge/phases.cpp
-  gauge/polyakov.cpp
-  gauge/unitary.cpp
-  hisq/fat_links.cpp
-  hisq/force.cpp
-  hisq/hisq.cpp
-  hisq/inner_paths.cpp
-  hisq/long_links.cpp
-  hisq/outer_product.cpp
-  hisq/projection.cpp
-  hisq/staples_force.cpp
   hisq/weights.cpp
-  dirac/links.cpp
-  dirac/staggered_double.cpp
-  dirac/staggered_half.cpp
-  dirac/staggered_single.cpp
   dirac/wilson_action.cpp
-  dirac/wilson_double.cpp
-  dirac/wilson_half.cpp
-  dirac/wilson_single.cpp
   solver/attempt.cpp
-  solver/staggered.cpp
-  solver/wilson.cpp
-  md/hisq_term.cpp
-  md/hmc.cpp
-  md/integrator.cpp)
+  io/checksum.cpp
+  io/chunks.cpp
+  io/extents.cpp
+  io/formats.cpp
+  io/gauge_header.cpp
+  io/header_text.cpp
+  io/labels.cpp
+  io/lime_fields.cpp
+  io/lime_reader.cpp
+  io/lime_records.cpp
+  io/lime_writer.cpp
+  io/milc.cpp
+  io/nersc.cpp
+  io/npy.cpp
+  io/npy_header.cpp
+  io/numbers.cpp
+  io/openqcd.cpp
+  io/output_group.cpp
+  io/payload.cpp
+  io/rewrite_losses.cpp
+  io/shared_file.cpp
+  io/staged_files.cpp
+  io/writable.cpp
+  io/xml_text.cpp)
+include(families.cmake)
 add_library(Quarkos::quarkos ALIAS quarkos)
 
 target_compile_features(quarkos PUBLIC cxx_std_20)
-target_compile_options(quarkos PUBLIC "$<$<COMPILE_LANGUAGE:CXX>:${QUARKOS_ARCH_FLAGS}>")
+target_compile_options(quarkos PUBLIC "$<$<COMPILE_LANGUAGE:CXX>:${QUARKOS_KERNEL_FLAGS}>")
 target_include_directories(quarkos
   PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
          "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>"
          "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>"
   PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
-target_include_directories(quarkos SYSTEM PRIVATE "${QUARKOS_RANDOM123_INCLUDE_DIR}")
 target_link_libraries(quarkos PUBLIC Kokkos::kokkos MPI::MPI_CXX PRIVATE ZLIB::ZLIB)
 # It is only headers, so an installed Quarkos does not need it.
 target_link_libraries(quarkos PRIVATE "$<BUILD_INTERFACE:nlohmann_json::nlohmann_json>")
@@ -86,8 +86,8 @@ quarkos_set_flags(quarkos)
 # A static build must be able to go into a shared library, such as the MILC interface's.
 set_target_properties(quarkos PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_options(quarkos PRIVATE -fno-semantic-interposition)
+quarkos_keep_own_inline_functions(quarkos)
 
-add_subdirectory(io)
 if(QUARKOS_ENABLE_CLI)
   add_subdirectory(cli)
 endif()

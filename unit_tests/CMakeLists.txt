@@ -7,9 +7,13 @@ target_include_directories(quarkos_test_support
 target_link_libraries(quarkos_test_support PUBLIC Quarkos::quarkos GTest::gmock)
 quarkos_set_flags(quarkos_test_support)
 
+# Without a GPU, its kernels are tested on the host, in its layout.
+set(gpu_layout_on_host "detail::WithLayout<Kokkos::DefaultHostExecutionSpace, detail::WarpLayout>")
+
 add_library(quarkos_test_hisq_support OBJECT support/plain_hisq.cpp)
 if(NOT Kokkos_ENABLE_CUDA)
-  target_sources(quarkos_test_hisq_support PRIVATE support/gpu_layout_on_host.cpp)
+  quarkos_instantiate(quarkos_test_hisq_support gpu_layout SPACES ${gpu_layout_on_host} FORMATS double
+                      FAMILIES ${QUARKOS_HISQ_FAMILIES})
 endif()
 target_link_libraries(quarkos_test_hisq_support PRIVATE quarkos_test_support)
 quarkos_set_flags(quarkos_test_hisq_support)
@@ -31,7 +35,7 @@ function(quarkos_add_unit_test topic)
   quarkos_add_mpi_test(${topic} RANKS 1 2 3 4 COMMAND test_${topic})
 endfunction()
 
-foreach(topic core lattice field halo gauge hisq dirac solver md io tuning manners install)
+foreach(topic algebra runtime lattice field halo kernel gauge hisq dirac solver md io tuning manners install)
   add_subdirectory(${topic})
 endforeach()
 if(QUARKOS_ENABLE_CLI)

@@ -1,89 +1,42 @@
-// Your own stencil on the halo engine: the Wilson hopping term with unit links. It works on its
-// interior sites while the projected faces travel, and checks itself against the library's
-// operator.
-
-#include <mpi.h>
-
-#include <cmath>
-#include <cstdio>
-#include <cstdlib>
-#include <exception>
+// Your own stencil: the Wilson hopping term, checked against the library's operator.
 
 #include <quarkos/quarkos.hpp>
 
-using Exec = Kokkos::DefaultExecutionSpace;
-using Spinors = quarkos::SpinorField<double>;
+#include "main.hpp"
 
-/// `Sites` numbers the interior or the boundary, and `In` reads the neighbours that they have.
-template <class Sites, class In>
-struct FreeHop {
-  Sites sites;
-  In in;
-  Spinors::accessor_type out;
+using namespace quarkos;
 
-  KOKKOS_FUNCTION void operator()(std::int64_t n) const {
-    const quarkos::Coords x = sites.site(quarkos::Parity::even, n);
-    const quarkos::SpinProjection projection;
-    quarkos::Spinor<double> sum{};
+struct Hop {
+  template <class X>
+  KOKKOS_FUNCTION void operator()(const X& x, const auto& u, const auto& in,
+                                  const auto& out) const {
+    Spinor<typename X::Number> sum{};
     for (int mu = 0; mu < 4; ++mu) {
-      for (int steps = 1; steps >= -1; steps -= 2) {
-        const quarkos::HalfSpinor<double> half = in.neighbor(x, mu, steps);
-        add_reconstructed(sum, half, mu, projection.sign(steps));
-      }
+      add_reconstructed(sum, u(x, mu) * in.neighbor(x, mu, 1), mu, -1);
+      add_reconstructed(sum, adjoint(u(hop(x, mu, -1), mu)) * in.neighbor(x, mu, -1), mu, 1);
     }
-    out.store(x, 0, sum);
+    out.store(x, sum);
   }
 };
 
-template <class Sites, class In>
-void hop_on(const Exec& exec, const Sites& sites, const In& in, const Spinors& out) {
-  Kokkos::parallel_for("free_hop",
-                       Kokkos::RangePolicy<Exec>(exec, 0, sites.count(quarkos::Parity::even)),
-                       FreeHop<Sites, In>{sites, in, out.accessor()});
-}
-
 bool run() {
-  const Exec exec;
-  const quarkos::Lattice lattice({6, 8, 8, 10}, MPI_COMM_WORLD,
-                                 {.forced_halos = {quarkos::Axis::x}});
-  const Spinors in(exec, lattice, {.parity = quarkos::Parity::odd});
-  const Spinors out(exec, lattice, {.parity = quarkos::Parity::even});
-  fill_gaussian(exec, in, 1);
+  const Kokkos::DefaultExecutionSpace exec;
+  const Lattice lattice({6, 8, 8, 10}, MPI_COMM_WORLD);
+  const LinkField<double> links(exec, lattice);
+  const SpinorField<double> in(exec, lattice, {.parity = Parity::odd});
+  const SpinorField<double> out(exec, lattice, {.parity = Parity::even});
+  fill_random_links(exec, links, /*seed=*/1, /*roughness=*/0.5);
+  fill_gaussian(exec, in, /*seed=*/1);
 
-  const quarkos::Geometry& geometry = lattice.geometry();
-  const quarkos::Coords depth = lattice.border(1);
-  quarkos::Halo<Spinors, quarkos::SpinProjection> halo(
-      exec, in, {.below = depth, .above = depth, .parity = in.parity()});
-  halo.overlap(in,
-               [&] { hop_on(exec, geometry.interior(depth), halo.interior_accessor(in), out); });
-  hop_on(exec, geometry.boundary(depth), halo.accessor(in), out);
+  for_each_site(exec, "hop", all_sites(lattice, Parity::even), read(links, reach(1)),
+                read(in, reach(1), SpinProjection{}), write(out), Hop{});
 
-  const quarkos::LinkField<double> unit_links(exec, lattice);
-  fill_random_links(exec, unit_links, 0, /*roughness=*/0);
-  const Spinors expected(exec, lattice, out.options());
-  quarkos::WilsonDirac<double>(exec, unit_links, quarkos::Wilson{0.1}).hop(expected, in);
-
-  // Equal fields have equal norms, and an overlap as large.
-  const double square = norm2(exec, expected);
-  const double overlap = inner_product(exec, out, expected).real() / square;
-  const double ratio = norm2(exec, out) / square;
-  if (lattice.rank() == 0) {
-    const quarkos::Route route = halo.route(quarkos::Axis::x, quarkos::Side::upper);
-    std::printf("overlap %.15f, ratio of norms %.15f\n", overlap, ratio);
-    std::printf("the x faces went %s, as %s\n", to_string(route.transport), route.reason.c_str());
-  }
-  return std::abs(overlap - 1) < 1e-14 && std::abs(ratio - 1) < 1e-14;
+  const SpinorField<double> error(exec, lattice, out.options());
+  WilsonDirac<double>(exec, links, Wilson{0.1}).hop(error, in);
+  axpy(exec, error, -1, out);
+  const double relative = std::sqrt(norm2(exec, error) / norm2(exec, out));
+  if (lattice.rank() == 0) std::cout << "relative error " << relative << '\n';
+  return relative < 1e-14;
 }
 
-int main(int argc, char** argv) {
-  MPI_Init(&argc, &argv);
-  bool passed = false;
-  try {
-    const Kokkos::ScopeGuard kokkos(argc, argv);
-    passed = run();
-  } catch (const std::exception& error) {
-    std::fprintf(stderr, "%s\n", error.what());
-  }
-  MPI_Finalize();
-  return passed ? EXIT_SUCCESS : EXIT_FAILURE;
-}
+int main(int argc, char** argv) { return example::main(argc, argv, run); }

@@ -3,13 +3,13 @@
 /// \file
 /// The whole public interface. Names in `quarkos::detail` are no part of it.
 
-#include <quarkos/core/su3.hpp>
+#include <quarkos/algebra/exponential.hpp>
+#include <quarkos/algebra/math.hpp>
+#include <quarkos/algebra/su3.hpp>
 #include <quarkos/dirac/staggered.hpp>
 #include <quarkos/dirac/wilson.hpp>
 #include <quarkos/field/copy.hpp>
 #include <quarkos/field/fingerprint.hpp>
-#include <quarkos/field/random.hpp>
-#include <quarkos/field/reduce.hpp>
 #include <quarkos/field/transfer.hpp>
 #include <quarkos/gauge/action.hpp>
 #include <quarkos/gauge/momentum.hpp>
@@ -17,15 +17,20 @@
 #include <quarkos/gauge/polyakov.hpp>
 #include <quarkos/gauge/staple.hpp>
 #include <quarkos/gauge/unitary.hpp>
-#include <quarkos/halo/covariant_shift.hpp>
 #include <quarkos/halo/halo.hpp>
-#include <quarkos/halo/shift.hpp>
 #include <quarkos/halo/spin_projection.hpp>
 #include <quarkos/hisq/hisq.hpp>
 #include <quarkos/io/gauge_file.hpp>
 #include <quarkos/io/npy.hpp>
 #include <quarkos/io/output_group.hpp>
 #include <quarkos/io/writable.hpp>
+#include <quarkos/kernel/covariant_shift.hpp>
+#include <quarkos/kernel/field_algebra.hpp>
+#include <quarkos/kernel/for_each.hpp>
+#include <quarkos/kernel/random.hpp>
+#include <quarkos/kernel/reduce.hpp>
+#include <quarkos/kernel/shift.hpp>
+#include <quarkos/kernel/sums.hpp>
 #include <quarkos/lattice/lattice.hpp>
 #include <quarkos/md/gauge_term.hpp>
 #include <quarkos/md/hisq_term.hpp>

@@ -1,8 +1,8 @@
 // All eight faces of one parity of each kind of fermion, and shifts. On one rank no message is sent
 // unless --transport asks for one, so the packing is then timed alone.
 
-#include <quarkos/halo/shift.hpp>
 #include <quarkos/halo/spin_projection.hpp>
+#include <quarkos/kernel/shift.hpp>
 
 #include "support/fields.hpp"
 

@@ -8,7 +8,7 @@
 
 #include <Kokkos_Core.hpp>
 
-#include <quarkos/core/error.hpp>
+#include <quarkos/base/error.hpp>
 
 namespace quarkos::perf {
 namespace {

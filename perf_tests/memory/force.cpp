@@ -3,6 +3,9 @@
 
 #include <mpi.h>
 
+#include <optional>
+
+#include <quarkos/gauge/action.hpp>
 #include <quarkos/gauge/unitary.hpp>
 
 #include "hisq/whole.hpp"
@@ -16,18 +19,27 @@ double largest(std::int64_t value) {
   return static_cast<double>(value);
 }
 
-/// The peak includes the application's gauge field, momenta and vectors. The time is the force's.
-void peak_of_links_and_force(benchmark::State& state) {
+/// The peak includes the application's gauge field, momenta and vectors. The time is the fermion
+/// force's.
+void measure_peak(benchmark::State& state, bool with_gauge_force) {
   const Lattice& lattice = plain_lattice();
   const AllocationWatch watch;
   const LinkField<double> links(DefaultSpace{}, lattice);
   fill_random_links(DefaultSpace{}, links, 1, 0.4);
   WholeForce<double> force(links);
+  std::optional<GaugeAction<double>> action;
+  if (with_gauge_force) {
+    action.emplace(DefaultSpace{}, lattice)
+        .add_force(force.momentum, links, {6.7, 1, -0.05, -0.005});
+  }
   measure(state, [&] { force.add(); });
   const double peak = largest(watch.totals().peak_bytes);
   state.counters["peak_bytes"] = peak;
   state.counters["peak_bytes_a_site"] = peak / static_cast<double>(lattice.local_volume());
 }
+
+void peak_of_links_and_force(benchmark::State& state) { measure_peak(state, false); }
+void peak_with_gauge_force(benchmark::State& state) { measure_peak(state, true); }
 
 /// On a box of 4⁴ sites for each rank, whatever --lattice says. The time is one call's.
 void growth_in_1000_forces(benchmark::State& state) {
@@ -53,6 +65,7 @@ void growth_in_1000_forces(benchmark::State& state) {
 }
 
 QUARKOS_BENCHMARK(peak_of_links_and_force);
+QUARKOS_BENCHMARK(peak_with_gauge_force);
 QUARKOS_BENCHMARK(growth_in_1000_forces);
 
 }  // namespace

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from results import Extents
 
-PROGRAMS = ["hisq", "dirac", "halo", "gauge", "field", "solver", "io", "memory"]
+PROGRAMS = ["hisq", "dirac", "halo", "kernel", "gauge", "field", "solver", "io", "memory"]
 
 
 def count(text: str) -> int:

@@ -6,8 +6,8 @@
 
 #include "build_commit.hpp"
 #include "build_facts.hpp"
-#include "core/cpu_model.hpp"
 #include "program/versions.hpp"
+#include "runtime/cpu_model.hpp"
 #include "support/settings.hpp"
 
 namespace quarkos::perf {

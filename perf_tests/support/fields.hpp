@@ -1,8 +1,8 @@
 #pragma once
 
 #include <quarkos/field/copy.hpp>
-#include <quarkos/field/random.hpp>
 #include <quarkos/halo/options.hpp>
+#include <quarkos/kernel/random.hpp>
 
 #include "support/harness.hpp"
 

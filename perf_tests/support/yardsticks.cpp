@@ -1,8 +1,8 @@
 // What the hardware can do, measured in every program so that its kernels have bounds to meet.
 
-#include <quarkos/core/launch.hpp>
-#include <quarkos/core/memory.hpp>
-#include <quarkos/core/pack.hpp>
+#include <quarkos/algebra/detail/pack.hpp>
+#include <quarkos/runtime/detail/launch.hpp>
+#include <quarkos/runtime/detail/memory.hpp>
 
 #include "support/harness.hpp"
 

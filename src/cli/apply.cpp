@@ -2,8 +2,8 @@
 #include <cmath>
 
 #include <quarkos/dirac/wilson.hpp>
-#include <quarkos/field/reduce.hpp>
 #include <quarkos/io/npy.hpp>
+#include <quarkos/kernel/reduce.hpp>
 
 #include "commands.hpp"
 #include "hisq_dslash.hpp"
@@ -15,7 +15,7 @@
 namespace quarkos::cli {
 namespace {
 
-WilsonAction action_of(const Apply& apply) {
+[[maybe_unused]] WilsonAction action_of(const Apply& apply) {
   if (apply.name == "twisted") return TwistedMass{*apply.kappa, *apply.mu};
   if (apply.name == "doublet") return TwistedDoublet{*apply.kappa, *apply.mu, *apply.epsilon};
   if (apply.name == "domain-wall") return DomainWall{*apply.kappa, *apply.mass};
@@ -61,7 +61,7 @@ Scaled<Kind, Precision> read_input(const Exec& exec, const Lattice& lattice, con
   read_npy(exec, array, apply.in);
   const bool are_mixed = apply.name == "doublet" || apply.name == "domain-wall";
   std::vector<int> exponents =
-      normalize(exec, are_mixed ? as_one_component(array.view()) : array.view());
+      normalize(exec, array, are_mixed ? Components::together : Components::apart);
   exponents.resize(components, int{exponents[0]});
   return {converted<Precision>(exec, array), exponents};
 }
@@ -86,11 +86,11 @@ double widen(const Exec& exec, const Field<Kind, double>& array,
   std::vector<int> relative = result.exponents;
   for (int& exponent : relative) exponent -= largest;
   copy(exec, array, result.field);
-  scale(exec, array.view(), relative);
+  scale_by_powers(exec, array, relative);
   const double norm = scaled_back(std::sqrt(norm2(exec, array)), largest, "the result's norm");
 
   copy(exec, array, result.field);
-  scale_back(exec, array.view(), result.exponents, "the result");
+  scale_back(exec, array, result.exponents, "the result");
   return norm;
 }
 
@@ -149,8 +149,12 @@ Report run_on(const Apply& apply, const CommonOptions& common) {
 }  // namespace
 
 Report run(const Apply& apply, const CommonOptions& common) {
-  return apply.name == "hisq" ? run_on<kind::Vectors>(apply, common)
-                              : run_on<kind::Spinors>(apply, common);
+  if (apply.name == "hisq") return run_on<kind::Vectors>(apply, common);
+#if QUARKOS_ENABLE_WILSON
+  return run_on<kind::Spinors>(apply, common);
+#else
+  throw Error("this build has only the hisq operator; configure with -DQUARKOS_ENABLE_WILSON=ON");
+#endif
 }
 
 }  // namespace quarkos::cli

@@ -7,7 +7,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include <quarkos/core/error.hpp>
+#include <quarkos/base/error.hpp>
 
 #include "option_types.hpp"
 

@@ -11,9 +11,9 @@
 #include <variant>
 #include <vector>
 
-#include <quarkos/core/context.hpp>
 #include <quarkos/io/format.hpp>
 #include <quarkos/lattice/transport.hpp>
+#include <quarkos/runtime/context.hpp>
 
 namespace quarkos::cli {
 

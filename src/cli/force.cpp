@@ -4,11 +4,11 @@
 #include <iomanip>
 #include <sstream>
 
-#include <quarkos/field/random.hpp>
-#include <quarkos/field/reduce.hpp>
 #include <quarkos/gauge/unitary.hpp>
 #include <quarkos/hisq/hisq.hpp>
 #include <quarkos/io/npy.hpp>
+#include <quarkos/kernel/random.hpp>
+#include <quarkos/kernel/reduce.hpp>
 
 #include "commands.hpp"
 #include "force_check.hpp"
@@ -35,8 +35,8 @@ LinkField<Real> smooth_links(const Exec& exec, const Lattice& lattice, Seed seed
 /// Gives the sum of their exponents.
 int normalize_parities(const Exec& exec, const VectorField<double>& vector,
                        const std::string& name) {
-  const int of_even = normalize(exec, of_parity(vector.view(), Parity::even))[0];
-  const int of_odd = normalize(exec, of_parity(vector.view(), Parity::odd))[0];
+  const int of_even = normalize(exec, vector, Components::together, Parity::even)[0];
+  const int of_odd = normalize(exec, vector, Components::together, Parity::odd)[0];
   if ((of_even == exponent_of_zero) != (of_odd == exponent_of_zero)) {
     throw Error(name + " lives on " + (of_odd == exponent_of_zero ? "even" : "odd") +
                 " sites only, but the force joins the two parities and would be zero; for a "
@@ -195,7 +195,7 @@ Report run_in(const Force& force, const CommonOptions& common) {
   if (input) input->describe(report);
 
   if (force.out) {
-    scale_back(exec, as_one_component(momentum.view()), {exponent}, "the force");
+    scale_back(exec, momentum, {exponent}, "the force");
     write_npy(exec, momentum, *force.out, outputs.array_options());
   }
   outputs.commit();

@@ -3,66 +3,52 @@
 #include <algorithm>
 #include <cmath>
 
-#include <quarkos/core/su3.hpp>
+#include <quarkos/algebra/su3.hpp>
 #include <quarkos/dirac/staggered.hpp>
 #include <quarkos/gauge/momentum.hpp>
-#include <quarkos/halo/halo.hpp>
+#include <quarkos/kernel/for_each.hpp>
 
 namespace quarkos::cli {
 
 using Links = LinkField<double>;
 using Momenta = MomentumField<double>;
-/// One number a site, as the real part of the first entry.
-using Weights = VectorField<double>;
 
 /// Where V†V has a small eigenvalue λ, Φ bends within a step of √λ, and the force's rounding error
 /// grows as 1/λ. A direction that shrinks with λ keeps both in bounds.
 struct WeighSites {
-  Weights::accessor_type weights;
-  Links::accessor_type v;
-  Box box;
-
-  KOKKOS_FUNCTION void operator()(std::int64_t site) const {
+  template <class X>
+  KOKKOS_FUNCTION void operator()(const X& x, const auto& weights, const auto& v) const {
     constexpr double harmless_eigenvalue = 1e-4;
-    const Coords x = box.site(site);
-    double weight = 1;
+    typename X::Number weight(1);
     for (int mu = 0; mu < 4; ++mu) {
       const auto link = v(x, mu);
       const auto square = adjoint(link) * link;
       // The ratio of the last two invariants lies between λ/3 and λ.
-      const double eigenvalue =
+      const auto eigenvalue =
           2 * norm2(determinant(link)) / (norm2(link) * norm2(link) - norm2(square));
-      weight = std::fmin(weight, std::fabs(eigenvalue) / harmless_eigenvalue);
+      weight = fmin(weight, fabs(eigenvalue) / harmless_eigenvalue);
     }
-    ColorVector<double> entry{};
-    entry[0].re = weight;
-    weights.store(x, 0, entry);
+    weights.store(x, weight);
   }
 };
 
 /// A link enters V on the 3⁴ sites around it, and takes the least of their weights.
 struct DampMomenta {
-  Momenta::accessor_type damped, momenta;
-  Weights::accessor_type weights;
-  Box box;
-
-  KOKKOS_FUNCTION void operator()(std::int64_t site) const {
-    const Coords x = box.site(site);
-    const Box around{x - Coords{1, 1, 1, 1}, x + Coords{2, 2, 2, 2}};
-    double weight = 1;
-    for (int i = 0; i < around.volume(); ++i) {
-      weight = std::fmin(weight, weights(around.site(i))[0].re);
+  template <class X>
+  KOKKOS_FUNCTION void operator()(const X& x, const auto& damped, const auto& momenta,
+                                  const auto& weights) const {
+    typename X::Number weight(1);
+    for (int i = 0; i < 81; ++i) {
+      X y = x;
+      for (int axis = 0, digits = i; axis < 4; ++axis, digits /= 3)
+        y = hop(y, axis, digits % 3 - 1);
+      weight = fmin(weight, weights(y));
     }
     for (int mu = 0; mu < 4; ++mu) damped.store(x, mu, weight * momenta(x, mu));
   }
 };
 
 namespace {
-
-template <class Kernel>
-void for_each_site(const Exec& exec, const char* name, const Kernel& kernel) {
-  Kokkos::parallel_for(name, Kokkos::RangePolicy<Exec>(exec, 0, kernel.box.volume()), kernel);
-}
 
 struct Direction {
   Momenta a;
@@ -71,17 +57,14 @@ struct Direction {
 
 Direction random_direction(const Exec& exec, const Links& v, const Momenta& force, Seed seed) {
   const Lattice& lattice = v.lattice();
-  const Box box = lattice.geometry().local_box();
-  const Weights weights(exec, lattice, {.border = lattice.border(1)});
-  for_each_site(exec, "quarkos::cli::weigh_sites",
-                WeighSites{weights.accessor(), v.accessor(), box});
-  Halo<Weights> halo(exec, weights);
-  halo.exchange(weights);
+  const RealField<double> weights(exec, lattice);
+  for_each_site(exec, "quarkos::cli::weigh_sites", lattice, write(weights), read(v), WeighSites{});
 
   const Momenta damped(exec, lattice);
   const auto damp = [&](const Momenta& momenta) {
-    for_each_site(exec, "quarkos::cli::damp_momenta",
-                  DampMomenta{damped.accessor(), momenta.accessor(), weights.accessor(), box});
+    for_each_site(exec, Loop("quarkos::cli::damp_momenta").with_tuning(false), lattice,
+                  write(damped), read(momenta, in_place), read(weights, reach(1, Corners::all)),
+                  DampMomenta{});
   };
   damp(force);
   const double typical = std::sqrt(norm2(exec, damped));  // the noise has variance 1

@@ -4,8 +4,8 @@
 #include <type_traits>
 #include <vector>
 
-#include <quarkos/field/random.hpp>
 #include <quarkos/hisq/hisq.hpp>
+#include <quarkos/kernel/random.hpp>
 
 #include "exec.hpp"
 

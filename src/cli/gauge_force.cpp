@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include <quarkos/field/reduce.hpp>
 #include <quarkos/gauge/action.hpp>
 #include <quarkos/io/npy.hpp>
+#include <quarkos/kernel/reduce.hpp>
 
 #include "commands.hpp"
 #include "gauge_input.hpp"
@@ -64,7 +64,7 @@ Report run_in(const GaugeForce& force, const CommonOptions& common) {
 
   if (force.out) {
     const auto array = converted<double>(exec, result.force);
-    scale_back(exec, as_one_component(array.view()), {exponent}, "the force");
+    scale_back(exec, array, {exponent}, "the force");
     write_npy(exec, array, *force.out, outputs.array_options());
   }
   outputs.commit();

@@ -10,7 +10,7 @@
 #include <stdexcept>
 #include <thread>
 
-#include <quarkos/core/error.hpp>
+#include <quarkos/base/error.hpp>
 #include <quarkos/version.hpp>
 
 #include "../program/start.hpp"

@@ -10,7 +10,7 @@
 #include <numeric>
 #include <sstream>
 
-#include <quarkos/core/error.hpp>
+#include <quarkos/base/error.hpp>
 
 #include "exec.hpp"
 

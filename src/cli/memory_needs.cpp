@@ -56,17 +56,20 @@ struct Sizes {
 
   /// U, V and W, and sums of paths: 3 matrices a site, or on a host as few as 12 on one slice.
   double hisq(std::size_t epsilons) const {
+    return 2 * links(2) + border_halo() + (1 + 2 * epsilons) * links() + path_sums();
+  }
+  double path_sums() const {
     const Coords& extents = lattice.local_extents();
     const int shortest = std::min({extents[0], extents[1], extents[2], extents[3]});
-    const double paths = on_host ? std::min(0.75, 3.0 / shortest) : 0.75;
-    return 2 * links(2) + border_halo() + (1 + paths + 2 * epsilons) * links();
+    return (on_host ? std::min(0.75, 3.0 / shortest) : 0.75) * links();
   }
 
-  /// What Hisq adds at its first force. Vectors that need ghosts are copied.
+  /// What Hisq adds at its first force. Vectors that need ghosts are copied to where the sums of
+  /// paths go later.
   double hisq_force(int vectors) const {
-    const double copies =
-        field<kind::Vectors>({.border = lattice.border(3)}) + halo(3 * faces(), 6);
-    return 3 * links(2) + border_halo() + (faces() > 0 ? vectors * copies : 0);
+    if (faces() == 0) return 3 * links(2);
+    const double copies = vectors * field<kind::Vectors>({.border = lattice.border(3)});
+    return 3 * links(2) + std::max(copies - path_sums(), 0.0) + vectors * halo(3 * faces(), 6);
   }
 
   /// An operator's copy, which a host keeps for both senses.
@@ -113,8 +116,9 @@ double for_gauge_force(const GaugeForce& force, const Lattice& lattice) {
   const int reals = 48 * 8 + (on_host ? 0 : 24 * 18);
   const double loops = own.template field<kind::Vectors>(
       {.border = lattice.border(1), .parity = Parity::even, .components = reals / 6});
+  const double traces = own.template field<kind::Reals>({.components = 3});
   const bool has_long_loops = force.beta != 0 && (force.weights[1] != 0 || force.weights[2] != 0);
-  return own.links() + own.momenta() + own.vector() + extended + (has_long_loops ? loops : 0);
+  return own.links() + own.momenta() + extended + (has_long_loops ? loops : traces);
 }
 
 template <class Kind, class Format>

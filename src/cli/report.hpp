@@ -7,7 +7,7 @@
 #include <variant>
 #include <vector>
 
-#include <quarkos/core/context.hpp>
+#include <quarkos/runtime/context.hpp>
 
 namespace quarkos::cli {
 

@@ -1,52 +1,58 @@
 #include "scaling.hpp"
 
-#include <mpi.h>
-
+#include <algorithm>
 #include <cfloat>
-#include <cstdint>
+
+#include <quarkos/kernel/for_each.hpp>
+#include <quarkos/kernel/sums.hpp>
 
 namespace quarkos::cli {
 
-/// One component's numbers, which lie in a run in each block.
-struct Component {
-  double* first;
-  std::int64_t run;
-  std::int64_t stride;
-  std::int64_t size;
+/// Infinity stands for NaN too.
+struct LargestNumber {
+  static constexpr bool single_sites = true;
+  int component;
 
-  Component(const Numbers& numbers, int component)
-      : first(numbers.data() + component * numbers.stride(2)),
-        run(numbers.extent_int(3)),
-        stride(run * numbers.extent_int(2)),
-        size(run * numbers.extent_int(0) * numbers.extent_int(1)) {}
-
-  KOKKOS_FUNCTION double& operator[](std::int64_t i) const {
-    return first[i / run * stride + i % run];
+  KOKKOS_FUNCTION double operator()(const auto& x, const auto& field) const {
+    double largest = 0;
+    for (const Complex<double>& entry : field(x, component).entries) {
+      if (!(std::fabs(entry.re) <= DBL_MAX && std::fabs(entry.im) <= DBL_MAX)) return HUGE_VAL;
+      largest = std::fmax(largest, std::fmax(std::fabs(entry.re), std::fabs(entry.im)));
+    }
+    return largest;
   }
 };
 
-struct FindLargest {
-  Component numbers;
+struct ScaleByPowers {
+  static constexpr bool single_sites = true;
 
-  KOKKOS_FUNCTION void operator()(std::int64_t i, double& largest) const {
-    const double size = std::fabs(numbers[i]);
-    largest = std::fmax(largest, size <= DBL_MAX ? size : HUGE_VAL);
-  }
-};
-
-struct Scale {
-  Component numbers;
-  int exponent;
-
-  KOKKOS_FUNCTION void operator()(std::int64_t i) const {
-    numbers[i] = std::ldexp(numbers[i], exponent);
+  KOKKOS_FUNCTION void operator()(const auto& x, int component, const auto& field,
+                                  const Table<int>& exponents) const {
+    const int exponent = exponents[exponents.size() == 1 ? 0 : component];
+    auto value = field(x, component);
+    for (Complex<double>& entry : value.entries) {
+      entry = {std::ldexp(entry.re, exponent), std::ldexp(entry.im, exponent)};
+    }
+    field.store(x, component, value);
   }
 };
 
 namespace {
 
-auto all_of(const Exec& exec, const Component& component) {
-  return Kokkos::RangePolicy<Exec, Kokkos::IndexType<std::int64_t>>(exec, 0, component.size);
+Parity within(const FieldBase& field, Parity parity) {
+  return parity == Parity::both ? field.parity() : parity;
+}
+
+template <class Kind>
+std::vector<double> largest_numbers(const Exec& exec, const Field<Kind, double>& field,
+                                    Components components, Parity parity) {
+  std::vector<double> largest(field.components());
+  for (int c = 0; c < field.components(); ++c) {
+    largest[c] =
+        max_sites(exec, "quarkos::cli::largest_number",
+                  all_sites(field.lattice(), within(field, parity)), read(field), LargestNumber{c});
+  }
+  return components == Components::apart ? largest : std::vector{std::ranges::max(largest)};
 }
 
 }  // namespace
@@ -63,53 +69,46 @@ double scaled_back(double number, int exponent, const std::string& name) {
                            : "underflows in double precision; scale the input up"));
 }
 
-Numbers of_parity(const Numbers& numbers, Parity parity) {
-  const int half = parity == Parity::even ? 0 : 1;
-  return Numbers(numbers.data() + half * numbers.size() / 2, 1, numbers.extent(1),
-                 numbers.extent(2), numbers.extent(3));
+template <class Kind>
+void scale_by_powers(const Exec& exec, const Field<Kind, double>& field,
+                     const std::vector<int>& exponents, Parity parity) {
+  for_each_site(exec, "quarkos::cli::scale_by_powers",
+                all_indices(field.lattice(), field.components(), within(field, parity)),
+                update(field), read(exponents), ScaleByPowers{});
 }
 
-Numbers as_one_component(const Numbers& numbers) {
-  return Numbers(numbers.data(), numbers.extent(0), numbers.extent(1), 1,
-                 numbers.extent(2) * numbers.extent(3));
-}
-
-std::vector<double> largest_numbers(const Exec& exec, const Numbers& numbers) {
-  const int components = numbers.extent_int(2);
-  std::vector<double> largest(components);
-  for (int c = 0; c < components; ++c) {
-    const Component component(numbers, c);
-    Kokkos::parallel_reduce("quarkos::cli::find_largest", all_of(exec, component),
-                            FindLargest{component}, Kokkos::Max<double>(largest[c]));
-  }
-  exec.fence();
-  MPI_Allreduce(MPI_IN_PLACE, largest.data(), components, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
-  return largest;
-}
-
-void scale(const Exec& exec, const Numbers& numbers, const std::vector<int>& exponents) {
-  for (int c = 0; c < numbers.extent_int(2); ++c) {
-    const Component component(numbers, c);
-    Kokkos::parallel_for("quarkos::cli::scale", all_of(exec, component),
-                         Scale{component, exponents.at(c)});
-  }
-}
-
-std::vector<int> normalize(const Exec& exec, const Numbers& numbers) {
+template <class Kind>
+std::vector<int> normalize(const Exec& exec, const Field<Kind, double>& field,
+                           Components components, Parity parity) {
   std::vector<int> exponents;
   std::vector<int> inverses;
-  for (const double largest : largest_numbers(exec, numbers)) {
+  for (const double largest : largest_numbers(exec, field, components, parity)) {
     inverses.push_back(-exponents.emplace_back(exponent_of(largest)));
   }
-  scale(exec, numbers, inverses);
+  scale_by_powers(exec, field, inverses, parity);
   return exponents;
 }
 
-void scale_back(const Exec& exec, const Numbers& numbers, const std::vector<int>& exponents,
-                const std::string& name) {
-  const std::vector<double> largest = largest_numbers(exec, numbers);
+template <class Kind>
+void scale_back(const Exec& exec, const Field<Kind, double>& field,
+                const std::vector<int>& exponents, const std::string& name) {
+  const Components components = exponents.size() == 1 ? Components::together : Components::apart;
+  const std::vector<double> largest = largest_numbers(exec, field, components, Parity::both);
   for (std::size_t c = 0; c < largest.size(); ++c) scaled_back(largest[c], exponents.at(c), name);
-  scale(exec, numbers, exponents);
+  scale_by_powers(exec, field, exponents);
 }
+
+template void scale_by_powers(const Exec&, const VectorField<double>&, const std::vector<int>&,
+                              Parity);
+template std::vector<int> normalize(const Exec&, const VectorField<double>&, Components, Parity);
+template void scale_back(const Exec&, const VectorField<double>&, const std::vector<int>&,
+                         const std::string&);
+template void scale_by_powers(const Exec&, const SpinorField<double>&, const std::vector<int>&,
+                              Parity);
+template std::vector<int> normalize(const Exec&, const SpinorField<double>&, Components, Parity);
+template void scale_back(const Exec&, const SpinorField<double>&, const std::vector<int>&,
+                         const std::string&);
+template void scale_back(const Exec&, const MomentumField<double>&, const std::vector<int>&,
+                         const std::string&);
 
 }  // namespace quarkos::cli

@@ -34,26 +34,24 @@ double unless_negligible(double factor) {
 /// `number` × 2^exponent. Throws, with `name` in the text, if double cannot hold that.
 double scaled_back(double number, int exponent, const std::string& name);
 
-/// The view() of any field in double, or a part of it.
-using Numbers = VectorField<double>::view_type;
+/// Whether each component of a field has an exponent of its own, or all share one.
+enum class Components { apart, together };
 
-/// For a field that holds both parities.
-Numbers of_parity(const Numbers& numbers, Parity parity);
-Numbers as_one_component(const Numbers& numbers);
+/// Multiplies each component by 2 to the power of its exponent, or all by the only one.
+template <class Kind>
+void scale_by_powers(const Exec& exec, const Field<Kind, double>& field,
+                     const std::vector<int>& exponents, Parity parity = Parity::both);
 
-/// Each component's largest size on any rank, with infinity for NaN. Collective.
-std::vector<double> largest_numbers(const Exec& exec, const Numbers& numbers);
+/// Brings the largest number between 1 and 2, and gives the exponents that undo it. Collective.
+template <class Kind>
+std::vector<int> normalize(const Exec& exec, const Field<Kind, double>& field,
+                           Components components = Components::together,
+                           Parity parity = Parity::both);
 
-/// Multiplies each component by 2 to the power of its exponent.
-void scale(const Exec& exec, const Numbers& numbers, const std::vector<int>& exponents);
-
-/// Brings each component's largest number between 1 and 2, and gives the exponents that undo it.
-/// Collective.
-std::vector<int> normalize(const Exec& exec, const Numbers& numbers);
-
-/// scale(), unless double cannot hold a component's largest number. Collective.
-void scale_back(const Exec& exec, const Numbers& numbers, const std::vector<int>& exponents,
-                const std::string& name);
+/// scale_by_powers(), unless double cannot hold the largest number. Collective.
+template <class Kind>
+void scale_back(const Exec& exec, const Field<Kind, double>& field,
+                const std::vector<int>& exponents, const std::string& name);
 
 /// The field itself if it has that format already, and otherwise a copy.
 template <class Format, class Kind, class From>

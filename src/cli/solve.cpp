@@ -46,7 +46,7 @@ std::pair<VectorField<Real>, int> read_source(const Exec& exec, const Lattice& l
   const auto read = [&](Parity parity) {
     const VectorField<double> part(exec, lattice, {.parity = parity});
     read_npy(exec, part, path);
-    return std::pair(part, normalize(exec, part.view())[0]);
+    return std::pair(part, normalize(exec, part)[0]);
   };
   const auto [even, exponent] = read(Parity::even);
   if (exponent == exponent_of_zero && read(Parity::odd).second != exponent_of_zero) {
@@ -100,8 +100,7 @@ Report run_in(const Solve& solve, const CommonOptions& common) {
   report.emplace_back("masses", std::int64_t{masses});
   const auto [source, exponent] = read_source<Real>(exec, lattice, solve.source);
   const auto solutions = converted<double>(exec, solve_for(exec, source, input, solve, report));
-  for (const auto& solution : solutions)
-    scale_back(exec, solution.view(), {exponent}, "a solution");
+  for (const auto& solution : solutions) scale_back(exec, solution, {exponent}, "a solution");
   write_npy(exec, solutions, solve.out, outputs.array_options());
   outputs.commit();
   input.describe(report);

@@ -1,12 +1,13 @@
 #pragma once
 
-#include <quarkos/dirac/links.hpp>
+#include <quarkos/dirac/detail/links.hpp>
+#include <quarkos/kernel/for_each.hpp>
 
-#include "field/in_place.hpp"
+#include "kernel/operand.hpp"
 
 namespace quarkos::detail {
 
-/// What a kernel captures of OperatorLinks.
+/// What a kernel gets of OperatorLinks.
 template <class Format, class Space>
 class LinkReader {
   using Accessor = typename LinkField<Format, Space>::raw_accessor_type;
@@ -30,14 +31,39 @@ class LinkReader {
 
   template <int Steps, class Real>
   KOKKOS_FORCEINLINE_FUNCTION auto towards(const SitePack<Real>& x, int mu) const {
-    return InPlace<ColorMatrix<Pack<Real>>, (Steps < 0)>(Steps > 0 ? m_forward : m_backward,
-                                                         step_from(x, mu, 0), mu,
-                                                         hop(x, mu, Steps > 0 ? 0 : Steps));
+    return WhereItLies<ColorMatrix<Pack<Real>>, (Steps < 0)>(Steps > 0 ? m_forward : m_backward,
+                                                             step_from(x, mu, 0), mu,
+                                                             hop(x, mu, Steps > 0 ? 0 : Steps));
   }
 
  private:
   Accessor m_forward;
   Accessor m_backward;
+};
+
+/// The declaration that hands it over.
+template <class Format, class Space>
+struct ReadLinks {
+  using field_type = LinkField<Format, Space>;
+  static constexpr bool fetches = false;
+
+  const OperatorLinks<Format, Space>& links;
+
+  void describe(const char* /*call*/, std::vector<Use>& uses) const {
+    uses.push_back(use_of(links.forward(), Role::read_border));
+  }
+
+  struct Bound : NoGhosts {
+    Bound(const ReadLinks& declared, const Call<ExecutionSpace<Space>>& /*call*/)
+        : links(declared.links) {}
+
+    template <bool Checked, bool WithGhosts>
+    LinkReader<Format, Space> hand() const {
+      return LinkReader<Format, Space>(links);
+    }
+
+    const OperatorLinks<Format, Space>& links;
+  };
 };
 
 }  // namespace quarkos::detail

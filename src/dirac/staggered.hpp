@@ -1,50 +1,47 @@
 #pragma once
 
 #include <quarkos/dirac/staggered.hpp>
-#include <quarkos/field/for_each.hpp>
 
-#include "dirac/formats.hpp"
 #include "dirac/link_reader.hpp"
 
 namespace quarkos {
 namespace detail {
 
-struct NoLinks {};
-
 /// out = a D in + b addend
-template <class Vector, class In, class OneHop, class ThreeHop = NoLinks>
+template <class Precision>
 struct StaggeredHops {
-  using Real = typename Vector::Real;
+  using Real = typename UnitInterval<Precision>::Real;
   using Bounds = BoundsFor<Real, 4, 4>;
   using OtherBounds =
-      std::conditional_t<std::is_integral_v<std::remove_pointer_t<decltype(Vector::storage.data)>>,
-                         BoundsFor<Real, 5, 5>, Bounds>;  // for half precision
+      std::conditional_t<std::is_same_v<Precision, Half>, BoundsFor<Real, 5, 5>, Bounds>;
+  static constexpr bool unchecked = true;
 
-  Vector out;
   Real a;
-  In in;
   Real b;
-  Vector addend;
-  OneHop one_hop;
-  ThreeHop three_hop{};
 
-  template <class Site>
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Site& x, int source) const {
+  template <class X, class Vector, class In, class OneHop, class... ThreeHop>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const X& x, int source, const Vector& out,
+                                              const In& in, const Vector& addend,
+                                              const OneHop& one_hop,
+                                              const ThreeHop&... three_hop) const {
     decltype(out(x)) forward{};
     decltype(out(x)) backward{};
     QUARKOS_UNROLL
     for (int mu = 0; mu < 4; ++mu) {
-      add_product(forward, one_hop.template towards<1>(x, mu), in.neighbor(x, mu, 1, source));
-      add_product(backward, one_hop.template towards<-1>(x, mu), in.neighbor(x, mu, -1, source));
-      if constexpr (!std::is_same_v<ThreeHop, NoLinks>) {
-        add_product(forward, three_hop.template towards<3>(x, mu), in.neighbor(x, mu, 3, source));
-        add_product(backward, three_hop.template towards<-3>(x, mu),
-                    in.neighbor(x, mu, -3, source));
-      }
+      add_hops<1>(forward, backward, x, mu, source, in, one_hop);
+      (add_hops<3>(forward, backward, x, mu, source, in, three_hop), ...);
     }
     auto sum = a * (forward - backward);
     if (b != 0) add_scaled(sum, b, read_local(addend, x, source));
     write_local(out, x, source, sum);
+  }
+
+  template <int Steps, class Sum, class X, class In, class Links>
+  KOKKOS_FORCEINLINE_FUNCTION static void add_hops(Sum& forward, Sum& backward, const X& x, int mu,
+                                                   int source, const In& in, const Links& links) {
+    add_product(forward, links.template towards<Steps>(x, mu), in.neighbor(x, mu, Steps, source));
+    add_product(backward, links.template towards<-Steps>(x, mu),
+                in.neighbor(x, mu, -Steps, source));
   }
 };
 
@@ -61,37 +58,24 @@ void StaggeredOperator<Space, Precision, Formats...>::apply_and_add(const Vector
   detail::require_sites(call, lattice(), addend, parity);
   detail::require_same_components(call, out, in);
   detail::require_same_components(call, out, addend);
-  if (parity == Parity::both) detail::require_distinct(call, out, in);
 
   const double sources = out.components();
   const Work work{8 * sizeof...(Formats) * sources * detail::product_flops / 3,
                   8 * (detail::record_bytes<LinkField<Formats, Space>> + ...) +
                       (b == 0 ? 2 : 3) * sources * detail::record_bytes<Vector>};
-  const detail::Stencil stencil = detail::dirac_stencil<ExecutionSpace<Space>>(
-      {"quarkos::staggered", work}, out, parity, reach, m_options);
-  detail::Tuning tuning = detail::tuning_for(out).with("depth", reach);
-  (tuning.with("link_reals", LinkField<Formats, Space>::record_size), ...);
-  if (b != 0) tuning.restoring_if_same(out, addend);
   using Real = typename Vector::real_type;
-  detail::run_stencil<true>(
-      m_exec, stencil, tuning, out, in, m_halos.of(in, opposite(parity)), {},
-      [&](const auto& source) {
-        using Kernel = detail::StaggeredHops<typename Vector::raw_accessor_type,
-                                             std::decay_t<decltype(source)>,
-                                             detail::LinkReader<Formats, Space>...>;
-        return std::apply(
-            [&](const auto&... links) {
-              return Kernel{
-                  out.raw_accessor(),   static_cast<Real>(a),  source,
-                  static_cast<Real>(b), addend.raw_accessor(), detail::LinkReader(links)...};
-            },
-            m_links);
-      });
+  std::apply(
+      [&](const detail::OperatorLinks<Formats, Space>&... links) {
+        for_each_site(m_exec,
+                      Loop("quarkos::staggered", work)
+                          .with_overlap(m_options.overlap)
+                          .with_key("depth", reach),
+                      detail::operator_domain<ExecutionSpace<Space>>(out, parity), write(out),
+                      read(in, detail::hops_to(parity, reach)), read(addend, in_place),
+                      detail::ReadLinks<Formats, Space>{links}...,
+                      detail::StaggeredHops<Precision>{static_cast<Real>(a), static_cast<Real>(b)});
+      },
+      m_links);
 }
 
 }  // namespace quarkos
-
-#define QUARKOS_INSTANTIATE_STAGGERED(Precision, Reals, Space) \
-  template class StaggeredOperator<Space, Precision, Precision, detail::FormatOf<Precision, Reals>>;
-#define QUARKOS_INSTANTIATE_NAIVE_STAGGERED(Precision, Reals, Space) \
-  template class StaggeredOperator<Space, Precision, detail::FormatOf<Precision, Reals>>;

@@ -5,7 +5,6 @@
 
 #include <quarkos/field/copy.hpp>
 #include <quarkos/field/options.hpp>
-#include <quarkos/field/reduce.hpp>
 
 namespace quarkos::detail {
 

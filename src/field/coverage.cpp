@@ -1,4 +1,4 @@
-#include <quarkos/field/coverage.hpp>
+#include <quarkos/field/detail/coverage.hpp>
 
 namespace quarkos::detail {
 

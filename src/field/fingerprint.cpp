@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include <quarkos/core/launch.hpp>
+#include <quarkos/runtime/detail/launch.hpp>
 
 namespace quarkos::detail {
 namespace {

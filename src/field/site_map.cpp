@@ -1,4 +1,4 @@
-#include <quarkos/field/site_map.hpp>
+#include <quarkos/field/detail/site_map.hpp>
 
 #include <quarkos/field/field.hpp>
 

@@ -17,7 +17,7 @@
 /// the link that leaves that corner by b, and with the opposite sign on the one that leaves it by
 /// −a.
 
-#include <quarkos/core/su3.hpp>
+#include <quarkos/algebra/su3.hpp>
 #include <quarkos/gauge/action.hpp>
 
 #include "gauge/walker.hpp"
@@ -67,12 +67,11 @@ KOKKOS_FORCEINLINE_FUNCTION ColorMatrix<T> matrix_of(const Tensor<T, 4, 1>& z) {
                                         z[3].re, z[3].im, -(z[3].re + z[3].im), T(0.0F)}});
 }
 
-template <class Links, class Leaves>
+template <class Links>
 struct Clover {
-  using Real = typename Links::real_type;
+  using Real = typename Links::Real;
 
-  Walker<typename Links::raw_accessor_type> walker;
-  typename Leaves::raw_accessor_type leaves;
+  Walker<Links> walker;
   ShapeWeights<Real> weights;
 
   template <class Matrix, class Site>
@@ -84,8 +83,8 @@ struct Clover {
   }
 
   /// Stores Λ(a, b) and Λ(b, a). `with_petal(steps, use)` calls `use` with a petal of x.
-  template <class Site, class WithPetal>
-  KOKKOS_FORCEINLINE_FUNCTION void store_leaves(const Site& x, int number,
+  template <class Leaves, class Site, class WithPetal>
+  KOKKOS_FORCEINLINE_FUNCTION void store_leaves(const Leaves& leaves, const Site& x, int number,
                                                 const WithPetal& with_petal) const {
     using Matrix = decltype(walker.links(x));
     Petal steps = Petal::numbered(number);
@@ -129,12 +128,6 @@ struct Clover {
     QUARKOS_UNROLL
     for (int i = 0; i < 3; ++i) sum(i, i).re = sum(i, i).re + weights.plaquette / 2;
     return sum;
-  }
-
-  static constexpr double petal_flops = Petal::count * 3 * product_flops;
-
-  double leaf_flops() const {
-    return Petal::count * (weights.parallelogram != 0 ? 10 : 6) * product_flops;
   }
 };
 

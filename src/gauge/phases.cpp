@@ -1,4 +1,4 @@
-#include <quarkos/gauge/phases.hpp>
+#include <quarkos/gauge/detail/phases.hpp>
 
 #include <algorithm>
 
@@ -14,26 +14,24 @@ Coords corner_of(const Lattice& lattice) {
 
 }  // namespace
 
-Box phase_sample(const Lattice& lattice) {
+Domain<true> phase_sample(const Lattice& lattice) {
   const Geometry& geometry = lattice.geometry();
   Box sample{{}, corner_of(lattice) - geometry.origin};
   for (int axis = 0; axis < 4; ++axis) {
     sample.upper[axis] = std::clamp(sample.upper[axis], 0, geometry.local_extents[axis]);
   }
-  return sample;
+  return {lattice, {.box = sample, .tasks = 3}};
 }
 
-Phases phases_from(const Lattice& lattice, const std::array<double, phase_terms>& sums) {
+Phases phases_from(const Lattice& lattice,
+                   const std::vector<std::array<std::complex<double>, 2>>& sums) {
   // Staggered signs in any convention or gauge negate a link of every plaquette, which leaves a
   // mean of 1/2 at the most.
   const double least = 0.75 * static_cast<double>(corner_of(lattice).product());
-  const auto aligned = [&](int first) {
-    bool all = true;
-    for (int mu = 0; mu < 3; ++mu)
-      all = all && std::hypot(sums[first + 4 * mu], sums[first + 4 * mu + 1]) > least;
-    return all;
+  const auto aligned = [&](int which) {
+    return std::ranges::all_of(sums, [&](const auto& sum) { return std::abs(sum[which]) > least; });
   };
-  return aligned(0) ? Phases::absent : aligned(2) ? Phases::present : Phases::unclear;
+  return aligned(0) ? Phases::absent : aligned(1) ? Phases::present : Phases::unclear;
 }
 
 template Phases phases_in(const Kokkos::DefaultExecutionSpace&, const LinkField<double>&);

@@ -4,7 +4,7 @@
 /// Products of links along paths whose steps are chosen at run time. A step is 2 × axis, plus 1 if
 /// it goes backwards.
 
-#include "field/in_place.hpp"
+#include "kernel/operand.hpp"
 
 namespace quarkos::detail {
 
@@ -28,7 +28,7 @@ KOKKOS_FORCEINLINE_FUNCTION void set_product(Out& out, const A& a, const B& b) {
 
 template <class Accessor>
 struct Walker {
-  Accessor links;
+  const Accessor& links;
 
   /// Calls `use(link)` with the link that leaves x by `step`.
   template <class Site, class Use>

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <quarkos/core/communicator.hpp>
+#include <quarkos/runtime/detail/communicator.hpp>
 
 namespace quarkos::detail {
 

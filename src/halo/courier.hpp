@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include <quarkos/halo/exchange.hpp>
+#include <quarkos/halo/detail/exchange.hpp>
 
 #include "halo/channel.hpp"
 #include "halo/device.hpp"

@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <memory>
 
-#include <quarkos/core/memory.hpp>
-#include <quarkos/halo/exchange.hpp>
+#include <quarkos/halo/detail/exchange.hpp>
+#include <quarkos/runtime/detail/memory.hpp>
 
 #include "halo/route.hpp"
 

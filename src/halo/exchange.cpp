@@ -1,8 +1,10 @@
-#include <quarkos/halo/exchange.hpp>
+#include <quarkos/halo/detail/exchange.hpp>
 
+#include <algorithm>
 #include <bit>
+#include <exception>
 
-#include <quarkos/lattice/tuned_sweep.hpp>
+#include <quarkos/lattice/detail/tuned_sweep.hpp>
 
 #include "halo/courier.hpp"
 #include "halo/route.hpp"
@@ -30,13 +32,18 @@ void require_same_on_all_ranks(const Lattice& lattice, const HaloOptions& option
 
 Exchange::Exchange(const Gpu& gpu, const FieldBase& like, bool directed, const HaloOptions& options,
                    std::size_t record_bytes, const Coords& displacement)
-    : m_lattice(like.lattice()),
+    : m_lattice(without_kept(like.lattice())),
       m_options(options),
+      m_interior(m_lattice.geometry().local_box()),
       m_field_components(like.components()),
       m_pattern(collectively(m_lattice,
                              [&] { return HaloPattern(like, directed, options, displacement); })),
       m_slot_bytes(record_bytes * m_pattern.components) {
   require_same_on_all_ranks(m_lattice, options, m_slot_bytes);
+  for (int axis = 0; axis < 4; ++axis) {
+    m_interior.lower[axis] += options.below[axis] + std::max(-displacement[axis], 0);
+    m_interior.upper[axis] -= options.above[axis] + std::max(displacement[axis], 0);
+  }
   m_courier = std::make_unique<Courier>(gpu, m_lattice, m_pattern, options, m_slot_bytes);
   m_map = collectively(m_lattice, [&] {
     return SlotMap{m_courier->upload(m_pattern.segments),
@@ -165,6 +172,33 @@ void Exchange::require_border(const char* call, const FieldBase& field) const {
           call, ": the field's border ", field.border(), " cannot hold ghosts ", m_options.below,
           " deep below and ", m_options.above,
           " above; give it a deeper border, or read them through Halo::accessor");
+}
+
+void send(const Instance& instance, bool on_host, std::span<Exchange* const> exchanges) {
+  for (Exchange* exchange : exchanges) exchange->dispatch();
+  if (on_host && std::ranges::any_of(exchanges, &Exchange::has_messages)) instance.fence();
+  for (Exchange* exchange : exchanges) exchange->send();
+}
+
+void exchange_around(const Instance& instance, bool on_host, std::span<Exchange* const> exchanges,
+                     FunctionRef<void()> work) {
+  // A host's kernels return when they are done, and a GPU's as soon as they are queued.
+  if (on_host) {
+    send(instance, on_host, exchanges);
+  } else {
+    for (Exchange* exchange : exchanges) exchange->dispatch();
+  }
+  std::exception_ptr failure;
+  try {
+    work();
+  } catch (...) {
+    failure = std::current_exception();
+  }
+  if (!on_host) {
+    for (Exchange* exchange : exchanges) exchange->send();
+  }
+  for (Exchange* exchange : exchanges) exchange->finish();
+  if (failure) std::rethrow_exception(failure);
 }
 
 }  // namespace quarkos::detail

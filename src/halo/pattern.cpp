@@ -1,4 +1,4 @@
-#include <quarkos/halo/pattern.hpp>
+#include <quarkos/halo/detail/pattern.hpp>
 
 #include <algorithm>
 #include <utility>

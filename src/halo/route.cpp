@@ -1,6 +1,6 @@
 #include "halo/route.hpp"
 
-#include <quarkos/core/error.hpp>
+#include <quarkos/base/error.hpp>
 
 namespace quarkos::detail {
 namespace {

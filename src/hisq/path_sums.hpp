@@ -14,9 +14,10 @@
 /// and c7 negated, and σ cancels against the one in the result.
 
 #include <quarkos/hisq/weights.hpp>
+#include <quarkos/kernel/for_each.hpp>
 
-#include "field/in_place.hpp"
 #include "hisq/slice_batch.hpp"
+#include "kernel/operand.hpp"
 
 namespace quarkos::detail {
 
@@ -24,15 +25,36 @@ namespace quarkos::detail {
 using OfLinks = Known<false>;
 using OfOuter = Known<true>;
 
-/// What the kernels of one batch read.
+/// What the kernels of one batch hold. Its scratch is of a shape that no field has.
+template <class Links>
+struct Batch {
+  BatchScratch<typename Links::raw_accessor_type> scratch;
+  typename Links::real_type c1, c3, c5, c7, lepage;
+
+  double fat_flops() const { return (lepage != 0 ? 24 : 12) * product_flops; }
+};
+
+/// That, with the fields that the loop hands to the kernel.
 template <class Links>
 struct Paths {
   using Real = typename Links::real_type;
   using Accessor = typename Links::raw_accessor_type;
 
-  Accessor links;
-  Accessor outer;
-  BatchScratch<Accessor> scratch;
+  KOKKOS_FORCEINLINE_FUNCTION Paths(const Batch<Links>& batch, const Accessor& links,
+                                    const Accessor& outer)
+      : links(links),
+        outer(outer),
+        scratch(batch.scratch),
+        mu(batch.scratch.mu),
+        c1(batch.c1),
+        c3(batch.c3),
+        c5(batch.c5),
+        c7(batch.c7),
+        lepage(batch.lepage) {}
+
+  const Accessor& links;
+  const Accessor& outer;
+  const BatchScratch<Accessor>& scratch;
   int mu;
   Real c1, c3, c5, c7, lepage;
 
@@ -79,19 +101,23 @@ struct Paths {
     }
     return sum;
   }
-
-  double fat_flops() const { return (lepage != 0 ? 24 : 12) * product_flops; }
 };
+
+/// The declaration of the links or of O.
+template <class Links>
+auto read_paths(const Links& field) {
+  return read(field, reach(2, Corners::all), from_border);
+}
 
 /// Fills the scratch with A and Y for one batch: of the links, and in a force also of O†.
 template <bool ForForce, class Links>
 void sum_inner_paths(const typename Links::execution_space& exec, const Links& links,
-                     const Paths<Links>& paths, Sweep sweep);
+                     const Links& outer, const Batch<Links>& batch, Sweep sweep);
 
-/// For each direction and batch, fills the scratch and then calls `close(paths, sweep)`.
+/// For each direction and batch, fills the scratch and then calls `close(batch, sweep)`.
 template <bool ForForce, class Links, class Close>
 void for_each_path_batch(const typename Links::execution_space& exec,
-                         const typename Links::memory_type& scratch_memory, const Links& links,
+                         typename Links::stored_type* scratch_memory, const Links& links,
                          const Links& outer, const PathWeights& weights, const Close& close) {
   using Real = typename Links::real_type;
   const Lattice& lattice = links.lattice();
@@ -99,11 +125,8 @@ void for_each_path_batch(const typename Links::execution_space& exec,
   for (int mu = 0; mu < 4; ++mu) {
     const SliceBatches<Links> batches(exec, lattice, plan, mu);
     const Box centers = plan.centers(lattice, mu);
-    batches.for_each_batch(scratch_memory.data(), [&](const Slices& slices, const auto& scratch) {
-      const Paths<Links> paths{stencil_accessor(links),
-                               stencil_accessor(outer),
-                               scratch,
-                               mu,
+    batches.for_each_batch(scratch_memory, [&](const Slices& slices, const auto& scratch) {
+      const Batch<Links> batch{scratch,
                                static_cast<Real>(weights.one_link),
                                static_cast<Real>(weights.three_link),
                                static_cast<Real>(weights.five_link),
@@ -112,8 +135,8 @@ void for_each_path_batch(const typename Links::execution_space& exec,
       const auto sweep = [&](const Box& box) {
         return Sweep{.box = box, .slices = slices, .tile_rows = ForForce ? 32 : 8};
       };
-      sum_inner_paths<ForForce>(exec, links, paths, sweep(centers.grown(batches.margin())));
-      close(paths, sweep(centers));
+      sum_inner_paths<ForForce>(exec, links, outer, batch, sweep(centers.grown(batches.margin())));
+      close(batch, sweep(centers));
     });
   }
 }

@@ -7,7 +7,7 @@
 /// They come from sums of positive terms, so equal or small singular values cost no digits beyond
 /// the problem's own condition. There are no branches, so the same code runs on packs.
 
-#include <quarkos/core/su3.hpp>
+#include <quarkos/algebra/su3.hpp>
 
 namespace quarkos::detail {
 

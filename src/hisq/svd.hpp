@@ -7,7 +7,7 @@
 #include <cfloat>
 #include <cmath>
 
-#include <quarkos/core/su3.hpp>
+#include <quarkos/algebra/su3.hpp>
 
 namespace quarkos::detail {
 

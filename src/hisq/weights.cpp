@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include <quarkos/core/error.hpp>
+#include <quarkos/base/error.hpp>
 
 namespace quarkos::detail {
 

@@ -4,9 +4,9 @@
 #include <span>
 #include <type_traits>
 
-#include <quarkos/core/su3.hpp>
+#include <quarkos/algebra/su3.hpp>
 #include <quarkos/field/copy.hpp>
-#include <quarkos/field/for_each.hpp>
+#include <quarkos/field/detail/order.hpp>
 
 #include "io/chunks.hpp"
 
@@ -83,7 +83,7 @@ class ChunkCopier {
  public:
   ChunkCopier(const Exec& exec, const Payload& payload) : m_exec(exec), m_payload(payload) {}
 
-  void to_field(const F& field, int first, const Chunk& chunk, std::span<std::byte> numbers) {
+  void to_field(const F& field, int first, const FileChunk& chunk, std::span<std::byte> numbers) {
     std::byte* data = reachable(numbers);
     if constexpr (staged)
       copy_bytes<Memory, PinnedSpace>(m_exec, data, numbers.data(), numbers.size());
@@ -91,7 +91,7 @@ class ChunkCopier {
     fence(m_exec, "quarkos::io::read");
   }
 
-  void from_field(const F& field, int first, const Chunk& chunk, std::span<std::byte> numbers) {
+  void from_field(const F& field, int first, const FileChunk& chunk, std::span<std::byte> numbers) {
     std::byte* data = reachable(numbers);
     if (field.parity() != Parity::both) {
       Kokkos::deep_copy(m_exec,
@@ -116,7 +116,7 @@ class ChunkCopier {
   }
 
   template <bool ToField>
-  void launch(const F& field, int first, const Chunk& chunk, std::byte* data) const {
+  void launch(const F& field, int first, const FileChunk& chunk, std::byte* data) const {
     if (m_payload.precision == FilePrecision::float32) {
       launch_on<ToField>(field, first, chunk, reinterpret_cast<float*>(data));
     } else {
@@ -125,7 +125,7 @@ class ChunkCopier {
   }
 
   template <bool ToField, class Stored>
-  void launch_on(const F& field, int first, const Chunk& chunk, Stored* data) const {
+  void launch_on(const F& field, int first, const FileChunk& chunk, Stored* data) const {
     // Files hold momenta as whole matrices.
     using Kind = std::conditional_t<F::kind_type::directed, kind::Links, typename F::kind_type>;
     using InChunk = ChunkAccessor<Kind, typename F::real_type, Stored>;
@@ -144,11 +144,11 @@ class ChunkCopier {
     const KernelInfo info{"quarkos::io::copy_chunk",
                           {0, m_payload.site_bytes() + sweep.tasks * record_bytes<F>}};
     if constexpr (ToField) {
-      for_each(m_exec, field, info, sweep,
-               CopyValues<InField, InChunk>{field.raw_accessor(), in_chunk, {}, first});
+      sweep_field(m_exec, field, info, sweep,
+                  CopyValues<InField, InChunk>{field.raw_accessor(), in_chunk, {}, first});
     } else {
-      for_each(m_exec, field, info, sweep,
-               CopyValues<InChunk, InField>{in_chunk, field.raw_accessor(), {}, 0, first});
+      sweep_field(m_exec, field, info, sweep,
+                  CopyValues<InChunk, InField>{in_chunk, field.raw_accessor(), {}, 0, first});
     }
   }
 

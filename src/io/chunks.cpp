@@ -7,12 +7,12 @@
 #include <cmath>
 #include <vector>
 
-#include <quarkos/core/memory.hpp>
+#include <quarkos/runtime/detail/memory.hpp>
 
-#include "core/open_file.hpp"
 #include "io/checksum.hpp"
 #include "io/header_text.hpp"
 #include "io/numbers.hpp"
+#include "runtime/open_file.hpp"
 
 namespace quarkos::detail {
 namespace {
@@ -32,7 +32,7 @@ class Share {
     require(1 <= chunk_bytes && chunk_bytes <= max_chunk_bytes, "chunk_bytes is ", chunk_bytes,
             " but must be from 1 to ", max_chunk_bytes);
     const Coords& local = m_geometry.local_extents;
-    m_extents[3] = Chunk{m_geometry.local_box(), m_time_step}.packed().upper[3];
+    m_extents[3] = FileChunk{m_geometry.local_box(), m_time_step}.packed().upper[3];
     auto room = static_cast<int>(chunk_bytes / payload.site_bytes() / m_extents[3]);
     for (int axis = 0; axis < 3; ++axis) {
       m_extents[axis] = std::clamp(room, 1, local[axis]);
@@ -49,7 +49,7 @@ class Share {
     Box places{{}, {1, 1, 1, std::min(m_time_step, local[3])}};
     for (int axis = 0; axis < 3; ++axis) places.upper[axis] += (local[axis] - 1) / m_extents[axis];
     for (std::int64_t n = 0; n < m_payload.arrays * places.volume(); ++n) {
-      Chunk chunk{{places.site(n % places.volume()), local}, m_time_step};
+      FileChunk chunk{{places.site(n % places.volume()), local}, m_time_step};
       for (int axis = 0; axis < 3; ++axis) {
         chunk.box.lower[axis] *= m_extents[axis];
         chunk.box.upper[axis] = std::min(chunk.box.lower[axis] + m_extents[axis], local[axis]);
@@ -61,7 +61,8 @@ class Share {
 
   /// Calls `visit(first site in the payload, bytes)`.
   template <class Visit>
-  void for_each_run(std::int64_t array, const Chunk& chunk, Bytes bytes, const Visit& visit) const {
+  void for_each_run(std::int64_t array, const FileChunk& chunk, Bytes bytes,
+                    const Visit& visit) const {
     const Box packed = chunk.packed();
     std::int64_t run = packed.upper[0];
     for (int axis = 1; axis < 3 && packed.upper[axis - 1] == m_geometry.extents[axis - 1]; ++axis) {
@@ -141,7 +142,7 @@ void read_payload(const std::filesystem::path& path, const Payload& payload,
   ranks.collectively([&] {
     const Share share(payload, fields, chunk_bytes);
     const OpenFile file(path, O_RDONLY);
-    share.for_each_chunk([&](std::int64_t array, const Chunk& chunk, Bytes bytes) {
+    share.for_each_chunk([&](std::int64_t array, const FileChunk& chunk, Bytes bytes) {
       const auto decode = [&](std::int64_t first_site, Bytes sites) {
         checksum.add_stored(sites, first_site);
         swap_if_foreign(sites, payload);
@@ -173,7 +174,7 @@ void require_range_of_single(const Payload& in_double, const ChunkedFields& fiel
   Magnitudes magnitudes(in_double);
   ranks.collectively([&] {
     const Share share(in_double, fields, chunk_bytes);
-    share.for_each_chunk([&](std::int64_t array, const Chunk& chunk, Bytes bytes) {
+    share.for_each_chunk([&](std::int64_t array, const FileChunk& chunk, Bytes bytes) {
       fields.copy(array, chunk, bytes);
       magnitudes.add(array, bytes);
     });
@@ -189,7 +190,7 @@ Checksum write_payload(const std::filesystem::path& path, const Payload& payload
   ranks.collectively([&] {
     const Share share(payload, fields, chunk_bytes);
     OpenFile file(path, O_WRONLY);
-    share.for_each_chunk([&](std::int64_t array, const Chunk& chunk, Bytes bytes) {
+    share.for_each_chunk([&](std::int64_t array, const FileChunk& chunk, Bytes bytes) {
       const auto encode = [&](std::int64_t first_site, Bytes sites) {
         magnitudes.add(array, sites);
         checksum.add_native(sites, first_site);

@@ -10,7 +10,7 @@
 #include <functional>
 #include <span>
 
-#include <quarkos/core/divisor.hpp>
+#include <quarkos/base/detail/divisor.hpp>
 #include <quarkos/lattice/lattice.hpp>
 
 #include "io/payload.hpp"
@@ -24,7 +24,7 @@ inline Coords reordered(const Coords& x, const Payload& payload) {
 
 /// The sites of `box`, in the file's axes, on every `time_step`-th of its time slices. Those are
 /// the slices that share a host field's SIMD packs, so each pack is visited once.
-struct Chunk {
+struct FileChunk {
   Box box;
   int time_step;
 
@@ -43,7 +43,8 @@ struct ChunkedFields {
   FilePrecision precision;
   /// Moves a chunk of one array between its field and pinned memory, where it has the payload's
   /// precision and this machine's byte order. It does not communicate, and is done on return.
-  std::function<void(std::int64_t array, const Chunk& chunk, std::span<std::byte> numbers)> copy;
+  std::function<void(std::int64_t array, const FileChunk& chunk, std::span<std::byte> numbers)>
+      copy;
 };
 
 /// Collective. Refuses a wrong checksum, and an array that the fields' precision cannot hold.

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <sstream>
 
-#include <quarkos/core/error.hpp>
+#include <quarkos/base/error.hpp>
 
 #include "io/header_text.hpp"
 

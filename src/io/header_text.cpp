@@ -5,7 +5,7 @@
 #include <cmath>
 #include <cstdio>
 
-#include <quarkos/core/error.hpp>
+#include <quarkos/base/error.hpp>
 
 namespace quarkos::detail {
 namespace {

@@ -6,7 +6,7 @@
 #include <initializer_list>
 #include <sstream>
 
-#include <quarkos/core/error.hpp>
+#include <quarkos/base/error.hpp>
 
 #include "io/formats.hpp"
 #include "io/labels.hpp"

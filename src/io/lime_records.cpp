@@ -1,6 +1,6 @@
 #include "io/lime_records.hpp"
 
-#include <quarkos/core/error.hpp>
+#include <quarkos/base/error.hpp>
 
 #include "io/formats.hpp"
 #include "io/header_text.hpp"

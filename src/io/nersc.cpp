@@ -6,7 +6,7 @@
 #include <map>
 #include <vector>
 
-#include <quarkos/core/error.hpp>
+#include <quarkos/base/error.hpp>
 
 #include "io/formats.hpp"
 #include "io/header_text.hpp"

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <vector>
 
-#include <quarkos/core/error.hpp>
+#include <quarkos/base/error.hpp>
 
 #include "io/formats.hpp"
 #include "io/header_text.hpp"

@@ -9,8 +9,8 @@
 
 #include <quarkos/io/output_group.hpp>
 
-#include "core/open_file.hpp"
 #include "io/staged_files.hpp"
+#include "runtime/open_file.hpp"
 
 namespace quarkos::detail {
 namespace {

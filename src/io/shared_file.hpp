@@ -9,7 +9,7 @@
 #include <istream>
 #include <string>
 
-#include <quarkos/core/communicator.hpp>
+#include <quarkos/runtime/detail/communicator.hpp>
 
 #include "io/formats.hpp"
 #include "io/payload.hpp"

@@ -8,9 +8,9 @@
 #include <list>
 #include <string>
 
-#include <quarkos/core/communicator.hpp>
+#include <quarkos/runtime/detail/communicator.hpp>
 
-#include "core/pending_file.hpp"
+#include "runtime/pending_file.hpp"
 
 namespace quarkos::detail {
 

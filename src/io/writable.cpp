@@ -5,8 +5,8 @@
 #include <map>
 #include <set>
 
-#include "core/pending_file.hpp"
 #include "io/shared_file.hpp"
+#include "runtime/pending_file.hpp"
 
 namespace quarkos {
 namespace {

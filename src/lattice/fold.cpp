@@ -1,9 +1,9 @@
-#include <quarkos/lattice/fold.hpp>
+#include <quarkos/lattice/detail/fold.hpp>
 
 #include <algorithm>
 #include <limits>
 
-#include <quarkos/core/divisor.hpp>
+#include <quarkos/base/detail/divisor.hpp>
 
 namespace quarkos::detail {
 namespace {
@@ -68,6 +68,10 @@ PackFrame::PackFrame(const Fold& fold, const Coords& local_extents, int fastest_
   const Box all_parts{{}, fold.parts};
   for (int axis = 0; axis < 4; ++axis) {
     ragged_end[axis] = local_extents[axis] % fold.span[axis];
+    if (fold.parts[axis] > 1) {
+      limit[axis] = fold.span[axis];
+      limit_before_end[axis] = ragged_end[axis] > 0 ? ragged_end[axis] : limit[axis];
+    }
     for (int lane = 0; lane < all_parts.volume(); ++lane) {
       const int part = all_parts.site(lane)[axis];
       lane_origin[lane][axis] = part * fold.span[axis];

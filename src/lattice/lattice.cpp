@@ -3,7 +3,9 @@
 #include <optional>
 #include <tuple>
 
-#include "core/tuner.hpp"
+#include <quarkos/lattice/detail/kept.hpp>
+
+#include "runtime/tuner.hpp"
 
 namespace quarkos {
 namespace {
@@ -78,6 +80,7 @@ Coords detail::choose_grid(const Coords& extents, int ranks, const Coords& wante
 Lattice::Lattice(const Coords& extents, MPI_Comm comm, const LatticeOptions& options)
     : m_communicator(std::make_shared<detail::Communicator>(comm)),
       m_context(options.context ? options.context : std::make_shared<Context>()),
+      m_kept(std::make_shared<detail::Kept>()),
       m_transport(options.transport) {
   m_communicator->collectively([&] {
     check_extents(extents);

@@ -1,4 +1,4 @@
-#include <quarkos/lattice/sweep.hpp>
+#include <quarkos/lattice/detail/sweep.hpp>
 
 #include <algorithm>
 
@@ -33,6 +33,8 @@ PackTraversal::PackTraversal(const Lattice& lattice, const Fold& fold, const Swe
     m_full.lower[axis] = std::max(m_full.lower[axis], 0);
     m_full.upper[axis] = std::min(m_full.upper[axis] - last_part, fold.span[axis]);
   }
+  const Box positions = fold.positions(sweep.box);
+  m_all_full = at_least(positions.lower, m_full.lower) && at_least(m_full.upper, positions.upper);
 }
 
 Traversal::Traversal(const Sweep& sweep, int origin_parity) : m_first(sweep.box.lower) {

@@ -1,4 +1,4 @@
-#include <quarkos/lattice/tuned_sweep.hpp>
+#include <quarkos/lattice/detail/tuned_sweep.hpp>
 
 #include <algorithm>
 #include <cmath>

@@ -4,24 +4,10 @@
 #include <utility>
 
 #include <quarkos/field/copy.hpp>
+#include <quarkos/kernel/field_algebra.hpp>
 #include <quarkos/md/integrator.hpp>
 
 namespace quarkos::detail {
-
-template <class Space>
-struct AddKick {
-  typename MomentumField<double, Space>::raw_accessor_type momentum;
-  typename MomentumField<float, Space>::raw_accessor_type kick;
-
-  template <class Site>
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Site& x, int mu) const {
-    if constexpr (std::is_same_v<Site, Coords>) {
-      momentum.store(x, mu, momentum(x, mu) + convert<double>(kick(x, mu)));
-    } else {
-      momentum.store(x, mu, momentum(x, mu) + kick(x, mu));
-    }
-  }
-};
 
 /// A term in single precision, as part of a trajectory in double. Its force is a function of the
 /// links alone, however it rounds, so the trajectory keeps its volume and stays reversible.
@@ -50,9 +36,7 @@ class RoundedTerm : public ActionTerm<double, Space> {
   void add_force(const Momentum& momentum, const Links& links, double step) override {
     Kokkos::deep_copy(m_exec, m_kick.view(), 0);
     m_term->add_force(m_kick, rounded(links), step);
-    for_each(m_exec, momentum, {"quarkos::md::add_kick", {4 * 9, 10 * record_bytes<Momentum>}},
-             {.box = links.lattice().geometry().local_box(), .tasks = 4},
-             AddKick<Space>{momentum.raw_accessor(), m_kick.raw_accessor()});
+    axpy(m_exec, momentum, 1, m_kick);
   }
 
  private:

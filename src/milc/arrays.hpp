@@ -39,7 +39,7 @@ void store(const Array& array, const Field<Kind, Real>& field);
 
 /// The session's field for momenta, loaded from the sites.
 template <class Real>
-const MomentumField<Real>& load_momenta(const Array& momenta) {
+MomentumField<Real> load_momenta(const Array& momenta) {
   const auto& field = session().kept<MomentumField<Real>>();
   load(field, momenta);
   return field;

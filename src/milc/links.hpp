@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include <quarkos/halo/halo.hpp>
 #include <quarkos/hisq/projection.hpp>
 #include <quarkos/hisq/smearing.hpp>
 

@@ -1,21 +1,20 @@
 #pragma once
 
 #include <complex>
-#include <optional>
 #include <span>
 #include <vector>
 
-#include <quarkos/halo/halo.hpp>
+#include <quarkos/field/field.hpp>
 
 namespace quarkos::milc {
 
 /// A closed path in MILC's notation: step μ goes forwards along that axis, and 7 − μ backwards.
-class Loop {
+class Path {
  public:
   static constexpr int max_length = 64;
 
   /// Throws unless the steps are such a path.
-  explicit Loop(std::span<const int> steps);
+  explicit Path(std::span<const int> steps);
 
   KOKKOS_FUNCTION int length() const { return m_length; }
   KOKKOS_FUNCTION bool goes_forwards(int i) const { return m_steps[i] < 4; }
@@ -29,32 +28,10 @@ class Loop {
   int m_reach = 0;
 };
 
-/// A plan for the traces of any loops. `Real` is double or float.
+/// For each path, the sum of its trace over all starting sites. Compiled for double and float.
 template <class Real>
-class LoopTraces {
- public:
-  using Links = LinkField<Real>;
-
-  LoopTraces(const Kokkos::DefaultExecutionSpace& exec, const Lattice& lattice);
-
-  /// For each loop, the sum over all starting sites, of the links without their conventions' signs.
-  std::vector<std::complex<double>> sums(const Links& links, const std::vector<Loop>& loops);
-
- private:
-  struct Extended {
-    Links links;
-    Halo<Links> halo;
-    int depth;
-  };
-
-  Kokkos::DefaultExecutionSpace m_exec;
-  /// The library's sums are inner products, so a trace is the first entry of a vector.
-  VectorField<double> m_traces;
-  VectorField<double> m_first_entry;
-  std::optional<Extended> m_extended;
-};
-
-extern template class LoopTraces<double>;
-extern template class LoopTraces<float>;
+std::vector<std::complex<double>> path_traces(const Kokkos::DefaultExecutionSpace& exec,
+                                              const LinkField<Real>& links,
+                                              const std::vector<Path>& paths);
 
 }  // namespace quarkos::milc

@@ -44,14 +44,16 @@ void measure_polyakov_loop(double* out, const LinkField<Real>& links, int direct
 template <class Real>
 void measure_loops(const LoopTable& table, const LinkField<Real>& links) {
   require(table.count >= 0, "the number of loops is ", table.count);
-  std::vector<Loop> loops;
+  std::vector<Path> loops;
   for (int i = 0; i < table.count; ++i) {
     const int length = not_null(table.lengths, "lengths")[i];
     require(0 <= length && length <= table.max_length, "loop ", i, " has the length ", length,
             ", but the longest is said to have ", table.max_length);
     loops.emplace_back(std::span(not_null(not_null(table.steps, "steps")[i], "a loop"), length));
   }
-  const auto sums = session().kept<LoopTraces<Real>>().sums(links, loops);
+  const auto& bare = gauge_field<Real>(false);
+  if (links.conventions().staggered_phases) apply_conventions(session().exec, bare, links);
+  const auto sums = path_traces(session().exec, bare, loops);
   for (int i = 0; i < table.count; ++i) {
     write_complex(not_null(table.traces, "traces") + 2 * i,
                   table.factor * not_null(table.weights, "weights")[i] * sums[i]);

@@ -4,7 +4,7 @@
 #include <functional>
 #include <iterator>
 
-#include <quarkos/core/kokkos.hpp>
+#include <quarkos/base/kokkos.hpp>
 
 #include "failure.hpp"
 

@@ -1,33 +1,23 @@
 #include "site_residual.hpp"
 
 #include <cmath>
-#include <cstdint>
 
-#include <quarkos/field/reduce.hpp>
+#include <quarkos/kernel/sums.hpp>
 
 #include "operators.hpp"
 #include "vectors.hpp"
 
 namespace quarkos::milc {
-namespace {
 
-/// Replaces each site's A x by a vector whose length is |b − A x| / |x|.
-template <class Vectors>
-struct RelativeResidual {
-  Vectors product, x, b;
-  Checkerboard sites;
-  Parity parity;
-
-  KOKKOS_FUNCTION void operator()(std::int64_t index) const {
-    const Coords site = sites.site(parity, index);
-    const double size = norm2(convert<double>(x(site)));
-    ColorVector<double> ratio{};
-    ratio[0].re = size == 0 ? 1 : std::sqrt(norm2(convert<double>(b(site) - product(site))) / size);
-    product.store(site, 0, ratio);
+/// |b − A x|² / |x|²
+struct SquaredRatio {
+  template <class S, class Vectors>
+  KOKKOS_FUNCTION auto operator()(const S& site, const Vectors& product, const Vectors& x,
+                                  const Vectors& b) const {
+    const auto size = norm2(convert<double>(x(site)));
+    return select(size == 0, 1, norm2(convert<double>(b(site) - product(site))) / size);
   }
 };
-
-}  // namespace
 
 template <class Real>
 double site_residual(const VectorField<Real>& x, const VectorField<Real>& b, double shift) {
@@ -37,13 +27,10 @@ double site_residual(const VectorField<Real>& x, const VectorField<Real>& b, dou
   dslash<Real>().apply(between, x);
   dslash<Real>().apply_and_add(product, -1, between, shift, x, parity);
 
-  const auto& exec = session().exec;
-  const Checkerboard sites = x.lattice().geometry().sites();
-  using Policy = Kokkos::RangePolicy<Kokkos::IndexType<std::int64_t>>;
-  Kokkos::parallel_for("quarkos::milc::site_residual", Policy(exec, 0, sites.count(parity)),
-                       RelativeResidual<typename VectorField<Real>::accessor_type>{
-                           product.accessor(), x.accessor(), b.accessor(), sites, parity});
-  return std::sqrt(2 * norm2(exec, product) / static_cast<double>(x.lattice().volume()));
+  const double sum =
+      sum_sites(session().exec, "quarkos::milc::site_residual", all_sites(x.lattice(), parity),
+                read(product), read(x), read(b), SquaredRatio{});
+  return std::sqrt(2 * sum / static_cast<double>(x.lattice().volume()));
 }
 
 template double site_residual(const VectorField<double>&, const VectorField<double>&, double);

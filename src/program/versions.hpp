@@ -8,14 +8,13 @@
 #include <cstring>
 #include <string>
 
-#include <quarkos/core/error.hpp>
-#include <quarkos/core/kokkos.hpp>
+#include <quarkos/base/kokkos.hpp>
 
 namespace quarkos::program {
 
 inline std::string kokkos_version() {
-  return detail::concatenate(KOKKOS_VERSION / 10000, '.', KOKKOS_VERSION / 100 % 100, '.',
-                             KOKKOS_VERSION % 100);
+  return std::to_string(KOKKOS_VERSION / 10000) + '.' + std::to_string(KOKKOS_VERSION / 100 % 100) +
+         '.' + std::to_string(KOKKOS_VERSION % 100);
 }
 
 /// The name and version that start the library's description of itself.

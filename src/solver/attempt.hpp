@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include <quarkos/core/binned_sum.hpp>
+#include <quarkos/algebra/detail/binned_sum.hpp>
 #include <quarkos/field/options.hpp>
 #include <quarkos/solver/control.hpp>
 

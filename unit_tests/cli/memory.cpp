@@ -1,9 +1,9 @@
 #include <fstream>
 #include <sstream>
 
-#include <quarkos/field/random.hpp>
 #include <quarkos/gauge/unitary.hpp>
 #include <quarkos/io/npy.hpp>
+#include <quarkos/kernel/random.hpp>
 
 #include "cli/commands.hpp"
 #include "cli/lattices.hpp"
@@ -18,14 +18,15 @@ namespace fs = std::filesystem;
 namespace tools = Kokkos::Tools::Experimental;
 using test::refuses;
 
-/// The most that Kokkos held in the fields' memory, but for the buffer of files.
+/// The most that Kokkos held in the fields' memory, but for the buffers of files and of sums.
 double peak_bytes_of(const std::function<void()>& work) {
   static double held;
   static double peak;
   held = peak = 0;
   static constexpr auto counted = [](Kokkos::Tools::SpaceHandle space, std::string_view label) {
     return std::string_view(space.name) == Exec::memory_space::name() &&
-           !label.starts_with("quarkos::io");
+           label.starts_with("quarkos::") && !label.starts_with("quarkos::io") &&
+           label != "quarkos::small_scratch";
   };
   tools::set_allocate_data_callback(
       [](Kokkos::Tools::SpaceHandle space, const char* label, const void*, std::uint64_t bytes) {

@@ -53,7 +53,7 @@ using Formats =
     testing::Types<Stored<double>, Stored<Compressed<double, 12>>, Stored<Compressed<double, 8>>,
                    Stored<float>, Stored<Compressed<float, 12>>, Stored<Compressed<float, 8>>,
                    Stored<Half>, Stored<Compressed<Half, 12>>, Stored<Compressed<Half, 8>>,
-                   Stored<double, OtherSpace>>;
+                   Stored<double, IfCompiled<OtherSpace>>>;
 TYPED_TEST_SUITE(WilsonFormats, Formats, );
 
 TYPED_TEST(WilsonFormats, MatricesAndTheirAdjointsEqualThePlainSums) {
@@ -97,7 +97,7 @@ TYPED_TEST(WilsonFormats, TwistedHopsEqualThePlainSumsOnEachParity) {
 template <class T>
 using WilsonPrecisions = WilsonTest<T>;
 using Precisions = testing::Types<Stored<double>, Stored<float>, Stored<Compressed<float, 8>>,
-                                  Stored<double, OtherSpace>>;
+                                  Stored<double, IfCompiled<OtherSpace>>>;
 TYPED_TEST_SUITE(WilsonPrecisions, Precisions, );
 
 TYPED_TEST(WilsonPrecisions, HasTheSameBitsOnEveryGrid) {

@@ -7,12 +7,16 @@ quarkos_set_flags(test_accessors)
 quarkos_add_mpi_test(accessors RANKS 2 COMMAND test_accessors ghosts)
 
 function(add_accessor_test name pattern)
-  quarkos_add_failing_test(accessors.${name} "quarkos: an accessor was given ${pattern}"
+  quarkos_add_failing_test(accessors.${name} "quarkos: ${pattern}"
                            RANKS 2 COMMAND test_accessors ${name})
 endfunction()
 
 foreach(name split_axis past_border past_halo masked_face interior host_array)
-  add_accessor_test(${name} "a site .* has no ghost there")
+  add_accessor_test(${name} "an accessor was given a site .* has no ghost there")
 endforeach()
-add_accessor_test(parity "a site of the parity")
-add_accessor_test(component "a component")
+add_accessor_test(parity "an accessor was given a site of the parity")
+add_accessor_test(component "an accessor was given a component")
+add_accessor_test(loop_too_far "a kernel went to a site beyond the reach")
+add_accessor_test(loop_corner "a kernel went to a site beyond the reach")
+add_accessor_test(loop_parity "a kernel read a site of the parity")
+add_accessor_test(loop_component "a kernel asked for a component")

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <quarkos/halo/halo.hpp>
+#include <quarkos/kernel/for_each.hpp>
 
 using namespace quarkos;
 using Vectors = VectorField<double>;
@@ -21,6 +22,17 @@ struct ReadOne {
   int component;
 
   KOKKOS_FUNCTION void operator()(int /*call*/) const { out.store({}, 0, in(x, component)); }
+};
+
+struct ReadAround {
+  Coords steps;
+  int component;
+
+  KOKKOS_FUNCTION void operator()(auto x, const auto& out, const auto& in) const {
+    const auto own = x;
+    for (int axis = 0; axis < 4; ++axis) x = hop(x, axis, steps[axis]);
+    out.store(own, in(x, component));
+  }
 };
 
 namespace {
@@ -42,7 +54,14 @@ void run(const std::string& name) {
   halo.finish();
   std::vector<double> array(6 * lattice.local_volume());
 
+  const auto loop = [&](const Vectors& in, const Coords& steps, int component = 0) {
+    for_each_site(exec, "test::read_around", all_sites(lattice, Parity::even), write(out),
+                  quarkos::read(in, reach(1)), ReadAround{steps, component});
+    Kokkos::fence();
+  };
+
   if (name == "ghosts") {
+    loop(plain, {0, 0, 0, 1});
     read(plain.accessor(), {-5, 4, 9, 0});
     read(bordered.accessor(), hop(beyond, 0, -1));
     read(halo.accessor(plain), hop(beyond, 0, -1));
@@ -55,10 +74,15 @@ void run(const std::string& name) {
   if (name == "host_array") HostVectors<double>(array.data(), lattice).accessor()(beyond);
   if (name == "parity") read(Vectors(exec, lattice, {.parity = Parity::odd}).accessor(), {});
   if (name == "component") read(plain.accessor(), {}, 1);
+  if (name == "loop_too_far") loop(plain, {2, 0, 0, 0});
+  if (name == "loop_corner") loop(plain, {1, 1, 0, 0});
+  if (name == "loop_parity") loop(Vectors(exec, lattice, {.parity = Parity::odd}), {});
+  if (name == "loop_component") loop(plain, {}, 1);
 }
 
 }  // namespace
 
+// NOLINTNEXTLINE(bugprone-exception-escape): that too ends the program, with another message.
 int main(int argc, char** argv) {
   MPI_Init(&argc, &argv);
   {

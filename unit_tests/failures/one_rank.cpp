@@ -11,6 +11,11 @@
 #include "io/fixture.hpp"
 
 namespace quarkos::test {
+
+struct Square {
+  KOKKOS_FUNCTION auto operator()(const auto& x, const auto& v) const { return norm2(v(x)); }
+};
+
 namespace {
 
 /// While it lives, the library's allocation after the first `granted` fails on the last rank.
@@ -90,6 +95,11 @@ TEST_F(OneRank, RunsOutOfMemoryInTheGaugeForce) {
     action.value(links, couplings);
     action.add_force(momentum, links, couplings);
   });
+}
+
+TEST_F(OneRank, RunsOutOfMemoryInASum) {
+  expect_every_allocation_to_fail_cleanly(
+      [&] { sum_slices(exec, "test::square", split, Axis::t, read(vector), Square{}); });
 }
 
 TEST_F(OneRank, RunsOutOfMemoryInASolve) {

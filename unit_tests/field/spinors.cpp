@@ -1,7 +1,7 @@
 // Spinors, and fields with a fifth dimension.
 
-#include <quarkos/field/reduce.hpp>
 #include <quarkos/field/transfer.hpp>
+#include <quarkos/kernel/reduce.hpp>
 
 #include "field/samples.hpp"
 

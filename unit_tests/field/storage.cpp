@@ -7,8 +7,8 @@
 #include <random>
 #include <vector>
 
+#include <quarkos/field/detail/order.hpp>
 #include <quarkos/field/field.hpp>
-#include <quarkos/field/for_each.hpp>
 
 #include "field/samples.hpp"
 
@@ -41,9 +41,9 @@ class Storage : public testing::Test {
   void expect_shift(const plain::Vectors& values, const Vectors& in, const detail::Sweep& sweep,
                     const Coords& offset) {
     const Vectors out(exec, in.lattice(), in.options());
-    detail::for_each(exec, out, {"test::add_shifted", {}}, sweep,
-                     AddShifted<typename Vectors::raw_accessor_type>{out.raw_accessor(),
-                                                                     in.raw_accessor(), offset});
+    detail::sweep_field(exec, out, {"test::add_shifted", {}}, sweep,
+                        AddShifted<typename Vectors::raw_accessor_type>{out.raw_accessor(),
+                                                                        in.raw_accessor(), offset});
     const Mirror result(out);
     int wrong = 0;
     for_each_value(out, out.border(), [&](const Coords& x, const plain::Site& global, int c) {

@@ -4,7 +4,7 @@
 #include <sstream>
 #include <tuple>
 
-#include <quarkos/core/error.hpp>
+#include <quarkos/base/error.hpp>
 
 namespace quarkos::test {
 namespace {

@@ -6,9 +6,9 @@
 #include <iostream>
 #include <vector>
 
-#include "core/tuning_cache.hpp"
 #include "io/formats.hpp"
 #include "io/lime_records.hpp"
+#include "runtime/tuning_cache.hpp"
 
 namespace quarkos::test {
 namespace {

@@ -1,8 +1,8 @@
 #include <cstdint>
 
-#include <quarkos/core/error.hpp>
+#include <quarkos/base/error.hpp>
 
-#include "core/tuning_cache.hpp"
+#include "runtime/tuning_cache.hpp"
 
 // The parser takes any text, and what it keeps must outlive the next rewrite of the file.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

@@ -122,7 +122,8 @@ class Gauge : public testing::Test {
   typename T::Exec exec;
   Lattice lattice{coords_of(extents), MPI_COMM_WORLD};
 };
-using CompiledTargets = testing::Types<Target<double, DefaultSpace>, Target<float, HostSpace>>;
+using CompiledTargets =
+    testing::Types<Target<double, DefaultSpace>, Target<float, IfCompiled<HostSpace>>>;
 TYPED_TEST_SUITE(Gauge, CompiledTargets, );
 
 TYPED_TEST(Gauge, MeasuresPlaquettesWithTheSameBitsOnEveryGrid) {

@@ -125,8 +125,14 @@ double bytes_gathered(const F& field) {
   return field.lattice().context()->work().bytes - before;
 }
 
+/// Its ranks share no buffers, as they would on one node's GPUs.
 inline Lattice split_in_time(const plain::Site& size) {
-  return {coords_of(size), MPI_COMM_WORLD, {.grid = {1, 1, 1, 0}, .forced_halos = {Axis::t}}};
+  const bool would_share = !detail::is_host<DefaultSpace> && world_size() > 1;
+  return {coords_of(size),
+          MPI_COMM_WORLD,
+          {.grid = {1, 1, 1, 0},
+           .forced_halos = {Axis::t},
+           .transport = would_share ? Transport::staged : Transport::automatic}};
 }
 
 /// Halos take their depths from their options, so forced halos make no difference to them.

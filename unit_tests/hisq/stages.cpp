@@ -201,7 +201,7 @@ TEST_F(DoubleStages, KeepAtMostFourScratchMatricesASite) {
   const Lattice lattice({16, 16, 16, 16}, MPI_COMM_SELF);
   const std::size_t limit = 4 * lattice.volume() * sizeof(ColorMatrix<double>);
   EXPECT_LE(Smearing<double>({}, lattice).scratch_bytes(), limit);
-  EXPECT_LE((Smearing<double, OtherSpace>({}, lattice).scratch_bytes()), limit);
+  EXPECT_LE((Smearing<double, IfCompiled<OtherSpace>>({}, lattice).scratch_bytes()), limit);
 }
 
 TEST_F(DoubleStages, RefuseBadArguments) {

@@ -10,10 +10,10 @@
 #include <quarkos/io/gauge_file.hpp>
 #include <quarkos/io/writable.hpp>
 
-#include "core/open_file.hpp"
 #include "io/fixture.hpp"
 #include "io/privileges.hpp"
 #include "io/shared_file.hpp"
+#include "runtime/open_file.hpp"
 
 namespace quarkos::test {
 namespace {

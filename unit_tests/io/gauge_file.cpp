@@ -48,7 +48,7 @@ class GaugeFile : public WithFolder {
 TEST_F(GaugeFile, RoundTripsAreExactAtEqualPrecision) {
   expect_exact_round_trips<double, DefaultSpace>();
   expect_exact_round_trips<float, DefaultSpace>();
-  if (!detail::is_host<DefaultSpace>) expect_exact_round_trips<double, HostSpace>();
+  if (!detail::is_host<DefaultSpace>) expect_exact_round_trips<double, IfCompiled<HostSpace>>();
 }
 
 TEST_F(GaugeFile, BytesAreTheSameOnEveryGridAndForEveryChunkLimit) {

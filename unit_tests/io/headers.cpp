@@ -6,7 +6,7 @@
 #include <random>
 #include <sstream>
 
-#include <quarkos/core/error.hpp>
+#include <quarkos/base/error.hpp>
 
 #include "io/files.hpp"
 #include "io/formats.hpp"

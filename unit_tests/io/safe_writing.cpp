@@ -10,9 +10,9 @@
 #include <quarkos/io/output_group.hpp>
 #include <quarkos/io/writable.hpp>
 
-#include "core/pending_file.hpp"
 #include "io/fixture.hpp"
 #include "io/privileges.hpp"
+#include "runtime/pending_file.hpp"
 
 namespace quarkos::test {
 namespace {

@@ -4,8 +4,8 @@
 #include <quarkos/io/gauge_file.hpp>
 #include <quarkos/io/npy.hpp>
 
-#include "core/tuning_cache.hpp"
 #include "io/fixture.hpp"
+#include "runtime/tuning_cache.hpp"
 
 namespace quarkos::test {
 namespace {

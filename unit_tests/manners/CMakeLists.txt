@@ -1,1 +1,1 @@
-quarkos_add_unit_test(manners side_by_side.cpp steady_state.cpp)
+quarkos_add_unit_test(manners scratch.cpp side_by_side.cpp steady_state.cpp)

@@ -6,7 +6,11 @@
 
 namespace quarkos::test {
 
-/// On a GPU, a stream of its own.
+/// Before Kokkos 4, a host space has one instance, and tools cannot tell its fences apart.
+#define QUARKOS_SKIP_WITHOUT_INSTANCES() \
+  if (KOKKOS_VERSION < 40000) GTEST_SKIP() << "an instance of its own needs Kokkos 4"
+
+/// On a GPU, a stream of its own. Before Kokkos 4 it is the default instance.
 inline DefaultSpace own_instance() {
 #if KOKKOS_VERSION >= 40000
   return Kokkos::Experimental::partition_space(DefaultSpace(), std::vector<int>{1})[0];

@@ -61,7 +61,10 @@ void expect_no_interference(MPI_Comm other_comm, const Coords& other_extents) {
   EXPECT_EQ(second.results(), alone(other_extents, other_comm));
 }
 
-TEST(SideBySide, OnTwoInstances) { expect_no_interference(MPI_COMM_WORLD, {4, 2, 4, 12}); }
+TEST(SideBySide, OnTwoInstances) {
+  QUARKOS_SKIP_WITHOUT_INSTANCES();
+  expect_no_interference(MPI_COMM_WORLD, {4, 2, 4, 12});
+}
 
 TEST(SideBySide, OnOverlappingCommunicators) {
   int rank = 0;

@@ -31,9 +31,17 @@ Events events_of(const std::function<void()>& call) {
   return events;
 }
 
-class SteadyState : public testing::Test, protected Inputs {
+enum class Watched { allocations, fences };
+
+class SteadyState : public testing::TestWithParam<Watched>, protected Inputs {
  protected:
   SteadyState() : Inputs(own_instance(), {4, 4, 4, 6}, MPI_COMM_WORLD, /*tuning=*/true) {}
+
+  void SetUp() override {
+    if (GetParam() == Watched::fences) {
+      QUARKOS_SKIP_WITHOUT_INSTANCES();
+    }
+  }
 
   /// The caller's, and the host's, whose threads stage a GPU's transfers.
   std::set<std::uint32_t> own_instances() const {
@@ -47,22 +55,36 @@ class SteadyState : public testing::Test, protected Inputs {
   void expect_manners(const char* name, const std::function<void()>& call) const {
     call();
     const Events events = events_of(call);
-    EXPECT_EQ(events.allocations, 0) << name;
-    EXPECT_THAT(events.fenced, testing::IsSubsetOf(own_instances())) << name;
+    if (GetParam() == Watched::allocations) {
+      EXPECT_EQ(events.allocations, 0) << name;
+    } else {
+      EXPECT_THAT(events.fenced, testing::IsSubsetOf(own_instances())) << name;
+    }
   }
 };
 
-TEST_F(SteadyState, TheWatchSeesAllocations) {
-  EXPECT_EQ(events_of([&] { const VectorField<double> field(exec, lattice); }).allocations, 1);
+INSTANTIATE_TEST_SUITE_P(Allocations, SteadyState, testing::Values(Watched::allocations));
+INSTANTIATE_TEST_SUITE_P(Fences, SteadyState, testing::Values(Watched::fences));
+
+TEST_P(SteadyState, TheWatchSeesBadManners) {
+  if (GetParam() == Watched::allocations) {
+    EXPECT_EQ(events_of([&] { const VectorField<double> field(exec, lattice); }).allocations, 1);
+  } else {
+    EXPECT_THAT(events_of([] { Kokkos::fence(); }).fenced,
+                testing::Not(testing::IsSubsetOf(own_instances())));
+  }
 }
 
-TEST_F(SteadyState, TheWatchTellsAGlobalFenceFromTheInstances) {
-  if (KOKKOS_VERSION < 30500) GTEST_SKIP() << "Kokkos reports fences to tools from version 3.5 on";
-  EXPECT_THAT(events_of([] { Kokkos::fence(); }).fenced,
-              testing::Not(testing::IsSubsetOf(own_instances())));
+TEST_P(SteadyState, OfLoopsAndSums) {
+  const LinkField<double> staples(exec, lattice);
+  expect_manners("a stencil", [&] { staple_sum(exec, staples, links); });
+  expect_manners("a sum", [&] { measure_gauge(exec, links); });
+  expect_manners("a list", [&] {
+    linear_combination(exec, source, {0.5, 0.5}, std::vector{source, source});
+  });
 }
 
-TEST_F(SteadyState, OfTransfersAndHalos) {
+TEST_P(SteadyState, OfTransfersAndHalos) {
   std::vector<double> memory(lattice.local_volume() * 4 * 18);
   const HostLinks<double> array(memory.data(), lattice);
   const LinkField<double> extended(exec, lattice, {.border = lattice.border(2)});
@@ -82,7 +104,7 @@ TEST_F(SteadyState, OfTransfersAndHalos) {
   expect_manners("CovariantShift", [&] { transport.apply(out, source, links); });
 }
 
-TEST_F(SteadyState, OfLinksAndForces) {
+TEST_P(SteadyState, OfLinksAndForces) {
   const MomentumField<double> momentum(exec, lattice);
   Hisq<double> hisq(exec, lattice, {.naik_epsilons = {0, -0.2}});
   expect_manners("Hisq::smear", [&] { hisq.smear(links); });
@@ -95,7 +117,7 @@ TEST_F(SteadyState, OfLinksAndForces) {
   });
 }
 
-TEST_F(SteadyState, OfOperatorsAndSolvers) {
+TEST_P(SteadyState, OfOperatorsAndSolvers) {
   const VectorField<double> x(exec, lattice);
   const VectorField<double> y(exec, lattice);
   const LinkField<double> phased(exec, lattice, {.conventions = {.staggered_phases = true}});
@@ -120,7 +142,7 @@ TEST_F(SteadyState, OfOperatorsAndSolvers) {
   expect_manners("WilsonSolver", [&] { wilson_solver.solve(psi, b); });
 }
 
-TEST_F(SteadyState, OfATrajectory) {
+TEST_P(SteadyState, OfATrajectory) {
   const auto quarks = std::make_shared<HisqTerm<double>>(exec, lattice, HisqTermOptions{5});
   const auto gauge = std::make_shared<GaugeTerm<double>>(exec, lattice, GaugeCouplings{6});
   Hmc<double> hmc(exec, lattice, {{.terms = {quarks, gauge}, .scheme = Scheme::leapfrog}},

@@ -1,7 +1,7 @@
 # A topic includes only itself and those before it. Public headers and the library's clients include
 # none of its private headers.
 cmake_minimum_required(VERSION 3.22)
-set(library core lattice field halo gauge hisq dirac solver md io)
+set(library base algebra runtime lattice field halo kernel gauge hisq dirac solver io md)
 set(topics ${library} program cli milc)
 
 file(GLOB_RECURSE files RELATIVE "${ROOT}" "${ROOT}/include/*.?pp" "${ROOT}/src/*.?pp")
@@ -16,6 +16,13 @@ foreach(file IN LISTS files)
   if(place EQUAL -1)
     message(SEND_ERROR "${file}: give the topic ${topic} its place in ${CMAKE_CURRENT_LIST_FILE}")
     continue()
+  endif()
+
+  if(NOT topic IN_LIST library)
+    file(STRINGS "${ROOT}/${file}" private REGEX "detail(::|/)|Kokkos::parallel_")
+    if(private)
+      message(SEND_ERROR "${file}: a client uses the public kernel layer, but has '${private}'")
+    endif()
   endif()
 
   file(STRINGS "${ROOT}/${file}" includes REGEX "^ *# *include")

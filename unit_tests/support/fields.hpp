@@ -24,6 +24,11 @@ using HostSpace = Kokkos::DefaultHostExecutionSpace;
 using OtherSpace = std::conditional_t<detail::is_host<DefaultSpace>,
                                       detail::WithLayout<HostSpace, detail::WarpLayout>, HostSpace>;
 
+/// The same where the library's heavy kernels are needed, which a GPU build may lack for the host.
+template <class Space>
+using IfCompiled = std::conditional_t<detail::is_host<DefaultSpace> || QUARKOS_ENABLE_HOST_KERNELS,
+                                      Space, DefaultSpace>;
+
 template <class RealType, class SpaceType>
 struct Target {
   using Real = RealType;
@@ -36,8 +41,11 @@ struct Target {
   }
 };
 
-using Targets = testing::Types<Target<double, DefaultSpace>, Target<float, DefaultSpace>,
-                               Target<double, OtherSpace>>;
+using Targets =
+    std::conditional_t<std::is_same_v<IfCompiled<OtherSpace>, OtherSpace>,
+                       testing::Types<Target<double, DefaultSpace>, Target<float, DefaultSpace>,
+                                      Target<double, OtherSpace>>,
+                       testing::Types<Target<double, DefaultSpace>, Target<float, DefaultSpace>>>;
 
 template <class FormatType, class SpaceType = DefaultSpace>
 struct Stored {

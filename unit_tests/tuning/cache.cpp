@@ -7,7 +7,7 @@
 
 #include <thread>
 
-#include "core/tuning_file.hpp"
+#include "runtime/tuning_file.hpp"
 #include "tuning/fixture.hpp"
 
 namespace quarkos::test {

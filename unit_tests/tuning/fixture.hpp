@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "core/tuning_cache.hpp"
 #include "io/fixture.hpp"
+#include "runtime/tuning_cache.hpp"
 
 namespace quarkos::test {
 

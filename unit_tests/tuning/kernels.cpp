@@ -2,11 +2,11 @@
 
 #include <quarkos/dirac/staggered.hpp>
 #include <quarkos/dirac/wilson.hpp>
-#include <quarkos/field/random.hpp>
 #include <quarkos/gauge/action.hpp>
-#include <quarkos/halo/covariant_shift.hpp>
-#include <quarkos/halo/shift.hpp>
 #include <quarkos/hisq/hisq.hpp>
+#include <quarkos/kernel/covariant_shift.hpp>
+#include <quarkos/kernel/random.hpp>
+#include <quarkos/kernel/shift.hpp>
 
 #include "tuning/fixture.hpp"
 

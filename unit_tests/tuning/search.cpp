@@ -1,6 +1,6 @@
 // The search, on made-up times.
 
-#include "core/search.hpp"
+#include "runtime/search.hpp"
 
 #include <gtest/gtest.h>
 

@@ -2,8 +2,8 @@
 
 #include <tuple>
 
-#include <quarkos/dirac/links.hpp>
-#include <quarkos/gauge/phases.hpp>
+#include <quarkos/dirac/detail/links.hpp>
+#include <quarkos/gauge/detail/phases.hpp>
 
 namespace quarkos {
 
@@ -41,8 +41,7 @@ class StaggeredOperator {
                     detail::OperatorLinks<Formats, Space>&&... links)
       : m_exec(exec),
         m_links(std::move(links)...),
-        m_options(detail::agreed("StaggeredDslash", lattice(), options)),
-        m_halos(exec, HaloOptions::around(lattice().border(reach))) {}
+        m_options(detail::agreed("StaggeredDslash", lattice(), options)) {}
 
   template <int Which>
   auto& links() {
@@ -53,7 +52,6 @@ class StaggeredOperator {
   ExecutionSpace<Space> m_exec;
   std::tuple<detail::OperatorLinks<Formats, Space>...> m_links;
   StencilOptions m_options;
-  detail::HaloCache<Vector> m_halos;
 };
 
 /// A plan for the staggered operator with fat links F and long links L, such as HISQ's:

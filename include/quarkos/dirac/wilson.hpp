@@ -2,9 +2,9 @@
 
 #include <optional>
 
-#include <quarkos/dirac/links.hpp>
+#include <quarkos/dirac/detail/links.hpp>
 #include <quarkos/dirac/wilson_action.hpp>
-#include <quarkos/gauge/phases.hpp>
+#include <quarkos/gauge/detail/phases.hpp>
 
 namespace quarkos {
 
@@ -32,6 +32,8 @@ struct SiteTerms;
 /// = 1.
 template <class Format, class Space = Kokkos::DefaultExecutionSpace>
 class WilsonDirac {
+  static_assert(QUARKOS_ENABLE_WILSON || std::is_void_v<Space>,
+                "quarkos::WilsonDirac is left out of this build; see QUARKOS_ENABLE_WILSON");
   static_assert(detail::is_compiled<Format, Space, 12, 8>,
                 "quarkos::WilsonDirac is compiled for links of 18, 12 or 8 reals, and on a GPU "
                 "build's host for 18; build with QUARKOS_ALL_LINK_FORMATS for the others");
@@ -45,9 +47,7 @@ class WilsonDirac {
       : m_exec(exec),
         m_options(detail::agreed("WilsonDirac", links.lattice(), options)),
         m_action(links.lattice(), action),
-        m_links(exec, links, 1),
-        m_halos(exec, HaloOptions::around(lattice().border(1))),
-        m_twisted_halos(exec, HaloOptions::around(lattice().border(1))) {
+        m_links(exec, links, 1) {
     set_links(links);
   }
 
@@ -92,8 +92,6 @@ class WilsonDirac {
   StencilOptions m_options;
   detail::WilsonCoefficients m_action;
   detail::OperatorLinks<Format, Space> m_links;
-  detail::HaloCache<Spinors, SpinProjection> m_halos;
-  detail::HaloCache<Spinors, TwistedProjection> m_twisted_halos;
   std::optional<Spinors> m_other_parity;
 };
 

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <quarkos/field/coverage.hpp>
-#include <quarkos/field/raw_accessor.hpp>
+#include <quarkos/field/detail/coverage.hpp>
+#include <quarkos/field/detail/raw_accessor.hpp>
 
 namespace quarkos {
 
-/// What a kernel captures to read and write a field, or to read a halo's ghosts, whatever the
-/// layout and format:
+/// What a plain Kokkos kernel captures to read and write a field, or to read a halo's ghosts,
+/// whatever the layout and format:
 ///
 ///     const ColorMatrix<double> u = links(hop(x, nu), mu);
 ///     staples.store(x, mu, u * adjoint(v));
@@ -28,9 +28,8 @@ class Accessor {
   }
 
   /// For a field's accessor. It converts a value of another precision.
-  template <class T, int Rows, int Columns>
-  KOKKOS_FORCEINLINE_FUNCTION void store(const Coords& x, int component,
-                                         const Tensor<T, Rows, Columns>& value) const {
+  template <class Given>
+  KOKKOS_FORCEINLINE_FUNCTION void store(const Coords& x, int component, const Given& value) const {
     m_coverage.require(x, component);
     m_raw.store(x, component, value);
   }

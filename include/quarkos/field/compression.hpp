@@ -6,7 +6,7 @@
 #include <cmath>
 #include <type_traits>
 
-#include <quarkos/core/su3.hpp>
+#include <quarkos/algebra/su3.hpp>
 #include <quarkos/field/format.hpp>
 
 namespace quarkos {

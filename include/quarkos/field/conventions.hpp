@@ -1,7 +1,7 @@
 #pragma once
 
-#include <quarkos/core/divisor.hpp>
-#include <quarkos/lattice/fold.hpp>
+#include <quarkos/base/detail/divisor.hpp>
+#include <quarkos/lattice/detail/fold.hpp>
 
 namespace quarkos {
 

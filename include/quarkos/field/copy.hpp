@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <type_traits>
 
-#include <quarkos/field/copy_kernels.hpp>
+#include <quarkos/field/detail/copy_kernels.hpp>
+#include <quarkos/field/detail/order.hpp>
 #include <quarkos/field/field.hpp>
-#include <quarkos/field/for_each.hpp>
 
 namespace quarkos {
 
@@ -19,6 +19,9 @@ enum class Region {
 };
 
 namespace detail {
+
+/// Checks that two fields match, and gives the interior sites that both hold.
+Sweep common_sites(const char* call, const FieldBase& a, const FieldBase& b);
 
 /// Checks that `from` has what `to` needs, and gives the sites to copy.
 Sweep copy_sweep(const char* call, const FieldBase& to, const FieldBase& from, Region region);
@@ -36,9 +39,9 @@ void copy_sites(const char* call, const Exec& exec, const Sweep& sweep, const To
                         {0, sweep.tasks * (record_bytes<To> + record_bytes<From>)}};
   const auto run = [&](const auto& kernel) {
     if constexpr (decltype(write.storage)::has_packs) {
-      for_each(exec, to, info, sweep, kernel);
+      sweep_field(exec, to, info, sweep, kernel);
     } else {
-      for_each(exec, from, info, sweep, kernel);
+      sweep_field(exec, from, info, sweep, kernel);
     }
   };
 
@@ -55,7 +58,8 @@ void copy_sites(const char* call, const Exec& exec, const Sweep& sweep, const To
                 std::is_same_v<Change, KeepValue>) {
     if (!Codec::restricted || to.conventions() == from.conventions()) {
       using Kernel = CopyRecords<decltype(write.storage), decltype(read.storage)>;
-      for_each_site(exec, to.lattice(), info, sweep, Kernel{write.storage, read.storage});
+      run_sweep<OneByOne>(exec, to.lattice(), unfolded(to.lattice()), info, sweep,
+                          Kernel{write.storage, read.storage});
       return;
     }
   }
@@ -63,11 +67,13 @@ void copy_sites(const char* call, const Exec& exec, const Sweep& sweep, const To
   if constexpr (Codec::restricted) {
     const double tolerance = std::max(group_tolerance<typename To::format_type>,
                                       group_tolerance<typename From::format_type>);
-    const auto [misfits] = sum_over_sites<1>(
-        exec, to.lattice(),
+    auto found = sum_sweep<Sums<1>, OneByOne>(
+        exec, to.lattice(), unfolded(to.lattice()),
         {"quarkos::check_compression", {4 * 2 * product_flops, 4 * record_bytes<From>}}, sweep,
         CountMisfits<Codec, typename From::raw_accessor_type, Change>{write.codec, read, change,
                                                                       tolerance});
+    communicator_of(to.lattice()).add_up(found.sums);
+    const double misfits = found.sums[0].value();
     require(misfits == 0, call, ": ", static_cast<std::int64_t>(misfits), " links do not fit in ",
             Codec::size, " reals, as they are not within ", tolerance, " of ", Codec::group,
             " times the factor of the field's conventions; correct the conventions, reunitarise, "
@@ -121,8 +127,8 @@ class Reachable {
 /// call waits for it. A copy into compressed links is collective: it refuses links that they cannot
 /// hold, and then leaves them as they were.
 template <class Exec, class Kind, class ToFormat, class ToSpace, class FromFormat, class FromSpace>
-void copy(const Exec& exec, const Field<Kind, ToFormat, ToSpace>& to,
-          const Field<Kind, FromFormat, FromSpace>& from, Region region = Region::interior) {
+inline void copy(const Exec& exec, const Field<Kind, ToFormat, ToSpace>& to,
+                 const Field<Kind, FromFormat, FromSpace>& from, Region region = Region::interior) {
   static_assert(std::is_same_v<Exec, ExecutionSpace<ToSpace>> ||
                     std::is_same_v<Exec, ExecutionSpace<FromSpace>>,
                 "quarkos::copy runs on the execution space of one of its fields");
@@ -146,8 +152,9 @@ void copy(const Exec& exec, const Field<Kind, ToFormat, ToSpace>& to,
 /// Copies links, taking off the phases, signs and scales of `from`'s conventions and putting on
 /// those of `to`.
 template <class ToFormat, class FromFormat, class Space>
-void apply_conventions(const ExecutionSpace<Space>& exec, const LinkField<ToFormat, Space>& to,
-                       const LinkField<FromFormat, Space>& from) {
+inline void apply_conventions(const ExecutionSpace<Space>& exec,
+                              const LinkField<ToFormat, Space>& to,
+                              const LinkField<FromFormat, Space>& from) {
   const char* call = "apply_conventions";
   const Geometry& geometry = to.lattice().geometry();
   detail::copy_sites(

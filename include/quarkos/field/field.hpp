@@ -4,11 +4,11 @@
 #include <cstdint>
 #include <type_traits>
 
-#include <quarkos/core/memory.hpp>
 #include <quarkos/field/accessor.hpp>
 #include <quarkos/field/compression.hpp>
+#include <quarkos/field/detail/storage.hpp>
 #include <quarkos/field/options.hpp>
-#include <quarkos/field/storage.hpp>
+#include <quarkos/runtime/detail/memory.hpp>
 
 namespace quarkos {
 namespace detail {
@@ -127,6 +127,12 @@ using SpinorField = Field<kind::Spinors, Format, Space>;
 template <class Format, class Space = Kokkos::DefaultExecutionSpace>
 using MomentumField = Field<kind::Momenta, Format, Space>;
 
+template <class Format, class Space = Kokkos::DefaultExecutionSpace>
+using RealField = Field<kind::Reals, Format, Space>;
+
+template <class Format, class Space = Kokkos::DefaultExecutionSpace>
+using ComplexField = Field<kind::Complexes, Format, Space>;
+
 /// The execution space of fields on `Space`.
 template <class Space>
 using ExecutionSpace = typename Space::execution_space;
@@ -159,13 +165,13 @@ struct FieldInternals {
 
 /// An accessor that wraps around the interior on the axes where `axes` is not 0.
 template <class Kind, class Format, class Space>
-auto wrapping_accessor(const Field<Kind, Format, Space>& field, const Coords& axes) {
+inline auto wrapping_accessor(const Field<Kind, Format, Space>& field, const Coords& axes) {
   return FieldInternals::wrapping_accessor(field, axes);
 }
 
 /// An accessor that reads the border only across split axes, and wraps around the others.
 template <class F>
-auto stencil_accessor(const F& field) {
+inline auto stencil_accessor(const F& field) {
   return wrapping_accessor(field, on_all_axes(1) - field.lattice().border(1));
 }
 
@@ -181,7 +187,7 @@ template <class F>
 inline constexpr double record_bytes = F::record_size * sizeof(typename F::stored_type);
 
 template <class Out, class In>
-void require_distinct(const char* call, const Out& out, const In& in) {
+inline void require_distinct(const char* call, const Out& out, const In& in) {
   require(static_cast<const void*>(out.view().data()) != in.view().data(), call,
           ": the output is also an input; write to another field");
 }

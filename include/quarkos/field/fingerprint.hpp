@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include <quarkos/field/staging.hpp>
+#include <quarkos/field/detail/staging.hpp>
 
 namespace quarkos {
 namespace detail {
@@ -13,7 +13,7 @@ std::uint64_t fingerprint(Context& context, const HostBytes& bytes);
 /// change. Host threads take it as fast as they can read. A change goes unnoticed with a chance of
 /// about 2⁻⁶⁴, unless it was devised to.
 template <class Kind, class Real>
-std::uint64_t fingerprint(const HostArray<Kind, Real>& array) {
+inline std::uint64_t fingerprint(const HostArray<Kind, Real>& array) {
   return detail::fingerprint(*array.lattice().context(), detail::bytes_of(array));
 }
 

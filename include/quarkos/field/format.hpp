@@ -140,8 +140,8 @@ struct Codec<Kind, Half> {
   template <class Value, class Site>
   KOKKOS_FORCEINLINE_FUNCTION auto encode(const Value& value, const Site& /*x*/,
                                           int /*component*/) const {
-    using T = typename Value::Number;
     const auto reals = Kind::to_reals(value);
+    using T = std::remove_cvref_t<decltype(reals[0])>;
     // Compared as integers, NaN is the largest, and so is not lost.
     auto largest = bits_as<std::uint32_t>(T(0.0F));
     QUARKOS_UNROLL

@@ -9,7 +9,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include <quarkos/field/array_storage.hpp>
+#include <quarkos/field/detail/array_storage.hpp>
 #include <quarkos/field/field.hpp>
 
 namespace quarkos {
@@ -212,7 +212,7 @@ namespace detail {
 
 /// Kernels read host arrays site by site, and GhostedAccessor wraps those sites itself.
 template <class Kind, class Real>
-auto wrapping_accessor(const HostArray<Kind, Real>& array, const Coords& /*axes*/) {
+inline auto wrapping_accessor(const HostArray<Kind, Real>& array, const Coords& /*axes*/) {
   return array.raw_accessor();
 }
 

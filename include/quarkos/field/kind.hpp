@@ -3,8 +3,8 @@
 /// \file
 /// What a field holds at a site: its value type, and the reals that stand for a value.
 
-#include <quarkos/core/spinor.hpp>
-#include <quarkos/field/layout.hpp>
+#include <quarkos/algebra/spinor.hpp>
+#include <quarkos/field/detail/layout.hpp>
 
 namespace quarkos {
 namespace detail {
@@ -64,6 +64,40 @@ struct Matrices : detail::DenseKind<3, 3> {
 struct Vectors : detail::DenseKind<3, 1> {
   static constexpr bool directed = false;
   static constexpr const char* label = "quarkos::vectors";
+};
+
+struct Reals {
+  static constexpr bool directed = false;
+  static constexpr const char* label = "quarkos::reals";
+  static constexpr int reals = 1;
+  template <class T>
+  using Value = T;
+
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION static T from_reals(const detail::Record<T, reals>& r) {
+    return r[0];
+  }
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION static detail::Record<T, reals> to_reals(const T& value) {
+    return {{value}};
+  }
+};
+
+struct Complexes {
+  static constexpr bool directed = false;
+  static constexpr const char* label = "quarkos::complexes";
+  static constexpr int reals = 2;
+  template <class T>
+  using Value = Complex<T>;
+
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION static Complex<T> from_reals(const detail::Record<T, reals>& r) {
+    return {r[0], r[1]};
+  }
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION static detail::Record<T, reals> to_reals(const Complex<T>& value) {
+    return {{value.re, value.im}};
+  }
 };
 
 /// Stored spin by spin.

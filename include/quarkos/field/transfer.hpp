@@ -4,8 +4,8 @@
 #include <type_traits>
 
 #include <quarkos/field/copy.hpp>
+#include <quarkos/field/detail/staging.hpp>
 #include <quarkos/field/host_array.hpp>
-#include <quarkos/field/staging.hpp>
 
 namespace quarkos {
 

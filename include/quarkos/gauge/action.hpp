@@ -1,10 +1,8 @@
 #pragma once
 
-#include <optional>
-
 #include <quarkos/field/field.hpp>
-#include <quarkos/gauge/phases.hpp>
-#include <quarkos/halo/extension.hpp>
+#include <quarkos/gauge/detail/phases.hpp>
+#include <quarkos/kernel/detail/extension.hpp>
 
 namespace quarkos {
 
@@ -41,11 +39,6 @@ ShapeWeights<double> loop_signs(const char* call, const FieldBase& links);
 ShapeWeights<double> loop_weights(const char* call, const FieldBase& links,
                                   const GaugeCouplings& couplings, double step);
 
-struct LoopTraces : DenseKind<1, 1> {
-  static constexpr bool directed = false;
-  static constexpr const char* label = "quarkos::gauge::traces";
-};
-
 /// Traceless anti-Hermitian matrices in eight reals.
 struct LoopLeaves : DenseKind<4, 1> {
   static constexpr bool directed = false;
@@ -69,7 +62,10 @@ class GaugeAction {
   using Momentum = MomentumField<Real, Space>;
 
   GaugeAction(const ExecutionSpace<Space>& exec, const Lattice& lattice)
-      : m_exec(exec), m_lattice(lattice), m_links(exec, lattice.border(reach), false) {}
+      : m_exec(exec),
+        m_lattice(lattice),
+        m_scratch(exec, lattice),
+        m_extension{lattice.border(depth), false} {}
 
   template <class Format>
   LoopSums loop_sums(const LinkField<Format, Space>& links) {
@@ -77,7 +73,7 @@ class GaugeAction {
     detail::require_sites(call, m_lattice, links);
     const auto signs = detail::loop_signs(call, links);
     check_phases(call, links);
-    return weighted_sums(m_links.of(links), signs);
+    return sums_of(links, signs);
   }
 
   /// S
@@ -87,7 +83,7 @@ class GaugeAction {
     detail::require_sites(call, m_lattice, links);
     const auto weights = detail::loop_weights(call, links, couplings, 1);
     check_phases(call, links);
-    const LoopSums sums = weighted_sums(m_links.of(links), weights);
+    const LoopSums sums = sums_of(links, weights);
     return sums.plaquette + sums.rectangle + sums.parallelogram;
   }
 
@@ -100,14 +96,17 @@ class GaugeAction {
     detail::require_sites(call, m_lattice, links);
     const auto weights = detail::loop_weights(call, links, couplings, step);
     if (!m_has_checked_phases) check_phases(call, links);  // later forces wait for nothing
-    add_weighted_force(momentum, m_links.of(links), weights);
+    auto frame = m_scratch.lend(m_extension.bytes(m_scratch, links) + force_bytes(weights));
+    add_weighted_force(frame, momentum, m_extension.of(m_exec, frame, links), weights);
   }
 
  private:
   /// How far beyond the local sites the loops go.
-  static constexpr int reach = 2;
+  static constexpr int depth = 2;
 
-  using Traces = Field<detail::LoopTraces, Real, Space>;
+  using Weights = detail::ShapeWeights<double>;
+  using Frame = typename detail::Scratch<ExecutionSpace<Space>>::Frame;
+  using Traces = RealField<Real, Space>;
   using Petals = MatrixField<Real, Space>;
   using Leaves = Field<detail::LoopLeaves, Real, Space>;
 
@@ -117,17 +116,23 @@ class GaugeAction {
     m_has_checked_phases = true;
   }
 
-  LoopSums weighted_sums(const Links& links, const detail::ShapeWeights<double>& weights);
-  void fill_leaves(const Links& links, const detail::ShapeWeights<double>& weights);
-  void add_weighted_force(const Momentum& momentum, const Links& links,
-                          const detail::ShapeWeights<double>& weights);
+  template <class Format>
+  LoopSums sums_of(const LinkField<Format, Space>& links, const Weights& weights) {
+    auto frame = m_scratch.lend(m_extension.bytes(m_scratch, links) +
+                                m_scratch.template size_of_field<Traces>({.components = 3}));
+    return weighted_sums(frame, m_extension.of(m_exec, frame, links), weights);
+  }
+
+  LoopSums weighted_sums(Frame& frame, const Links& links, const Weights& weights);
+  std::size_t force_bytes(const Weights& weights) const;
+  Leaves leaves_of(Frame& frame, const Links& links, const Weights& weights);
+  void add_weighted_force(Frame& frame, const Momentum& momentum, const Links& links,
+                          const Weights& weights);
 
   ExecutionSpace<Space> m_exec;
   Lattice m_lattice;
-  detail::Extension<kind::Links, Real, Space> m_links;
-  std::optional<Traces> m_traces;
-  std::optional<Petals> m_petals;
-  std::optional<Leaves> m_leaves;
+  detail::Scratch<ExecutionSpace<Space>> m_scratch;
+  detail::Extension<Links> m_extension;
   bool m_has_checked_phases = false;
 };
 

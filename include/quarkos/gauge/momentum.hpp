@@ -4,8 +4,8 @@
 /// The momenta H of molecular dynamics, and how they move the links: dU/dτ = H U.
 
 #include <quarkos/field/field.hpp>
-#include <quarkos/field/random.hpp>
-#include <quarkos/field/reduce.hpp>
+#include <quarkos/kernel/random.hpp>
+#include <quarkos/kernel/reduce.hpp>
 
 namespace quarkos {
 
@@ -17,8 +17,8 @@ void fill_gaussian_momenta(const ExecutionSpace<Space>& exec,
 
 /// −Σ tr H² / 2 over the whole lattice, in double. Collective.
 template <class Format, class Space>
-double kinetic_energy(const ExecutionSpace<Space>& exec,
-                      const MomentumField<Format, Space>& momentum) {
+inline double kinetic_energy(const ExecutionSpace<Space>& exec,
+                             const MomentumField<Format, Space>& momentum) {
   return norm2(exec, momentum) / 2;
 }
 

@@ -5,9 +5,7 @@
 
 #include <concepts>
 
-#include <quarkos/field/field.hpp>
-#include <quarkos/field/for_each.hpp>
-#include <quarkos/halo/halo.hpp>
+#include <quarkos/kernel/for_each.hpp>
 
 namespace quarkos {
 
@@ -42,46 +40,28 @@ KOKKOS_FORCEINLINE_FUNCTION auto staple_sum(const Links& links, const Site& x, i
 
 namespace detail {
 
-template <class Out, class Links>
 struct StapleSum {
-  Out out;
-  Links links;
-
-  template <class Site>
-  KOKKOS_FUNCTION void operator()(const Site& x, int mu) const {
+  template <class X, class Links, class Out>
+  KOKKOS_FUNCTION void operator()(const X& x, int mu, const Links& links, const Out& out) const {
     out.store(x, mu, staple_sum(links, x, mu));
   }
 };
 
 }  // namespace detail
 
-/// Sets each link of `out` to the sum of its six staples. Collective: it fetches the ghosts that
-/// it needs, and waits for the result.
+/// Sets each link of `out` to the sum of its six staples. Collective.
 template <std::floating_point Real, class Format, class Space>
-void staple_sum(const ExecutionSpace<Space>& exec, const LinkField<Real, Space>& out,
-                const LinkField<Format, Space>& links) {
-  using Links = LinkField<Format, Space>;
-  const Lattice& lattice = links.lattice();
-  detail::require_sites("staple_sum", lattice, out);
-  detail::require_distinct("staple_sum", out, links);
+inline void staple_sum(const ExecutionSpace<Space>& exec, const LinkField<Real, Space>& out,
+                       const LinkField<Format, Space>& links) {
+  detail::require_sites("staple_sum", links.lattice(), links);
   // Of all factors, only the boundary's is the same for a link and its staples.
   const LinkConventions kept{.time_boundary = links.conventions().time_boundary};
   detail::require(out.conventions() == LinkConventions{} || out.conventions() == kept,
                   "staple_sum: the output declares phases, signs or scales that the staples do not "
                   "have; use a field without");
-
-  const Coords depth = lattice.border(1);
-  Halo<Links> halo(exec, links, HaloOptions::around(depth, Corners::diagonal));
-  halo.start(links);
-  halo.finish();
-  const Work work{4 * 12 * detail::product_flops,
-                  4 * (detail::record_bytes<Links> + detail::record_bytes<LinkField<Real, Space>>)};
-  detail::for_each(
-      exec, links, {"quarkos::staple_sum", work},
-      {.box = lattice.geometry().local_box(), .tasks = 4},
-      detail::StapleSum<decltype(out.raw_accessor()), typename Halo<Links>::raw_accessor_type>{
-          out.raw_accessor(), halo.raw_accessor(links)});
-  detail::fence(exec, "quarkos::staple_sum");  // the kernel reads the halo's buffer
+  for_each_site(exec, {"quarkos::staple_sum", {4 * 12 * detail::product_flops}},
+                all_links(links.lattice()), read(links, reach(1, Corners::diagonal)), write(out),
+                detail::StapleSum{});
 }
 
 }  // namespace quarkos

@@ -4,7 +4,7 @@
 /// Ways to fill a field with SU(3) links. Compiled for double and float.
 
 #include <quarkos/field/field.hpp>
-#include <quarkos/field/random.hpp>
+#include <quarkos/kernel/random.hpp>
 
 namespace quarkos {
 

@@ -1,14 +1,13 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
-#include <exception>
 #include <type_traits>
 
 #include <quarkos/field/field.hpp>
-#include <quarkos/field/for_each.hpp>
-#include <quarkos/halo/accessor.hpp>
-#include <quarkos/halo/exchange.hpp>
-#include <quarkos/halo/time_slices.hpp>
+#include <quarkos/halo/detail/accessor.hpp>
+#include <quarkos/halo/detail/exchange.hpp>
+#include <quarkos/halo/detail/time_slices.hpp>
 
 namespace quarkos {
 namespace detail {
@@ -31,13 +30,11 @@ class Halo {
   using Slots = detail::SlotBuffer<
       Stored, Codec::size,
       std::conditional_t<detail::is_host<Exec>, detail::ScalarLayout, detail::WarpLayout>>;
+  using Ghosted = detail::GhostedAccessor<Local, Operation, Codec, Slots>;
   static constexpr bool unchanged = std::is_same_v<Operation, detail::Unchanged>;
 
  public:
-  /// \cond
-  using raw_accessor_type = detail::GhostedAccessor<Local, Operation, Codec, Slots>;
-  /// \endcond
-  using accessor_type = Accessor<raw_accessor_type>;
+  using accessor_type = Accessor<Ghosted>;
   using interior_accessor_type = Accessor<detail::InteriorAccessor<Local, Operation>>;
 
   /// Serves every field on the lattice of `like` that has as many components.
@@ -61,7 +58,7 @@ class Halo {
     const int packed = in_place ? pattern().slots_before_time_faces : pattern().slots;
     pack(field, packed);
     if (in_place) add_time_faces(field, faces);
-    send_around([] {});
+    send();
     finish();
     m_exchange.forget_ghosts();
     scatter(field, packed);
@@ -71,7 +68,7 @@ class Halo {
   /// work on the instance may change the field.
   void start(const F& field, const Operation& operation = {}, Faces faces = Faces::all()) {
     begin("Halo::start", field, operation, faces);
-    send_around([] {});
+    send();
   }
   void start(const F& field, Faces faces) { start(field, Operation{}, faces); }
 
@@ -84,17 +81,8 @@ class Halo {
   void overlap(const F& field, const Work& work, const Operation& operation = {},
                Faces faces = Faces::all()) {
     begin("Halo::overlap", field, operation, faces);
-    // The neighbours wait for this rank's faces, whatever becomes of the work.
-    std::exception_ptr failure;
-    send_around([&] {
-      try {
-        work();
-      } catch (...) {
-        failure = std::current_exception();
-      }
-    });
-    finish();
-    if (failure) std::rethrow_exception(failure);
+    detail::exchange_around(detail::InstanceOf<Exec>(m_exec), detail::is_host<Exec>,
+                            std::array{&m_exchange}, work);
   }
   template <class Work>
   void overlap(const F& field, const Work& work, Faces faces) {
@@ -110,15 +98,9 @@ class Halo {
 
   /// For kernels that are queued before the next start.
   accessor_type accessor(const F& field) const {
-    return {raw_accessor(field), m_exchange.coverage(field, m_exchange.map().travelling)};
-  }
-
-  /// \cond
-  raw_accessor_type raw_accessor(const F& field) const {
     m_exchange.require_ghosts("Halo::accessor", field);
-    return ghosted(field);
+    return {ghosted(field), m_exchange.coverage(field, m_exchange.map().travelling)};
   }
-  /// \endcond
 
   /// For kernels that run while the ghosts travel. It applies the last start's operation.
   interior_accessor_type interior_accessor(const F& field) const {
@@ -155,7 +137,7 @@ class Halo {
     return {detail::wrapping_accessor(field, wrapping), m_operation};
   }
 
-  raw_accessor_type ghosted(const F& field) const {
+  Ghosted ghosted(const F& field) const {
     return {interior(field), codec_for(field), incoming(), m_exchange.map(), pattern().faces};
   }
 
@@ -174,8 +156,12 @@ class Halo {
     // The operation's size tells a plain projection from a twisted one.
     m_exchange.run_tuned_pack(
         detail::InstanceOf<Exec>(m_exec), name,
-        detail::tuning_for(field).with("operation", static_cast<int>(sizeof(Operation))), slots,
-        detail::team_limits<Exec, Kernel>,
+        detail::Tuning()
+            .with("precision", static_cast<int>(8 * sizeof(typename F::stored_type)))
+            .with("reals", F::record_size)
+            .with("components", field.components())
+            .with("operation", static_cast<int>(sizeof(Operation))),
+        slots, detail::team_limits<Exec, Kernel>,
         [&](const detail::SlotMap& map, const detail::TeamShape& shape) {
           detail::launch(m_exec, context(), name, {0, slots * bytes}, slots,
                          Kernel{field.raw_accessor(), m_operation, codec_for(field),
@@ -184,18 +170,8 @@ class Halo {
         });
   }
 
-  /// A host's kernels return when they are done, and a GPU's as soon as they are queued.
-  template <class Work>
-  void send_around(const Work& work) {
-    m_exchange.dispatch();
-    if constexpr (detail::is_host<Exec>) {
-      if (m_exchange.has_messages()) detail::fence(m_exec, "quarkos::halo::start");
-      m_exchange.send();
-      work();
-    } else {
-      work();
-      m_exchange.send();
-    }
+  void send() {
+    detail::send(detail::InstanceOf<Exec>(m_exec), detail::is_host<Exec>, std::array{&m_exchange});
   }
 
   void add_time_faces(const F& field, Faces faces) {
@@ -243,7 +219,7 @@ Halo(const Exec&, const F&, const HaloOptions&) -> Halo<F>;
 
 /// Fills the whole border of a field or a host array, once. Collective.
 template <class F>
-void fill_border(const typename F::execution_space& exec, const F& field) {
+inline void fill_border(const typename F::execution_space& exec, const F& field) {
   Halo<F> halo(exec, field);
   halo.exchange(field);
   detail::fence(exec, "quarkos::fill_border");  // the kernels use the halo's buffers
@@ -272,8 +248,14 @@ struct HaloInternals {
   }
 
   template <class Halo>
-  static const Exchange& exchange(const Halo& halo) {
+  static auto& exchange(Halo& halo) {
     return halo.m_exchange;
+  }
+
+  /// Packs, and leaves the sending to the caller.
+  template <class Halo, class F, class Operation>
+  static void begin(const char* call, Halo& halo, const F& field, const Operation& operation) {
+    halo.begin(call, field, operation, Faces::all());
   }
 };
 

@@ -53,6 +53,8 @@ struct HaloOptions {
   /// By axis and side. Those left automatic follow the lattice's option.
   Transport transports[4][2] = {};
 
+  friend bool operator==(const HaloOptions&, const HaloOptions&) = default;
+
   /// Both sides of each axis, such as `around(lattice.border(3))`.
   static HaloOptions around(const Coords& depth, Corners corners = Corners::none) {
     return {.below = depth, .above = depth, .corners = corners};

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include <quarkos/hisq/outer_product.hpp>
@@ -32,11 +31,14 @@ class TwoLevelForce {
 
   /// Allocates nothing before the first force.
   TwoLevelForce(const ExecutionSpace<Space>& exec, const Lattice& lattice)
-      : m_exec(exec), m_lattice(lattice), m_outer_products(exec, lattice) {}
+      : m_exec(exec),
+        m_lattice(lattice),
+        m_outer_products(exec, lattice),
+        m_scratch(exec, lattice) {}
 
   /// momentum += step × P, where dΦ(e^{hA} U)/dh = Σ tr(A P) and Φ is the sum of the terms.
   ///
-  /// It borrows the plans that made V and W, with their scratch and their options. Collective. If
+  /// It borrows the plans that made V and W, with their options. Collective. If
   /// the call throws, the momentum is unchanged.
   ProjectionReport add_force(const MomentumField<Real, Space>& momentum,
                              const SmearingLevels<Real, Space>& levels, const Terms& terms,
@@ -44,23 +46,15 @@ class TwoLevelForce {
                              double step = 1);
 
  private:
-  struct Scratch {
-    Links one_hop;
-    Links three_hop;
-    Links derivative;
-    Halo<Links> halo;
-  };
-
   void check(const FieldBase& momentum, const SmearingLevels<Real, Space>& levels,
              const Terms& terms, double step) const;
   /// Refuses a force that would underflow.
   void check_size(const Terms& terms, double step) const;
-  Scratch& scratch();
 
   ExecutionSpace<Space> m_exec;
   Lattice m_lattice;
   detail::OuterProducts<Real, Space> m_outer_products;
-  std::optional<Scratch> m_scratch;
+  detail::Scratch<ExecutionSpace<Space>> m_scratch;
 };
 
 }  // namespace quarkos

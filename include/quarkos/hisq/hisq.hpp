@@ -82,7 +82,6 @@ class Hisq {
   Links m_w;
   std::vector<Links> m_fat;
   std::vector<Links> m_long;
-  Halo<Links> m_halo;
   bool m_smeared = false;
 };
 

@@ -1,10 +1,8 @@
 #pragma once
 
-#include <optional>
 #include <span>
-#include <vector>
 
-#include <quarkos/halo/halo.hpp>
+#include <quarkos/field/detail/scratch.hpp>
 
 namespace quarkos {
 
@@ -22,15 +20,6 @@ struct HoppingTerm {
 
 namespace detail {
 
-/// Where one vector lies, and its weights in each of the three sums.
-template <class Real>
-struct OuterTerm {
-  Real* vector;
-  Real smeared;
-  Real unsmeared;
-  Real three_hop;
-};
-
 /// A plan for the outer products of any number of vectors, in one pass over the links.
 template <class Real, class Space>
 class OuterProducts {
@@ -38,28 +27,25 @@ class OuterProducts {
   using Vectors = VectorField<Real, Space>;
 
  public:
-  OuterProducts(const ExecutionSpace<Space>& exec, Lattice lattice)
-      : m_exec(exec), m_lattice(std::move(lattice)) {}
+  OuterProducts(const ExecutionSpace<Space>& exec, const Lattice& lattice)
+      : m_exec(exec), m_lattice(lattice), m_scratch(exec, lattice) {}
 
   /// With O_n = X(x + nμ) X(x)†, sums fat × O_1 into `smeared`, one_link × O_1 into `unsmeared`
   /// and naik × O_3 into `three_hop`.
   void compute(const Links& smeared, const Links& unsmeared, const Links& three_hop,
                std::span<const HoppingTerm<Real, Space>> terms);
 
- private:
-  /// The vectors side by side, so that one exchange serves all.
-  struct Stack {
-    Vectors vectors;
-    Halo<Vectors> halo;
-  };
+  /// Vectors are copied into one field if they need ghosts or differ in shape, and else this is 0.
+  std::size_t scratch_bytes(std::span<const HoppingTerm<Real, Space>> terms) const;
 
-  /// Copies the vectors to the stack, and fills its border.
-  const Vectors& stacked(std::span<const HoppingTerm<Real, Space>> terms);
+ private:
+  FieldOptions stack_of(std::size_t count) const {
+    return {.border = m_lattice.border(3), .components = static_cast<int>(count)};
+  }
 
   ExecutionSpace<Space> m_exec;
   Lattice m_lattice;
-  std::optional<Stack> m_stack;
-  Buffer<OuterTerm<Real>, typename Links::memory_space> m_terms;
+  Scratch<ExecutionSpace<Space>> m_scratch;
 };
 
 }  // namespace detail

@@ -1,13 +1,11 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
-#include <type_traits>
 
 #include <quarkos/field/copy.hpp>
-#include <quarkos/gauge/phases.hpp>
-#include <quarkos/halo/extension.hpp>
+#include <quarkos/gauge/detail/phases.hpp>
 #include <quarkos/hisq/weights.hpp>
+#include <quarkos/kernel/detail/extension.hpp>
 
 namespace quarkos {
 
@@ -22,7 +20,7 @@ struct SmearingOptions {
 /// Weights like HISQ's, whose one-link and three-link weights differ in sign, are for links with
 /// the staggered phases: sums over staples then refuse bare links, and are collective.
 ///
-/// An input that needs ghosts, or that has another format, is first copied to a field of the plan's
+/// An input that needs ghosts, or that has another format, is first copied to the context's scratch
 /// and extended there, which is collective. Outputs are written on the interior only.
 ///
 /// With σ(x) = (−1)^(x+y+z+t), the derivative ∂S of a real S defined by dS = Σ Re tr(∂S dA), and
@@ -52,9 +50,10 @@ class Smearing {
   void fat_links(const Links& out, const LinkField<Format, Space>& links,
                  const PathWeights& weights) {
     check("Smearing::fat_links", out, weights, links);
-    const Links extended = m_links.of(links);
+    auto frame = m_scratch.lend(m_sum_bytes + bytes(links));
+    const Links extended = m_extension.of(m_exec, frame, links);
     check_phases("Smearing::fat_links", extended, weights);
-    run_fat_links(out, extended, weights);
+    run_fat_links(frame, out, extended, weights);
   }
 
   /// Sets `out` to the weighted Naik path.
@@ -62,37 +61,49 @@ class Smearing {
   void long_links(const Links& out, const LinkField<Format, Space>& links,
                   const PathWeights& weights) {
     check("Smearing::long_links", out, weights, links);
-    run_long_links(out, m_links.of(links), weights);
+    auto frame = m_scratch.lend(bytes(links));
+    run_long_links(out, m_extension.of(m_exec, frame, links), weights);
   }
 
   template <class Format>
   void add_staples_force(const Links& force, const LinkField<Format, Space>& links,
                          const Links& outer, const PathWeights& weights) {
     check("Smearing::add_staples_force", force, weights, links, outer);
-    const Links extended = m_links.of(links);
+    auto frame = m_scratch.lend(m_sum_bytes + bytes(links) + bytes(outer));
+    const Links extended = m_extension.of(m_exec, frame, links);
     check_phases("Smearing::add_staples_force", extended, weights);
-    run_staples_force(force, extended, m_outer.of(outer), weights);
+    run_staples_force(frame, force, extended, m_extension.of(m_exec, frame, outer), weights);
   }
 
   template <class Format>
   void add_long_link_force(const Links& force, const LinkField<Format, Space>& links,
                            const Links& outer, const PathWeights& weights) {
     check("Smearing::add_long_link_force", force, weights, links, outer);
-    const Links extended = m_links.of(links);
-    run_long_link_force(force, extended, m_outer.of(outer), weights);
+    auto frame = m_scratch.lend(bytes(links) + bytes(outer));
+    const Links extended = m_extension.of(m_exec, frame, links);
+    run_long_link_force(force, extended, m_extension.of(m_exec, frame, outer), weights);
   }
 
   /// Reads no neighbours, so it needs no border.
   template <class Format>
   void complete_force(const Links& force, const LinkField<Format, Space>& links) {
     check("Smearing::complete_force", force, {}, links);
-    run_complete_force(force, m_links.interior_of(links));
+    const detail::Extension<Links> interior{{}, true};
+    auto frame = m_scratch.lend(interior.bytes(m_scratch, links));
+    run_complete_force(force, interior.of(m_exec, frame, links));
   }
 
-  /// The memory that the plan holds for partial sums of paths.
-  std::size_t scratch_bytes() const { return m_scratch.size() * sizeof(Real); }
+  /// The scratch that the plan borrows for partial sums of paths.
+  std::size_t scratch_bytes() const { return m_sum_bytes; }
 
  private:
+  using Frame = typename detail::Scratch<ExecutionSpace<Space>>::Frame;
+
+  template <class From>
+  std::size_t bytes(const From& input) const {
+    return m_extension.bytes(m_scratch, input);
+  }
+
   template <class... Inputs>
   void check(const char* call, const Links& out, const PathWeights& weights,
              const Inputs&... inputs) const {
@@ -111,9 +122,10 @@ class Smearing {
                     "them on once, with apply_conventions");
   }
 
-  void run_fat_links(const Links& out, const Links& links, const PathWeights& weights);
+  void run_fat_links(Frame& frame, const Links& out, const Links& links,
+                     const PathWeights& weights);
   void run_long_links(const Links& out, const Links& links, const PathWeights& weights);
-  void run_staples_force(const Links& force, const Links& links, const Links& outer,
+  void run_staples_force(Frame& frame, const Links& force, const Links& links, const Links& outer,
                          const PathWeights& weights);
   void run_long_link_force(const Links& force, const Links& links, const Links& outer,
                            const PathWeights& weights);
@@ -121,9 +133,9 @@ class Smearing {
 
   ExecutionSpace<Space> m_exec;
   Lattice m_lattice;
-  typename Links::memory_type m_scratch;
-  detail::Extension<kind::Links, Real, Space> m_links;
-  detail::Extension<kind::Links, Real, Space> m_outer;
+  detail::Scratch<ExecutionSpace<Space>> m_scratch;
+  std::size_t m_sum_bytes;
+  detail::Extension<Links> m_extension;
 };
 
 }  // namespace quarkos

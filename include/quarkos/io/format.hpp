@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include <quarkos/core/error.hpp>
+#include <quarkos/base/error.hpp>
 #include <quarkos/io/metadata.hpp>
 
 namespace quarkos {

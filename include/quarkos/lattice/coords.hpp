@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <ostream>
 
-#include <quarkos/core/kokkos.hpp>
+#include <quarkos/base/kokkos.hpp>
 
 namespace quarkos {
 

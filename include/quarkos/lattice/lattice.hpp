@@ -6,12 +6,16 @@
 #include <memory>
 #include <vector>
 
-#include <quarkos/core/communicator.hpp>
-#include <quarkos/core/context.hpp>
 #include <quarkos/lattice/geometry.hpp>
 #include <quarkos/lattice/transport.hpp>
+#include <quarkos/runtime/context.hpp>
+#include <quarkos/runtime/detail/communicator.hpp>
 
 namespace quarkos {
+
+namespace detail {
+class Kept;
+}
 
 struct LatticeOptions {
   /// Ranks along each axis. Quarkos chooses those left at 0, for the least surface.
@@ -63,10 +67,17 @@ class Lattice {
   friend const detail::Communicator& communicator_of(const Lattice& lattice) {
     return *lattice.m_communicator;
   }
+  friend detail::Kept& kept_by(const Lattice& lattice) { return *lattice.m_kept; }
+  /// A copy for what the lattice may itself keep, which must not keep it alive.
+  friend Lattice without_kept(Lattice lattice) {
+    lattice.m_kept.reset();
+    return lattice;
+  }
 
  private:
   std::shared_ptr<const detail::Communicator> m_communicator;
   std::shared_ptr<Context> m_context;
+  std::shared_ptr<detail::Kept> m_kept;
   Geometry m_geometry{};
   Coords m_grid{};
   Coords m_split{};

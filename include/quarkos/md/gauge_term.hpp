@@ -1,7 +1,5 @@
 #pragma once
 
-#include <type_traits>
-
 #include <quarkos/gauge/action.hpp>
 #include <quarkos/md/term.hpp>
 
@@ -28,18 +26,10 @@ class GaugeTerm : public ActionTerm<Real, Space> {
   }
 
   void add_force(const Momentum& momentum, const Links& links, double step) override {
-    force_plan().add_force(momentum, links, m_couplings, step);
+    m_force.add_force(momentum, links, m_couplings, step);
   }
 
  private:
-  GaugeAction<Real, Space>& force_plan() {
-    if constexpr (std::is_same_v<Real, double>) {
-      return m_value;  // with its extended links
-    } else {
-      return m_force;
-    }
-  }
-
   GaugeAction<double, Space> m_value;
   GaugeAction<Real, Space> m_force;
   GaugeCouplings m_couplings;

@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include <quarkos/core/error.hpp>
+#include <quarkos/base/error.hpp>
 
 namespace quarkos {
 

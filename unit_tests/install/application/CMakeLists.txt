@@ -16,5 +16,6 @@ else()
   find_package(Quarkos 0.1 REQUIRED)
 endif()
 
-add_executable(application force.cpp)
+add_executable(application force.cpp own_kernel.cpp)
+set_source_files_properties(own_kernel.cpp PROPERTIES COMPILE_OPTIONS -O0)
 target_link_libraries(application PRIVATE Quarkos::quarkos)

@@ -1,0 +1,279 @@
+#pragma once
+
+/// \file
+/// Colour vectors and matrices, over numbers or SIMD packs.
+
+#include <type_traits>
+
+#include <quarkos/algebra/complex.hpp>
+
+namespace quarkos {
+
+/// A small complex matrix, stored by rows. `Tensor{}` is zero.
+template <class T, int Rows, int Columns>
+struct Tensor {
+  using Number = T;
+  static constexpr int rows = Rows;
+  static constexpr int columns = Columns;
+  static constexpr int size = Rows * Columns;
+  static constexpr bool adjoined = false;
+
+  Complex<T> entries[size];
+
+  /// Products take any type that reads a `stored()` tensor as it is or `adjoined`.
+  KOKKOS_FORCEINLINE_FUNCTION const Tensor& stored() const { return *this; }
+
+  KOKKOS_FORCEINLINE_FUNCTION Complex<T>& operator[](int i) { return entries[i]; }
+  KOKKOS_FORCEINLINE_FUNCTION const Complex<T>& operator[](int i) const { return entries[i]; }
+  KOKKOS_FORCEINLINE_FUNCTION Complex<T>& operator()(int row, int column) {
+    return entries[row * Columns + column];
+  }
+  KOKKOS_FORCEINLINE_FUNCTION const Complex<T>& operator()(int row, int column) const {
+    return entries[row * Columns + column];
+  }
+};
+
+template <class T>
+using ColorMatrix = Tensor<T, 3, 3>;
+
+template <class T>
+using ColorVector = Tensor<T, 3, 1>;
+
+namespace detail {
+
+/// Reads a tensor as its adjoint, without copying it.
+template <class Of>
+struct Adjoint {
+  using Number = typename Of::Number;
+  static constexpr int rows = Of::columns;
+  static constexpr int columns = Of::rows;
+  static constexpr bool adjoined = !Of::adjoined;
+
+  const Of& of;
+
+  KOKKOS_FORCEINLINE_FUNCTION const auto& stored() const { return of.stored(); }
+  KOKKOS_FORCEINLINE_FUNCTION Complex<Number> operator()(int row, int column) const {
+    return conj(of(column, row));
+  }
+};
+
+template <class A>
+concept TensorLike = requires(const A& a) {
+  typename A::Number;
+  a(A::rows, A::columns);
+};
+
+template <class A>
+using TensorOf = Tensor<typename A::Number, A::rows, A::columns>;
+
+template <class A, class B>
+using ProductOf = Tensor<typename A::Number, A::rows, B::columns>;
+
+/// The tensor whose entries are `entry(row, column)`.
+template <class Result, class Entry>
+KOKKOS_FORCEINLINE_FUNCTION Result tabulate(const Entry& entry) {
+  Result result;
+  QUARKOS_UNROLL
+  for (int i = 0; i < Result::size; ++i) {
+    result[i] = entry(i / Result::columns, i % Result::columns);
+  }
+  return result;
+}
+
+/// row += (row i of a) b, with each factor as it is or as its adjoint.
+template <bool AdjoinA, bool AdjoinB, class Row, class A, class B>
+KOKKOS_FORCEINLINE_FUNCTION void add_row_product(Row& row, int i, const A& a, const B& b) {
+  constexpr int inner = AdjoinA ? A::rows : A::columns;
+  static_assert(inner == (AdjoinB ? B::columns : B::rows));
+  QUARKOS_UNROLL
+  for (int k = 0; k < inner; ++k) {
+    QUARKOS_UNROLL
+    for (int j = 0; j < Row::columns; ++j) {
+      add_product<AdjoinA, AdjoinB>(row[j], AdjoinA ? a(k, i) : a(i, k),
+                                    AdjoinB ? b(j, k) : b(k, j));
+    }
+  }
+}
+
+/// out = a b, or out += a b. A row at a time, which is what fits in a host's registers.
+template <bool Add, bool AdjoinA, bool AdjoinB, class Out, class A, class B>
+QUARKOS_CALL_ON_HOST void multiply(Out& out, const A& a, const B& b) {
+  QUARKOS_UNROLL
+  for (int i = 0; i < Out::rows; ++i) {
+    Tensor<typename Out::Number, 1, Out::columns> row{};
+    QUARKOS_UNROLL
+    for (int j = 0; Add && j < Out::columns; ++j) row[j] = out(i, j);
+    add_row_product<AdjoinA, AdjoinB>(row, i, a, b);
+    QUARKOS_UNROLL
+    for (int j = 0; j < Out::columns; ++j) out(i, j) = row[j];
+  }
+}
+
+/// out += a b c, with only one row of a b at a time.
+template <bool AdjoinA, bool AdjoinB, bool AdjoinC, class Matrix>
+QUARKOS_CALL_ON_HOST void multiply(Matrix& out, const Matrix& a, const Matrix& b, const Matrix& c) {
+  using Row = Tensor<typename Matrix::Number, 1, Matrix::columns>;
+  QUARKOS_UNROLL
+  for (int i = 0; i < Matrix::rows; ++i) {
+    Row half{};
+    add_row_product<AdjoinA, AdjoinB>(half, i, a, b);
+    Row row;
+    QUARKOS_UNROLL
+    for (int j = 0; j < Matrix::columns; ++j) row[j] = out(i, j);
+    add_row_product<false, AdjoinC>(row, 0, half, c);
+    QUARKOS_UNROLL
+    for (int j = 0; j < Matrix::columns; ++j) out(i, j) = row[j];
+  }
+}
+
+}  // namespace detail
+
+/// The tensor that an expression such as `adjoint(u)` stands for.
+template <detail::TensorLike A>
+KOKKOS_FORCEINLINE_FUNCTION detail::TensorOf<A> evaluate(const A& a) {
+  return detail::tabulate<detail::TensorOf<A>>([&](int i, int j) { return a(i, j); });
+}
+
+/// a†. For a named tensor this is a view of it, and for a temporary it is a value.
+template <detail::TensorLike A>
+KOKKOS_FORCEINLINE_FUNCTION detail::Adjoint<A> adjoint(const A& a) {
+  return {a};
+}
+template <detail::TensorLike A>
+KOKKOS_FORCEINLINE_FUNCTION auto adjoint(const A&& a) {
+  return evaluate(detail::Adjoint<A>{a});
+}
+
+template <detail::TensorLike A, detail::TensorLike B>
+KOKKOS_FORCEINLINE_FUNCTION detail::ProductOf<A, B> operator*(const A& a, const B& b) {
+  detail::ProductOf<A, B> product;
+  detail::multiply<false, A::adjoined, B::adjoined>(product, a.stored(), b.stored());
+  return product;
+}
+
+/// sum += a b, where `sum` is neither operand.
+template <detail::TensorLike A, detail::TensorLike B>
+KOKKOS_FORCEINLINE_FUNCTION void add_product(detail::ProductOf<A, B>& sum, const A& a, const B& b) {
+  detail::multiply<true, A::adjoined, B::adjoined>(sum, a.stored(), b.stored());
+}
+
+/// sum += a b c for matrices, which needs fewer registers than two products.
+template <detail::TensorLike A, detail::TensorLike B, detail::TensorLike C>
+KOKKOS_FORCEINLINE_FUNCTION void add_product(detail::TensorOf<A>& sum, const A& a, const B& b,
+                                             const C& c) {
+  detail::multiply<A::adjoined, B::adjoined, C::adjoined>(sum, a.stored(), b.stored(), c.stored());
+}
+
+template <detail::TensorLike A, detail::TensorLike B>
+KOKKOS_FORCEINLINE_FUNCTION detail::TensorOf<A> operator+(const A& a, const B& b) {
+  return detail::tabulate<detail::TensorOf<A>>([&](int i, int j) { return a(i, j) + b(i, j); });
+}
+
+template <detail::TensorLike A, detail::TensorLike B>
+KOKKOS_FORCEINLINE_FUNCTION detail::TensorOf<A> operator-(const A& a, const B& b) {
+  return detail::tabulate<detail::TensorOf<A>>([&](int i, int j) { return a(i, j) - b(i, j); });
+}
+
+template <detail::TensorLike A>
+KOKKOS_FORCEINLINE_FUNCTION detail::TensorOf<A> operator-(const A& a) {
+  return detail::tabulate<detail::TensorOf<A>>([&](int i, int j) { return -a(i, j); });
+}
+
+template <detail::TensorLike B>
+KOKKOS_FORCEINLINE_FUNCTION detail::TensorOf<B>& operator+=(detail::TensorOf<B>& a, const B& b) {
+  return a = a + b;
+}
+
+template <detail::TensorLike B>
+KOKKOS_FORCEINLINE_FUNCTION detail::TensorOf<B>& operator-=(detail::TensorOf<B>& a, const B& b) {
+  return a = a - b;
+}
+
+template <detail::TensorLike A>
+KOKKOS_FORCEINLINE_FUNCTION detail::TensorOf<A> operator*(const typename A::Number& factor,
+                                                          const A& a) {
+  return detail::tabulate<detail::TensorOf<A>>([&](int i, int j) { return factor * a(i, j); });
+}
+
+template <detail::TensorLike A>
+KOKKOS_FORCEINLINE_FUNCTION detail::TensorOf<A> operator*(const Complex<typename A::Number>& factor,
+                                                          const A& a) {
+  return detail::tabulate<detail::TensorOf<A>>([&](int i, int j) { return factor * a(i, j); });
+}
+
+/// sum += factor a, where `sum` is not `a`.
+template <detail::TensorLike A>
+KOKKOS_FORCEINLINE_FUNCTION void add_scaled(detail::TensorOf<A>& sum,
+                                            const typename A::Number& factor, const A& a) {
+  QUARKOS_UNROLL
+  for (int i = 0; i < A::rows * A::columns; ++i) {
+    const auto& entry = a(i / A::columns, i % A::columns);
+    sum[i] = {detail::fused(factor, entry.re, sum[i].re),
+              detail::fused(factor, entry.im, sum[i].im)};
+  }
+}
+
+/// Σ conj(a_ij) b_ij, which is a†b for vectors and tr(a†b) for matrices.
+template <detail::TensorLike A, detail::TensorLike B>
+KOKKOS_FORCEINLINE_FUNCTION Complex<typename A::Number> inner(const A& a, const B& b) {
+  Complex<typename A::Number> sum{};
+  QUARKOS_UNROLL
+  for (int i = 0; i < A::rows * A::columns; ++i) {
+    add_product(sum, conj(a(i / A::columns, i % A::columns)), b(i / A::columns, i % A::columns));
+  }
+  return sum;
+}
+
+/// Σ |a_ij|²
+template <detail::TensorLike A>
+KOKKOS_FORCEINLINE_FUNCTION typename A::Number norm2(const A& a) {
+  return inner(a, a).re;
+}
+
+/// The same tensor in another precision.
+template <class To, detail::TensorLike A>
+KOKKOS_FORCEINLINE_FUNCTION auto convert(const A& a) {
+  using Result = Tensor<decltype(convert<To>(a(0, 0).re)), A::rows, A::columns>;
+  return detail::tabulate<Result>([&](int i, int j) { return convert<To>(a(i, j)); });
+}
+
+namespace detail {
+
+// Argument-dependent lookup for two views searches only this namespace.
+using quarkos::operator*;
+using quarkos::operator+;
+using quarkos::operator-;
+
+template <class T, int Rows, int Columns>
+KOKKOS_FORCEINLINE_FUNCTION auto get_lane(const Tensor<T, Rows, Columns>& a, int lane) {
+  return tabulate<Tensor<LaneOf<T>, Rows, Columns>>(
+      [&](int i, int j) { return get_lane(a(i, j), lane); });
+}
+
+template <class T, class From, int Rows, int Columns>
+KOKKOS_FORCEINLINE_FUNCTION void set_lane(Tensor<T, Rows, Columns>& a, int lane,
+                                          const Tensor<From, Rows, Columns>& value) {
+  QUARKOS_UNROLL
+  for (int i = 0; i < Rows * Columns; ++i) set_lane(a[i], lane, value[i]);
+}
+
+/// A real number, a complex one or a tensor like `Value`, but made of `Number`s.
+template <class Value, class Number>
+struct WithNumber {
+  using type = Number;
+};
+template <class T, class Number>
+struct WithNumber<Complex<T>, Number> {
+  using type = Complex<Number>;
+};
+template <class T, int Rows, int Columns, class Number>
+struct WithNumber<Tensor<T, Rows, Columns>, Number> {
+  using type = Tensor<Number, Rows, Columns>;
+};
+
+/// Flops of a product of two colour matrices, and of adding a multiple of one to another.
+inline constexpr double product_flops = 216;
+inline constexpr double scaled_sum_flops = 36;
+
+}  // namespace detail
+}  // namespace quarkos

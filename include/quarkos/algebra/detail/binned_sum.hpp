@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cfloat>
+#include <cmath>
+#include <cstdint>
+
+#include <quarkos/algebra/detail/pack.hpp>
+
+namespace quarkos::detail {
+
+/// A sum of doubles whose bits do not depend on the order or grouping of its terms.
+///
+/// Each term is cut into 26-bit digits at fixed powers of two. The four bins from the largest
+/// term's downwards hold the exact integer sums of their digits, and lower digits are dropped.
+/// That keeps at least 78 bits below the largest term, for up to 2³⁷ terms.
+class BinnedSum {
+ public:
+  KOKKOS_FORCEINLINE_FUNCTION BinnedSum& operator+=(double term) {
+    // Most terms fit under the top bin, and a product is quicker than ldexp.
+    double rest = term * inverse_unit();
+    if (!(std::fabs(rest) < base)) rest = make_room_for(term);
+    QUARKOS_UNROLL
+    for (std::int64_t& bin : m_bins) {
+      const auto digit = static_cast<std::int32_t>(rest);
+      bin += digit;
+      rest = (rest - digit) * base;
+    }
+    return *this;
+  }
+
+  KOKKOS_FUNCTION BinnedSum& operator+=(BinnedSum other) {
+    raise_to(other.m_top);
+    other.raise_to(m_top);
+    for (int i = 0; i < bins; ++i) m_bins[i] += other.m_bins[i];
+    m_not_finite += other.m_not_finite;
+    return *this;
+  }
+
+  double value() const {
+    long double total = 0;
+    for (const std::int64_t bin : m_bins) total = total * base + static_cast<long double>(bin);
+    const int exponent = unit_exponent() - (bins - 1) * digit_bits;
+    return static_cast<double>(std::ldexp(total, exponent)) + m_not_finite;
+  }
+
+ private:
+  static constexpr int bins = 4;
+  static constexpr int digit_bits = 26;
+  static constexpr double base = 1 << digit_bits;
+  static constexpr int lowest_exponent = DBL_MIN_EXP - DBL_MANT_DIG;
+
+  KOKKOS_FUNCTION int unit_exponent() const { return m_top * digit_bits + lowest_exponent; }
+
+  /// 2 to the power of minus unit_exponent(), or infinity if that is too large.
+  KOKKOS_FORCEINLINE_FUNCTION double inverse_unit() const {
+    constexpr int bias = DBL_MAX_EXP - 1;
+    const int biased = -larger(unit_exponent() - bias, -2 * bias - 1);
+    return bits_as<double>(static_cast<std::uint64_t>(biased) << (DBL_MANT_DIG - 1));
+  }
+
+  /// Gives what is to be added, in units of the top bin.
+  KOKKOS_FUNCTION double make_room_for(double term) {
+    if (!(std::fabs(term) <= DBL_MAX)) m_not_finite += term;
+    if (!(std::fabs(term) <= DBL_MAX) || term == 0) return 0;
+    int exponent = 0;
+    std::frexp(term, &exponent);
+    raise_to((exponent - 1 - lowest_exponent) / digit_bits);
+    return std::ldexp(term, -unit_exponent());
+  }
+
+  KOKKOS_FUNCTION void raise_to(int top) {
+    for (int step = 0; step < bins && m_top + step < top; ++step) {
+      for (int i = bins - 1; i > 0; --i) m_bins[i] = m_bins[i - 1];
+      m_bins[0] = 0;
+    }
+    if (top > m_top) m_top = top;
+  }
+
+  std::int64_t m_bins[bins] = {};
+  double m_not_finite = 0;
+  int m_top = 0;
+};
+
+}  // namespace quarkos::detail

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <optional>
+#include <utility>
+
+#include <quarkos/field/field.hpp>
+#include <quarkos/runtime/detail/scratch.hpp>
+
+namespace quarkos::detail {
+
+/// A plan's share in its context's scratch.
+template <class Exec>
+class Scratch {
+ public:
+  /// The memory of one call. Its values are whatever the last user left.
+  class Frame {
+   public:
+    Frame(const Scratch& plan, std::size_t bytes, std::size_t nested)
+        : m_instance(plan.m_exec), m_lattice(plan.m_lattice) {
+      collectively(m_lattice, [&] { m_loan.emplace(*plan.m_arena, m_instance, bytes, nested); });
+    }
+
+    /// Calls must together take no more than the frame's size.
+    template <class T>
+    T* take(std::size_t count) {
+      std::byte* start = m_loan->data() + std::exchange(m_taken, m_taken + size_of<T>(count));
+      return reinterpret_cast<T*>(start);
+    }
+
+    template <class F>
+    F field(const FieldOptions& options) {
+      const std::size_t count = F::required_size(m_lattice, options);
+      return {typename F::memory_type(take<typename F::stored_type>(count), count), m_lattice,
+              options};
+    }
+
+   private:
+    InstanceOf<Exec> m_instance;
+    const Lattice& m_lattice;
+    std::optional<Arena::Loan> m_loan;
+    std::size_t m_taken = 0;
+  };
+
+  Scratch(const Exec& exec, const Lattice& lattice)
+      : m_exec(exec),
+        m_lattice(lattice),
+        m_arena(lattice.context()->arena(instance_number(exec))) {}
+
+  template <class T>
+  static std::size_t size_of(std::size_t count) {
+    return divide_up(count * sizeof(T), Arena::alignment) * Arena::alignment;
+  }
+  template <class F>
+  std::size_t size_of_field(const FieldOptions& options) const {
+    return size_of<typename F::stored_type>(F::required_size(m_lattice, options));
+  }
+
+  /// `nested` is what other plans will borrow meanwhile. Collective, so that all ranks throw if one
+  /// has no room.
+  Frame lend(std::size_t bytes, std::size_t nested = 0) const { return {*this, bytes, nested}; }
+
+ private:
+  Exec m_exec;
+  Lattice m_lattice;
+  std::shared_ptr<Arena> m_arena;
+};
+
+}  // namespace quarkos::detail

@@ -1,0 +1,126 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+
+#include <quarkos/field/host_array.hpp>
+
+namespace quarkos::detail {
+
+/// The bytes of a host array: each site has `site_bytes` in each of the arrays.
+struct HostBytes {
+  char* first[4];
+  int arrays;
+  std::int64_t sites;
+  std::size_t site_bytes;
+  std::size_t site_stride;
+  /// Page-locked and without gaps: a GPU's copy engine can take it as it is.
+  bool direct;
+
+  std::size_t array_bytes() const { return sites * site_bytes; }
+  std::size_t total() const { return arrays * array_bytes(); }
+};
+
+template <class Kind, class Real>
+inline HostBytes bytes_of(const HostArray<Kind, Real>& array) {
+  const auto storage = array.raw_accessor().storage;
+  HostBytes bytes{{},
+                  array.arrays(),
+                  array.sites(),
+                  array.reals_per_site() * sizeof(Real),
+                  storage.site_stride * sizeof(Real),
+                  array.pinned() && !array.has_gaps()};
+  for (int i = 0; i < bytes.arrays; ++i) bytes.first[i] = reinterpret_cast<char*>(storage.first[i]);
+  return bytes;
+}
+
+/// Copies `count` sites between two strides, on host threads.
+void copy_strided(Context& context, char* to, std::size_t to_stride, const char* from,
+                  std::size_t from_stride, std::size_t site_bytes, std::int64_t count);
+
+/// Moves a host array's bytes to and from a gapless image of it in `Exec`'s memory.
+template <class Exec>
+class Staging {
+  using Memory = typename Exec::memory_space;
+
+ public:
+  explicit Staging(const Exec& exec) : m_exec(exec) {}
+
+  /// Makes room for an image. The last store's bytes reach their array first.
+  char* reserve(const HostBytes& host) {
+    if (m_pending.context || m_image.size() < host.total() || (!host.direct && m_pinned_busy))
+      wait();
+    grow(m_image, "quarkos::transfer::image", host.total());
+    if (!host.direct) grow(m_pinned, "quarkos::transfer::pinned", host.total());
+    return m_image.data();
+  }
+
+  void upload(Context& context, const HostBytes& host) {
+    // In pieces, so that host threads fill the next while the last is on the bus.
+    const std::int64_t piece = host.direct ? host.sites : piece_bytes / host.site_bytes;
+    for (int i = 0; i < host.arrays; ++i) {
+      for (std::int64_t site = 0; site < host.sites; site += piece) {
+        const std::int64_t count = std::min(piece, host.sites - site);
+        const std::size_t offset = i * host.array_bytes() + site * host.site_bytes;
+        const char* source = host.first[i] + site * host.site_stride;
+        if (!host.direct) {
+          copy_strided(context, m_pinned.data() + offset, host.site_bytes, source, host.site_stride,
+                       host.site_bytes, count);
+          source = m_pinned.data() + offset;
+          m_pinned_busy = true;
+        }
+        copy_bytes<Memory, PinnedSpace>(m_exec, m_image.data() + offset, source,
+                                        count * host.site_bytes);
+      }
+    }
+  }
+
+  void download(const std::shared_ptr<Context>& context, const HostBytes& host) {
+    for (int i = 0; i < host.arrays; ++i) {
+      const std::size_t offset = i * host.array_bytes();
+      copy_bytes<PinnedSpace, Memory>(m_exec,
+                                      host.direct ? host.first[i] : m_pinned.data() + offset,
+                                      m_image.data() + offset, host.array_bytes());
+    }
+    if (!host.direct) m_pending = {host, context};
+  }
+
+  void wait() {
+    fence(m_exec, "quarkos::transfer::wait");
+    m_pinned_busy = false;
+    if (!m_pending.context) return;
+    const HostBytes& host = m_pending.host;
+    for (int i = 0; i < host.arrays; ++i) {
+      copy_strided(*m_pending.context, host.first[i], host.site_stride,
+                   m_pinned.data() + i * host.array_bytes(), host.site_bytes, host.site_bytes,
+                   host.sites);
+    }
+    m_pending = {};
+  }
+
+ private:
+  static constexpr std::size_t piece_bytes = std::size_t{16} << 20;
+
+  /// A store whose bytes are still in the pinned buffer. There is none if `context` is null.
+  struct Pending {
+    HostBytes host;
+    std::shared_ptr<Context> context;
+  };
+
+  template <class Space>
+  static void grow(Buffer<char, Space>& buffer, const char* label, std::size_t bytes) {
+    if (buffer.size() >= bytes) return;
+    buffer = {};
+    buffer = allocate<char, Space>(label, bytes);
+  }
+
+  Exec m_exec;
+  Buffer<char, Memory> m_image;
+  Buffer<char, PinnedSpace> m_pinned;
+  bool m_pinned_busy = false;
+  Pending m_pending{};
+};
+
+}  // namespace quarkos::detail

@@ -1,0 +1,6 @@
+#include "dirac/staggered.hpp"
+
+namespace quarkos {
+template class StaggeredOperator<unit::Space, PrecisionOf<unit::Format>, PrecisionOf<unit::Format>,
+                                 unit::Format>;
+}

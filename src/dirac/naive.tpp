@@ -1,0 +1,5 @@
+#include "dirac/staggered.hpp"
+
+namespace quarkos {
+template class StaggeredOperator<unit::Space, PrecisionOf<unit::Format>, unit::Format>;
+}

@@ -1,7 +1,0 @@
-#include "hisq/projection.hpp"
-
-#include "core/targets.hpp"
-
-namespace quarkos {
-QUARKOS_FOR_EACH_TARGET(QUARKOS_INSTANTIATE_PROJECTION)
-}  // namespace quarkos

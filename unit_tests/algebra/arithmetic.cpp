@@ -1,0 +1,174 @@
+// Division by constants, order-independent sums and the colour algebra.
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <climits>
+#include <cmath>
+#include <cstdint>
+#include <limits>
+#include <random>
+#include <vector>
+
+#include <quarkos/algebra/detail/binned_sum.hpp>
+#include <quarkos/algebra/su3.hpp>
+#include <quarkos/base/detail/divisor.hpp>
+
+#include "support/plain.hpp"
+
+namespace quarkos::test {
+namespace {
+
+TEST(Divisor, AgreesWithTheDivisionOperator) {
+  std::mt19937 generator(1);
+  std::uniform_int_distribution<int> any(1, INT_MAX);
+  std::vector<int> divisors{INT_MAX};
+  for (int d = 1; d <= 1000; ++d) divisors.insert(divisors.end(), {d, any(generator)});
+  for (int bit = 10; bit <= 30; ++bit) {
+    divisors.insert(divisors.end(), {(1 << bit) - 1, 1 << bit, (1 << bit) + 1});
+  }
+  for (const int d : divisors) {
+    const detail::Divisor divisor(d);
+    // A reciprocal that is too coarse fails first just below the largest multiple.
+    const int largest_multiple = INT_MAX / d * d;
+    for (const int n :
+         {0, d - 1, d, largest_multiple - 1, largest_multiple, INT_MAX, any(generator)}) {
+      ASSERT_EQ(divisor.quotient(n), n / d) << n << " / " << d;
+      ASSERT_EQ(divisor.remainder(n), n % d) << n << " % " << d;
+      int rest = n;
+      ASSERT_EQ(divisor.pop_digit(rest), n % d);
+      ASSERT_EQ(rest, n / d);
+    }
+  }
+}
+
+/// Deals the terms out to `groups` sums, and joins those.
+double binned_sum(const std::vector<double>& terms, std::size_t groups = 1) {
+  std::vector<detail::BinnedSum> parts(groups);
+  for (std::size_t i = 0; i < terms.size(); ++i) parts[i % groups] += terms[i];
+  detail::BinnedSum total;
+  for (const detail::BinnedSum& part : parts) total += part;
+  return total.value();
+}
+
+TEST(BinnedSum, IsExactForIntegers) {
+  std::mt19937 generator(2);
+  std::uniform_int_distribution<std::int64_t> any(-(std::int64_t{1} << 50), std::int64_t{1} << 50);
+  std::vector<double> terms;
+  std::int64_t exact = 0;
+  for (int i = 0; i < 4000; ++i) {
+    const std::int64_t term = any(generator) >> (i % 50);
+    terms.push_back(static_cast<double>(term));
+    exact += term;
+  }
+  EXPECT_EQ(binned_sum(terms), static_cast<double>(exact));
+  EXPECT_EQ(binned_sum({}), 0);
+}
+
+TEST(BinnedSum, DoesNotDependOnOrderOrGrouping) {
+  std::mt19937 generator(3);
+  std::uniform_real_distribution<double> mantissa(-1, 1);
+  for (const int spread : {10, 60, 900}) {
+    std::uniform_int_distribution<int> exponent(-spread, spread);
+    std::vector<double> terms;
+    for (int i = 0; i < 500; ++i) {
+      // The large terms cancel, so that the result shows which low digits were dropped.
+      const double term = std::ldexp(mantissa(generator), exponent(generator));
+      terms.push_back(term);
+      if (std::abs(term) > std::ldexp(1.0, spread - 50)) terms.push_back(-term);
+    }
+    const double first = binned_sum(terms);
+    for (const std::size_t groups : {1, 2, 7, 400}) {
+      std::shuffle(terms.begin(), terms.end(), generator);
+      EXPECT_EQ(binned_sum(terms, groups), first) << "spread " << spread << ", groups " << groups;
+    }
+  }
+}
+
+TEST(BinnedSum, Keeps78BitsBelowTheLargestTerm) {
+  for (int exponent = -40; exponent <= 40; ++exponent) {
+    const double large = std::ldexp(1.0, exponent);
+    const double small = std::ldexp(1.0, exponent - 78);
+    EXPECT_EQ(binned_sum({small, large, -large}), small) << "beside 2^" << exponent;
+  }
+}
+
+TEST(BinnedSum, SpansTheRangeOfDouble) {
+  const double largest = std::numeric_limits<double>::max();
+  const double least = std::numeric_limits<double>::denorm_min();
+  EXPECT_EQ(binned_sum({largest, largest, -largest}), largest);
+  EXPECT_EQ(binned_sum({least, least, least}), 3 * least);
+  EXPECT_TRUE(std::isinf(binned_sum({largest, largest})));
+}
+
+TEST(BinnedSum, KeepsNanAndInfinity) {
+  const double infinity = std::numeric_limits<double>::infinity();
+  EXPECT_TRUE(std::isnan(binned_sum({1, std::nan(""), 1e300}, 2)));
+  EXPECT_TRUE(std::isnan(binned_sum({infinity, 1, -infinity}, 3)));
+  EXPECT_EQ(binned_sum({1, -infinity, 2}, 2), -infinity);
+}
+
+template <class Value, class Plain>
+Value tensor_of(const Plain& value) {
+  Value tensor{};
+  for (int i = 0; i < Value::size; ++i) {
+    tensor[i] = {value.entries[i].real(), value.entries[i].imag()};
+  }
+  return tensor;
+}
+
+plain::Number number_of(const Complex<double>& z) { return {z.re, z.im}; }
+
+class ColorAlgebra : public testing::Test {
+ protected:
+  static void expect_near(const ColorMatrix<double>& value, const plain::Matrix& expected) {
+    plain::Matrix actual;
+    for (int i = 0; i < 9; ++i) actual.entries[i] = number_of(value[i]);
+    EXPECT_LE(plain::distance(actual, expected), tolerance);
+  }
+  static void expect_near(const Complex<double>& value, plain::Number expected) {
+    EXPECT_LE(std::abs(number_of(value) - expected), tolerance);
+  }
+
+  static constexpr double tolerance = 1e-15;
+  plain::Links matrices = plain::random_matrices({1, 1, 1, 1}, 2, 4);
+  plain::Matrix plain_a = matrices.values[0];
+  plain::Matrix plain_b = matrices.values[1];
+  ColorMatrix<double> a = tensor_of<ColorMatrix<double>>(plain_a);
+  ColorMatrix<double> b = tensor_of<ColorMatrix<double>>(plain_b);
+};
+
+TEST_F(ColorAlgebra, MultipliesAndAddsMatrices) {
+  expect_near(a * b, plain_a * plain_b);
+  expect_near(a * adjoint(b), plain_a * dagger(plain_b));
+  expect_near(adjoint(a) * adjoint(b), dagger(plain_b * plain_a));
+  expect_near(adjoint(a * b), dagger(plain_a * plain_b));
+  expect_near(0.5 * a - adjoint(b), 0.5 * plain_a - dagger(plain_b));
+  expect_near(Complex<double>{0, 2} * a + b, plain::Number{0, 2} * plain_a + plain_b);
+
+  ColorMatrix<double> sum = identity<double>();
+  add_product(sum, adjoint(a), b);
+  add_scaled(sum, -0.25, a);
+  expect_near(sum, plain::unit_matrix() + dagger(plain_a) * plain_b - 0.25 * plain_a);
+}
+
+TEST_F(ColorAlgebra, ActsOnVectors) {
+  const plain::Vector plain_v = plain::random_vectors({1, 1, 1, 1}, 1, 5).values[0];
+  const auto v = tensor_of<ColorVector<double>>(plain_v);
+  expect_near(inner(v, a * v), dot(plain_v, plain_a * plain_v));
+  expect_near(trace(v * adjoint(v) * a), dot(plain_v, plain_a * plain_v));
+}
+
+TEST_F(ColorAlgebra, GivesInvariantsAndProjections) {
+  expect_near(trace(a), plain::trace(plain_a));
+  expect_near(determinant(a), plain::determinant(plain_a));
+  expect_near(inner(a, b), plain::trace(dagger(plain_a) * plain_b));
+  expect_near(traceless_antihermitian(a), plain::traceless_antihermitian(plain_a));
+
+  const ColorMatrix<double> u = reunitarized(a);
+  expect_near(u * adjoint(u), plain::unit_matrix());
+  expect_near(determinant(u), 1);
+}
+
+}  // namespace
+}  // namespace quarkos::test

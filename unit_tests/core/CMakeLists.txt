@@ -1,1 +1,0 @@
-quarkos_add_unit_test(core arithmetic.cpp communicator.cpp machine.cpp)

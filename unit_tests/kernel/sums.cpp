@@ -1,0 +1,121 @@
+// Sums of users' kernels: over all sites, by slice and by index.
+
+#include <cmath>
+
+#include <quarkos/kernel/for_each.hpp>
+#include <quarkos/kernel/sums.hpp>
+
+#include "support/fields.hpp"
+
+namespace quarkos::test {
+
+/// v(x)† v(x + y)
+struct Overlapping {
+  KOKKOS_FUNCTION auto operator()(const auto& x, int c, const auto& v) const {
+    return inner(v(x, c), v(hop(x, 1), c));
+  }
+};
+
+/// More numbers than one reduction of Kokkos takes.
+struct Entries {
+  template <class X>
+  KOKKOS_FUNCTION auto operator()(const X& x, const auto& v) const {
+    const auto value = v(x);
+    return Kokkos::Array<Complex<typename X::Number>, 3>{value[0], value[1], value[2]};
+  }
+};
+
+struct FirstReal {
+  KOKKOS_FUNCTION auto operator()(const auto& x, const auto& v) const { return v(x)[0].re; }
+};
+
+namespace {
+
+constexpr plain::Site extents{6, 4, 2, 12};
+
+template <class T>
+class Sums : public testing::Test {
+ protected:
+  using Vectors = VectorField<typename T::Real, typename T::Space>;
+
+  /// Sixteenths, whose products and sums are exact in any precision.
+  static plain::Vectors exact_values() {
+    auto values = plain::random_vectors(extents, 3, 1);
+    for (plain::Vector& value : values.values) {
+      for (plain::Number& z : value.entries)
+        z = plain::Number(std::round(16 * z.real()), std::round(16 * z.imag())) / 16.0;
+    }
+    return values;
+  }
+
+  typename T::Exec exec;
+};
+TYPED_TEST_SUITE(Sums, Targets, );
+
+TYPED_TEST(Sums, AreExactOverSitesSlicesAndIndices) {
+  const auto v = this->exact_values();
+  for (const Lattice& lattice : every_decomposition(extents)) {
+    SCOPED_TRACE(describe(lattice));
+    const auto field = field_from<typename TestFixture::Vectors>(v, lattice, {.components = 3});
+    const auto odd = all_indices(lattice, 3, Parity::odd);
+    const auto expected = [&](int size, const auto& group) {
+      std::vector<plain::Number> sums(size);
+      for (const plain::Site& x : plain::all_sites(extents)) {
+        for (int c = 0; c < 3 && plain::parity_sign(x) < 0; ++c)
+          sums[group(x, c)] += dot(v(x, c), v(plain::shifted(x, 1), c));
+      }
+      return sums;
+    };
+    EXPECT_EQ(sum_sites(this->exec, "test::all", odd, read(field, reach(1)), Overlapping{}),
+              expected(1, [](const plain::Site&, int) { return 0; })[0]);
+    EXPECT_EQ(sum_each(this->exec, "test::each", odd, read(field, reach(1)), Overlapping{}),
+              expected(3, [](const plain::Site&, int c) { return c; }));
+    for (int axis = 0; axis < 4; ++axis) {
+      EXPECT_EQ(sum_slices(this->exec, "test::slices", odd, static_cast<Axis>(axis),
+                           read(field, reach(1)), Overlapping{}),
+                expected(extents[axis], [&](const plain::Site& x, int) { return x[axis]; }));
+    }
+
+    plain::Vector total;
+    for (const plain::Site& x : plain::all_sites(extents)) total = total + v(x);
+    EXPECT_EQ(sum_sites(this->exec, "test::entries", lattice, read(field), Entries{}),
+              total.entries);
+  }
+}
+
+TYPED_TEST(Sums, HaveTheSameBitsOnEveryGrid) {
+  const auto on = [&, v = plain::random_vectors(extents, 1, 2)](const Lattice& lattice) {
+    const auto field = field_from<typename TestFixture::Vectors>(v, lattice);
+    return sum_slices(this->exec, "test::slices", all_values(field), Axis::t, read(field, reach(1)),
+                      Overlapping{});
+  };
+  const auto alone = on(Lattice(coords_of(extents), MPI_COMM_SELF));
+  for (const Lattice& lattice : every_decomposition(extents))
+    EXPECT_EQ(on(lattice), alone) << describe(lattice);
+}
+
+TYPED_TEST(Sums, KeepSmallTermsBesideLargeOnesThatCancel) {
+  plain::Vectors v(extents, 1, {{1}});
+  v({0, 0, 0, 0}).entries[0] = 0x1p60;
+  v({5, 3, 1, 11}).entries[0] = -0x1p60;
+  const Lattice lattice(coords_of(extents), MPI_COMM_WORLD);
+  EXPECT_EQ(sum_sites(this->exec, "test::sum", lattice,
+                      read(field_from<typename TestFixture::Vectors>(v, lattice)), FirstReal{}),
+            lattice.volume() - 2);
+}
+
+TYPED_TEST(Sums, AMaximumSeesEverySiteAndKeepsNaN) {
+  plain::Vectors v(extents, 1, {{-3}});
+  for (const Lattice& lattice : every_decomposition(extents)) {
+    const auto largest_with = [&](double value) {
+      v({5, 3, 1, 11}).entries[0] = value;
+      return max_sites(this->exec, "test::max", lattice,
+                       read(field_from<typename TestFixture::Vectors>(v, lattice)), FirstReal{});
+    };
+    EXPECT_EQ(largest_with(-2), -2);
+    EXPECT_TRUE(std::isnan(largest_with(NAN)));
+  }
+}
+
+}  // namespace
+}  // namespace quarkos::test

@@ -1,0 +1,1 @@
+quarkos_add_unit_test(runtime communicator.cpp machine.cpp)
