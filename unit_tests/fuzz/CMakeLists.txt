@@ -4,12 +4,11 @@ set(library "${PROJECT_SOURCE_DIR}/src")
 
 add_library(quarkos_fuzzed_parsers STATIC
   header_properties.cpp
-  "${library}/core/tuning_cache.cpp"
+  "${library}/runtime/tuning_cache.cpp"
   "${library}/io/formats.cpp"
   "${library}/io/header_text.cpp"
   "${library}/io/labels.cpp"
   "${library}/io/lime_fields.cpp"
-  "${library}/io/lime_reader.cpp"
   "${library}/io/lime_records.cpp"
   "${library}/io/lime_writer.cpp"
   "${library}/io/milc.cpp"
