@@ -41,6 +41,11 @@ Report run(const Convert& convert, const CommonOptions& common) {
   Texts losses;
   const auto write = [&](const auto& links) {
     losses = lost_in_rewrite(in, convert.format, common.precision);
+    if (in_place && in.checksum == ChecksumState::ignored) {
+      throw Error(convert.in +
+                  ": converting in place would replace the checksum that --ignore-checksum passed "
+                  "over; write to another file");
+    }
     if (in_place && !losses.empty()) {
       refuse_losses(convert, losses,
                     lost_in_rewrite(in, convert.format, precision).size() < losses.size());

@@ -25,7 +25,9 @@ void require_no_race(const char* call, const Use& output, const Use& other, Pari
   const bool apart =
       has_reach(other) && written != Parity::both && other.reach.parity == opposite(written);
   require(same && (other.role == Role::read_in_place || apart), call,
-          ": the output is also an input; write to another field, or declare it with update alone");
+          ": the output is also an input; write to another field, or ",
+          has_reach(other) ? "loop over one parity and name the other in the reach"
+                           : "declare it with update alone");
 }
 
 void require_fit(const char* call, const Lattice& lattice, const Use& use, Parity parity) {

@@ -69,6 +69,8 @@ TEST_F(GaugeFiles, ConvertingInPlaceLosesNothingUnasked) {
   expect_kept(ildg_field() + lime_record("xlf-info", "beta = 6"), "--format ildg", "xlf-info");
   expect_kept(nersc("SEQUENCE_NUMBER = 7\n"), "--format npy", "sequence number");
   expect_kept(npy_file(links), "--format milc", "--precision single");
+  expect_kept(milc_file(links, std::endian::little), "--format milc --ignore-checksum",
+              "replace the checksum");
   succeed("convert only only --format milc --precision single");
   EXPECT_TRUE(contents_of(folder / "only") == milc_file(links, std::endian::little));
 }

@@ -27,10 +27,11 @@ struct ReadOne {
 struct ReadAround {
   Coords steps;
   int component;
+  int last_axis;
 
   KOKKOS_FUNCTION void operator()(auto x, const auto& out, const auto& in) const {
     const auto own = x;
-    for (int axis = 0; axis < 4; ++axis) x = hop(x, axis, steps[axis]);
+    for (int axis = 0; axis <= last_axis; ++axis) x = hop(x, axis, steps[axis % 4]);
     out.store(own, in(x, component));
   }
 };
@@ -54,9 +55,10 @@ void run(const std::string& name) {
   halo.finish();
   std::vector<double> array(6 * lattice.local_volume());
 
-  const auto loop = [&](const Vectors& in, const Coords& steps, int component = 0) {
+  const auto loop = [&](const Vectors& in, const Coords& steps, int component = 0,
+                        int last_axis = 3) {
     for_each_site(exec, "test::read_around", all_sites(lattice, Parity::even), write(out),
-                  quarkos::read(in, reach(1)), ReadAround{steps, component});
+                  quarkos::read(in, reach(1)), ReadAround{steps, component, last_axis});
     Kokkos::fence();
   };
 
@@ -77,6 +79,7 @@ void run(const std::string& name) {
   if (name == "loop_too_far") loop(plain, {2, 0, 0, 0});
   if (name == "loop_corner") loop(plain, {1, 1, 0, 0});
   if (name == "loop_parity") loop(Vectors(exec, lattice, {.parity = Parity::odd}), {});
+  if (name == "loop_axis") loop(plain, {}, 0, 4);
   if (name == "loop_component") loop(plain, {}, 1);
 }
 

@@ -23,8 +23,9 @@ struct Describe {
     ColorVector<T> facts{};
     facts[0] = {x.coordinate(mu), hop(x, mu, -1).coordinate(mu)};
     facts[1] = {T(x.staggered_phase(mu)), T(x.parity() == Parity::even ? 1 : -1)};
-    facts[2].re = select(x.is_at({5, 1, 0, 7}), 1.0, 0.0);
-    facts[2].im = select(x.coordinate(0) < x.coordinate(3) && !(x.coordinate(1) == 2), 1.0, 0.0);
+    facts[2].re = select(x.is_at({-1, 1, 2, 7}), 1.0, 0.0);
+    facts[2].im =
+        select(x.coordinate(Axis::x) < x.coordinate(Axis::t) && !(x.coordinate(1) == 2), 1.0, 0.0);
     out.store(x, mu, facts);
   }
 };
@@ -39,6 +40,22 @@ struct AddNext {
 struct Nothing {
   KOKKOS_FUNCTION void operator()(const auto& /*x*/, const auto& /*a*/, const auto& /*b*/) const {}
 };
+
+struct Numbers {
+  double a;
+  Coords b;
+  Parity c;
+};
+template <class Member>
+struct Holding {
+  double a;
+  Member member;
+};
+static_assert(detail::Repeatable<Numbers> && detail::Repeatable<Holding<Numbers>>);
+static_assert(!detail::Repeatable<Holding<double*>> && !detail::Repeatable<Holding<double&>> &&
+              !detail::Repeatable<Holding<Holding<int*>>> &&
+              !detail::Repeatable<Holding<Kokkos::View<int*>>> &&
+              !detail::Repeatable<Holding<VectorField<double>::accessor_type>>);
 
 namespace {
 
@@ -152,6 +169,19 @@ TEST(Loop, TakesALambda) {
   EXPECT_EQ(sum_sites(DefaultSpace{}, "test::sum", lattice, read(time),
                       [](const auto& x, const auto& in) { return in(x); }),
             6 * 4 * 2 * 66);
+}
+
+TEST(Loop, DoesNotRepeatALambdaThatCaptures) {
+  const Lattice lattice(coords_of(extents), MPI_COMM_WORLD,
+                        {.context = std::make_shared<Context>()});
+  double sites = 0;
+  for_each_site(DefaultSpace{}, "test::count", lattice,
+                read(RealField<double>(DefaultSpace{}, lattice), reach(1)),
+                [&](const auto& x, const auto& /*in*/) {
+                  detail::for_each_lane(
+                      x.place, [&](int, const Coords&) { Kokkos::atomic_add(&sites, 1.0); });
+                });
+  EXPECT_EQ(sites, lattice.local_volume());
 }
 #endif
 

@@ -15,25 +15,29 @@ namespace quarkos {
 /// A loop's name, under which it is tuned and profiled, and its options. A string converts to one.
 class Loop {
  public:
-  /// The work is that of one site. Bytes that are left at 0 are counted from the declarations.
+  /// The name is borrowed. The work is that of one site. Bytes that are left at 0 are counted from
+  /// the declarations.
   Loop(const char* name, const Work& per_site = {}) : m_name(name), m_per_site(per_site) {}
 
-  Loop& with_overlap(Overlap overlap) {
-    m_overlap = overlap;
-    return *this;
+  [[nodiscard]] Loop with_overlap(Overlap overlap) const {
+    Loop loop = *this;
+    loop.m_overlap = overlap;
+    return loop;
   }
 
   /// Whether the first call may run the kernel many times, to find its fastest shape. By default it
-  /// does if the kernel reads neighbours, and holds nothing that it could change, such as a View.
-  Loop& with_tuning(bool tuning) {
-    m_tuning = tuning;
-    return *this;
+  /// does if the kernel reads neighbours, and is empty or a struct of numbers.
+  [[nodiscard]] Loop with_tuning(bool tuning) const {
+    Loop loop = *this;
+    loop.m_tuning = tuning;
+    return loop;
   }
 
   /// A number that the kernel's speed depends on: each value is tuned apart. `label` is a literal.
-  Loop& with_key(const char* label, int value) {
-    m_key.with(label, value);
-    return *this;
+  [[nodiscard]] Loop with_key(const char* label, int value) const {
+    Loop loop = *this;
+    loop.m_key.with(label, value);
+    return loop;
   }
 
   const char* name() const { return m_name; }

@@ -55,7 +55,7 @@ class Displacement {
   /// `out` and `in` are the kernel's first fields.
   template <class... Rest>
   void run(Loop loop, const F& out, const F& in, const Rest&... rest) {
-    loop.with_overlap(m_overlap).with_key("axis", m_axis).with_key("depth", m_distance);
+    loop = loop.with_overlap(m_overlap).with_key("axis", m_axis).with_key("depth", m_distance);
     for_each_site(m_exec, loop, all_values(out), write(out),
                   DeclaredField<F, Role::read_halo>{.field = in, .own_halo = &m_halo}, rest...);
   }

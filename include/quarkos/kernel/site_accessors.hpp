@@ -11,22 +11,6 @@
 namespace quarkos {
 namespace detail {
 
-enum class Misuse { beyond_reach, other_parity, no_component };
-
-QUARKOS_RARE_FUNCTION inline void refuse(Misuse misuse) {
-  Kokkos::abort(misuse == Misuse::beyond_reach
-                    ? "quarkos: a kernel went to a site beyond the reach that its loop declares "
-                      "for that field; only read(field, reach) gives neighbours\n"
-                : misuse == Misuse::other_parity
-                    ? "quarkos: a kernel read a site of the parity that its field or its reach "
-                      "leaves out\n"
-                    : "quarkos: a kernel asked for a component that its field does not have\n");
-}
-
-KOKKOS_FORCEINLINE_FUNCTION void require_index(int index, int count) {
-  if (static_cast<unsigned>(index) >= static_cast<unsigned>(count)) refuse(Misuse::no_component);
-}
-
 /// `read(place)` in the loop's precision, from a field that computes in `Own`. Another precision
 /// has other packs, so it is read lane by lane.
 template <class Own, class Place, class Real, class Read>
@@ -122,12 +106,12 @@ class NeighborAccessor {
   /// The value at hop(x, axis, steps), for the kernel's own x, and after the declaration's
   /// projection if it has one. It is found more quickly.
   template <class Place, class Real>
-  KOKKOS_FORCEINLINE_FUNCTION auto neighbor(const Site<Place, Real>& x, int axis, int steps,
+  KOKKOS_FORCEINLINE_FUNCTION auto neighbor(const Site<Place, Real>& x, AxisIndex axis, int steps,
                                             int component = 0) const {
     if (!(x.offset == Coords{})) detail::refuse(detail::Misuse::beyond_reach);
     check(hop(x, axis, steps), component);
     return detail::in_precision<typename Raw::Real>(
-        x, [&](const auto& at) { return m_raw.neighbor(at, axis, steps, component); });
+        x, [&](const auto& at) { return m_raw.neighbor(at, axis.value, steps, component); });
   }
 
  private:
@@ -165,7 +149,7 @@ struct Table {
 
   KOKKOS_FORCEINLINE_FUNCTION int size() const { return count; }
   KOKKOS_FORCEINLINE_FUNCTION const T& operator[](int i) const {
-    detail::require_index(i, count);
+    detail::require_index(i, count, detail::Misuse::no_entry);
     return data[i];
   }
 };

@@ -8,6 +8,7 @@
 
 #include <quarkos/field/detail/order.hpp>
 #include <quarkos/kernel/detail/declared.hpp>
+#include <quarkos/kernel/detail/repeatable.hpp>
 #include <quarkos/lattice/detail/tuned_sweep.hpp>
 
 namespace quarkos::detail {
@@ -182,7 +183,8 @@ class Engine<Exec, Indexed, Kernel, std::index_sequence<I...>, Declared...> {
   }
 
   bool tuned() const {
-    return m_loop.tuning().value_or(m_plan.reads_neighbors && std::is_trivially_copyable_v<Kernel>);
+    return m_loop.tuning().value_or(m_plan.reads_neighbors &&
+                                    (Unchecked<Kernel> || Repeatable<Kernel>));
   }
 
   template <class Whole>
