@@ -6,7 +6,6 @@ add_library(quarkos
   runtime/context.cpp
   runtime/instance.cpp
   runtime/launch.cpp
-  runtime/ledger.cpp
   runtime/memory.cpp
   runtime/open_file.cpp
   runtime/pending_file.cpp

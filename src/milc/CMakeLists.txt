@@ -1,19 +1,12 @@
 add_library(quarkos_milc_objects OBJECT
   arrays.cpp
   failure.cpp
-  fermion_force.cpp
   gauge_dynamics.cpp
-  gauge_links.cpp
-  links.cpp
-  loop_traces.cpp
+  hisq.cpp
   measurements.cpp
-  momenta.cpp
-  operators.cpp
   pinned_pool.cpp
   program.cpp
-  runtime.cpp
   session.cpp
-  site_residual.cpp
   solvers.cpp)
 set_target_properties(quarkos_milc_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(quarkos_milc_objects PRIVATE include)

@@ -1,14 +1,29 @@
-// The gauge force, the link update and the return to SU(3).
+// The momenta, the gauge force, the link update and the return to SU(3).
 
 #include <quarkos/gauge/action.hpp>
 #include <quarkos/gauge/momentum.hpp>
 #include <quarkos/gauge/unitary.hpp>
 
-#include "gauge_links.hpp"
+#include "arrays.hpp"
 #include "program.hpp"
 
 using namespace quarkos;
 using namespace quarkos::milc;
+
+// The caller's momenta are the only ones: it may read or change them between any two calls.
+void qudaMomLoad(int /*precision*/, QudaMILCSiteArg_t* /*sites*/) {}
+void qudaMomSave(int /*precision*/, QudaMILCSiteArg_t* /*sites*/) {}
+
+double qudaMomAction(int precision, QudaMILCSiteArg_t* sites) {
+  double action = 0;
+  serve(__func__, precision, [&](auto real) {
+    const auto& momenta = load_momenta<decltype(real)>(sites);
+    // MILC takes off the mean of 1/2 for each of a link's 8 generators.
+    const double links = 4 * static_cast<double>(session().lattice.volume());
+    action = kinetic_energy(session().exec, momenta) - 4 * links;
+  });
+  return action;
+}
 
 void qudaGaugeForcePhased(int precision, int shapes, double* weights, double step_beta_third,
                           QudaMILCSiteArg_t* sites, int phased) {
@@ -21,10 +36,10 @@ void qudaGaugeForcePhased(int precision, int shapes, double* weights, double ste
     // The caller has put β/3 into the step.
     const GaugeCouplings couplings{3, weights[0], shapes > 1 ? weights[1] : 0,
                                    shapes > 2 ? weights[2] : 0};
-    const auto& links = load_links<Real>(links_in(precision, sites), phased != 0);
-    const auto& momenta = load_momenta<Real>(momenta_in(precision, sites));
+    const auto& links = load_links<Real>(sites, phased);
+    const auto& momenta = load_momenta<Real>(sites);
     session().kept<GaugeAction<Real>>().add_force(momenta, links, couplings, step_beta_third);
-    store(momenta_in(precision, sites), momenta);
+    store(sites, momenta);
   });
 }
 
@@ -32,10 +47,9 @@ void qudaUpdateUPhasedPipeline(int precision, double step, QudaMILCSiteArg_t* si
                                int /*pipeline*/) {
   serve(__func__, precision, [&](auto real) {
     using Real = decltype(real);
-    const Array array = links_in(precision, sites);
-    const auto& links = load_links<Real>(array, phased != 0);
-    update_links(session().exec, links, load_momenta<Real>(momenta_in(precision, sites)), step);
-    store(array, links);
+    const auto& links = load_links<Real>(sites, phased);
+    update_links(session().exec, links, load_momenta<Real>(sites), step);
+    store(sites, links);
   });
 }
 
@@ -43,12 +57,11 @@ void qudaUnitarizeSU3Phased(int precision, double tolerance, QudaMILCSiteArg_t* 
   serve(__func__, precision, [&](auto real) {
     using Real = decltype(real);
     const auto& exec = session().exec;
-    const Array array = links_in(precision, sites);
-    const auto& links = load_links<Real>(array, phased != 0);
+    const auto& links = load_links<Real>(sites, phased);
     const auto& bare = gauge_field<Real>(false);
     if (phased != 0) apply_conventions(exec, bare, links);
     reunitarize(exec, bare, tolerance);
     if (phased != 0) apply_conventions(exec, links, bare);
-    store(array, links);
+    store(sites, links);
   });
 }

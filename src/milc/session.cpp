@@ -32,20 +32,14 @@ std::shared_ptr<Context> make_context() {
                      .tuning_cache = cache == nullptr ? "" : cache});
 }
 
-Coords grid_of(const QudaLayout_t& layout) {
-  const Coords grid = four(layout.machsize, "layout.machsize");
-  // The lattice would take a 0 as leave to choose, and MILC would not know the choice.
-  require(*std::min_element(grid.values, grid.values + 4) > 0, "layout.machsize is ", grid,
-          " but must be positive");
-  return grid;
-}
-
 /// Its ranks are renumbered, so that each has the box that MILC gave it.
 Lattice lattice_of(const QudaLayout_t& layout, MPI_Comm comm) {
   require(layout.device == 0, "layout.device is ", layout.device,
           " but must be 0; choose GPUs with CUDA_VISIBLE_DEVICES");
   const Coords extents = four(layout.latsize, "layout.latsize");
-  const Coords grid = grid_of(layout);
+  const Coords grid = four(layout.machsize, "layout.machsize");
+  // The lattice would take a 0 as leave to choose, and MILC would not know the choice.
+  require(std::ranges::min(grid.values) > 0, "layout.machsize is ", grid, " but must be positive");
   int rank = 0;
   MPI_Comm_rank(comm, &rank);
   MPI_Comm by_box = MPI_COMM_NULL;
@@ -67,9 +61,9 @@ Session::Session(const QudaInitArgs_t& args, MPI_Comm comm)
   // NOLINTNEXTLINE(readability-static-accessed-through-instance): static only in old Kokkos.
   const int threads = Kokkos::DefaultHostExecutionSpace().concurrency();
   std::ostringstream line;
-  line << "version " QUARKOS_VERSION_STRING " on " << Kokkos::DefaultExecutionSpace::name()
-       << ", lattice " << lattice.extents() << ", rank grid " << lattice.grid()
-       << ", host threads per rank " << threads;
+  line << "version " QUARKOS_VERSION_STRING " on " << Exec::name() << ", lattice "
+       << lattice.extents() << ", rank grid " << lattice.grid() << ", host threads per rank "
+       << threads;
   say(QUDA_SUMMARIZE, line.str());
 }
 

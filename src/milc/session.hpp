@@ -18,23 +18,23 @@
 
 namespace quarkos::milc {
 
+using Exec = Kokkos::DefaultExecutionSpace;
+
 class Session {
   Runtime m_runtime;  // first, as the rest needs MPI and Kokkos
 
  public:
   Session(const QudaInitArgs_t& args, MPI_Comm comm);
 
-  /// The session's one `Part`, such as a set of plans and fields. It is made on first use, from the
-  /// instance and the lattice if it takes them, and then kept.
-  template <class Part>
-  Part& kept() {
-    std::shared_ptr<void>& part = m_parts[typeid(Part)];
-    if (!part) {
-      if constexpr (std::is_aggregate_v<Part>) {
-        part = std::make_shared<Part>();
-      } else {
-        part = std::make_shared<Part>(exec, lattice);
-      }
+  /// The session's `Part` of this number, such as a field or a plan. It is made on first use, from
+  /// the instance and the lattice if it takes them and from `arguments`, and then kept.
+  template <class Part, class... Arguments>
+  Part& kept(int number = 0, Arguments&&... arguments) {
+    std::shared_ptr<void>& part = m_parts[{typeid(Part), number}];
+    if constexpr (std::is_constructible_v<Part, const Exec&, const Lattice&, Arguments...>) {
+      if (!part) part = std::make_shared<Part>(exec, lattice, arguments...);
+    } else {
+      if (!part) part = std::make_shared<Part>(arguments...);
     }
     return *static_cast<Part*>(part.get());
   }
@@ -44,14 +44,14 @@ class Session {
   /// Prints a line among MILC's own, if the verbosity is at least `level`.
   void say(QudaVerbosity level, const std::string& line) const;
 
-  const Kokkos::DefaultExecutionSpace exec;
+  const Exec exec;
   const Lattice lattice;
   PinnedPool memory;
   Transfer<> transfer;
 
  private:
   QudaVerbosity m_verbosity;
-  std::map<std::type_index, std::shared_ptr<void>> m_parts;
+  std::map<std::pair<std::type_index, int>, std::shared_ptr<void>> m_parts;
 };
 
 /// Throws outside qudaInit and qudaFinalize.
@@ -59,14 +59,10 @@ Session& session();
 
 /// Calls `body` with a float if `precision` is 1, and with a double if it is 2.
 template <class Body>
-void in_precision(int precision, const Body& body) {
+auto in_precision(int precision, const Body& body) {
   require(precision == 1 || precision == 2, "a precision is ", precision,
           " but must be 1 for single or 2 for double");
-  if (precision == 1) {
-    body(float{});
-  } else {
-    body(double{});
-  }
+  return precision == 1 ? body(float{}) : body(double{});
 }
 
 /// Runs the body of a C function that works on arrays, and completes its loads and stores.

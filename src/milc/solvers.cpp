@@ -1,39 +1,50 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <optional>
 #include <string>
 #include <type_traits>
 #include <vector>
 
+#include <quarkos/kernel/sums.hpp>
 #include <quarkos/solver/staggered.hpp>
 
 #include "operators.hpp"
-#include "site_residual.hpp"
-#include "vectors.hpp"
 
 namespace quarkos::milc {
+
+/// |b − A x|² / |x|²
+struct SquaredRatio {
+  template <class S, class Vectors>
+  KOKKOS_FUNCTION auto operator()(const S& site, const Vectors& product, const Vectors& x,
+                                  const Vectors& b) const {
+    const auto size = norm2(convert<double>(x(site)));
+    return select(size == 0, 1, norm2(convert<double>(b(site) - product(site))) / size);
+  }
+};
+
 namespace {
 
-/// MILC's names for the precisions of a solve.
-struct Precisions {
-  int arrays;
-  int working;
-  int mixed;
-};
+/// The numbers of a solver's vectors. The solution of shift k has `first_solution` + k.
+enum { source_vector, scratch_vector, first_solution };
+
+Parity parity_from(const QudaInvertArgs_t& args) {
+  const int parity = args.evenodd;
+  require(parity == QUDA_EVEN_PARITY || parity == QUDA_ODD_PARITY, "evenodd is ", parity,
+          " but must be QUDA_EVEN_PARITY or QUDA_ODD_PARITY");
+  return parity == QUDA_EVEN_PARITY ? Parity::even : Parity::odd;
+}
 
 /// Calls `body` with a number of the solution's precision, and the type of the iteration's. A
 /// request for single precision in a double program gets a mixed solve, which is as fast and cannot
 /// stall.
 template <class Body>
-void in_precisions(const Precisions& asked, const Body& body) {
-  require(0 <= asked.mixed && asked.mixed <= 2, "mixed_precision is ", asked.mixed,
-          " but must be 0, 1 or 2");
-  in_precision(asked.working, [&](auto working) {
-    in_precision(std::max(asked.arrays, asked.working), [&](auto real) {
-      if (asked.mixed == 2) {
+void in_precisions(int arrays, int asked, int mixed, const Body& body) {
+  require(0 <= mixed && mixed <= 2, "mixed_precision is ", mixed, " but must be 0, 1 or 2");
+  in_precision(asked, [&](auto working) {
+    in_precision(std::max(arrays, asked), [&](auto real) {
+      if (mixed == 2) {
         body(real, std::type_identity<Half>{});
-      } else if (asked.mixed == 1 || sizeof working < sizeof real) {
+      } else if (mixed == 1 || sizeof working < sizeof real) {
         body(real, std::type_identity<float>{});
       } else {
         body(real, std::type_identity<decltype(real)>{});
@@ -42,19 +53,11 @@ void in_precisions(const Precisions& asked, const Body& body) {
   });
 }
 
-template <class Real, class Sloppy>
-struct KeptSolver {
-  std::optional<StaggeredSolver<Real, Sloppy>> plan;
-};
-
 /// With the links last announced.
 template <class Real, class Sloppy>
 StaggeredSolver<Real, Sloppy>& solver() {
   auto& full = dslash<Real>();
-  auto& sloppy = dslash<Sloppy>();
-  auto& plan = session().kept<KeptSolver<Real, Sloppy>>().plan;
-  if (!plan) plan.emplace(full, sloppy);
-  return *plan;
+  return session().kept<StaggeredSolver<Real, Sloppy>>(0, full, dslash<Sloppy>());
 }
 
 void warn(const std::string& text) { session().say(QUDA_SILENT, "warning: " + text); }
@@ -99,6 +102,22 @@ void improve(System<Real>& system, double tolerance, int max_iterations, int& it
   system.residual = result.residual;
 }
 
+/// The root mean square of |b − (shift − D²) x| / |x| over the sites that x holds. A site with x =
+/// 0 counts as 1.
+template <class Real>
+double site_residual(const VectorField<Real>& x, const VectorField<Real>& b, double shift) {
+  const Parity parity = x.parity();
+  const auto between = spare_vector<Real>(opposite(parity), scratch_vector);
+  const auto product = spare_vector<Real>(parity, scratch_vector);
+  dslash<Real>().apply(between, x);
+  dslash<Real>().apply_and_add(product, -1, between, shift, x, parity);
+
+  const double sum =
+      sum_sites(session().exec, "quarkos::milc::site_residual", all_sites(x.lattice(), parity),
+                read(product), read(x), read(b), SquaredRatio{});
+  return std::sqrt(2 * sum / static_cast<double>(x.lattice().volume()));
+}
+
 /// MILC's own solvers hold the site residual itself, not its square, below the squared tolerance.
 double site_target(double site_tolerance) { return site_tolerance * site_tolerance; }
 
@@ -137,6 +156,21 @@ double shift_tolerance(const double* shifts, const double* tolerances, int k) {
 using namespace quarkos;
 using namespace quarkos::milc;
 
+void qudaDslash(int precision, int working_precision, QudaInvertArgs_t args, const void* fat,
+                const void* lng, void* in, void* out, int* iterations) {
+  serve(__func__, working_precision, [&](auto real) {
+    using Real = decltype(real);
+    announce_links(precision, fat, lng);
+    const Parity parity = parity_from(args);
+    const auto source = spare_vector<Real>(opposite(parity), source_vector);
+    const auto result = spare_vector<Real>(parity, first_solution);
+    load(source, {"in", precision, in});
+    dslash<Real>().apply(result, source);
+    store({"out", precision, out}, result);
+    *not_null(iterations, "iterations") = 0;
+  });
+}
+
 void qudaInvert(int precision, int working_precision, double mass, QudaInvertArgs_t args,
                 double tolerance, double site_tolerance, const void* fat, const void* lng,
                 void* source, void* solution, double* residual, double* site_residual,
@@ -150,7 +184,7 @@ void qudaInvert(int precision, int working_precision, double mass, QudaInvertArg
     not_null(residual, "residual");
     not_null(site_residual, "site_residual");
     const Parity parity = parity_from(args);
-    in_precisions({precision, working_precision, args.mixed_precision}, [&](auto real, auto low) {
+    in_precisions(precision, working_precision, args.mixed_precision, [&](auto real, auto low) {
       using Real = decltype(real);
       using Sloppy = typename decltype(low)::type;
       System<Real> system{spare_vector<Real>(parity, first_solution),
@@ -183,7 +217,7 @@ void qudaMultishiftInvert(int precision, int working_precision, int count, doubl
             "an array with an entry for each shift is a null pointer");
     require(tolerances[0] > 0, "the first tolerance is ", tolerances[0], " but must be positive");
     const Parity parity = parity_from(args);
-    in_precisions({precision, working_precision, args.mixed_precision}, [&](auto real, auto low) {
+    in_precisions(precision, working_precision, args.mixed_precision, [&](auto real, auto low) {
       using Real = decltype(real);
       using Sloppy = typename decltype(low)::type;
       const auto b = spare_vector<Real>(parity, source_vector);

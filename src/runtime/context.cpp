@@ -1,5 +1,7 @@
 #include <quarkos/runtime/context.hpp>
 
+#include <algorithm>
+
 #include <quarkos/runtime/detail/scratch.hpp>
 
 #include "runtime/ledger.hpp"
@@ -15,16 +17,28 @@ Context::Context(const ContextOptions& options)
 
 Context::~Context() = default;
 
-Work Context::work() const { return m_ledger->work(); }
+Work Context::work() const {
+  const std::scoped_lock lock(m_ledger->mutex);
+  return m_ledger->total;
+}
+
 void Context::declare(const Work& work) { m_ledger->declare(work); }
 
 std::vector<KernelProfile> Context::profile() const {
-  detail::require(m_ledger->profiles(),
+  detail::require(m_ledger->profiles,
                   "Context::profile: no kernel was timed; make the context with .profile = true");
-  return m_ledger->profile();
+  const std::scoped_lock lock(m_ledger->mutex);
+  std::vector<KernelProfile> kernels;
+  for (const auto& named : m_ledger->kernels) kernels.push_back(named.second);
+  std::ranges::stable_sort(kernels, std::greater{}, &KernelProfile::seconds);
+  return kernels;
 }
 
-void Context::reset_profile() { m_ledger->reset_profile(); }
+void Context::reset_profile() {
+  const std::scoped_lock lock(m_ledger->mutex);
+  m_ledger->kernels.clear();
+}
+
 double Context::tuning_seconds() const { return m_tuner->seconds(); }
 
 std::size_t Context::scratch_bytes() const {

@@ -16,10 +16,17 @@ Parameters TeamLimits::parameters() const {
   return {bounds, sizes};
 }
 
+bool Ledger::declare(const Work& work) {
+  const std::scoped_lock lock(mutex);
+  if (threads_in_trials.contains(std::this_thread::get_id())) return false;
+  total = {total.flops + work.flops, total.bytes + work.bytes};
+  return true;
+}
+
 LaunchRecord::LaunchRecord(const Instance& instance, Context& context, const Work& work)
     : m_instance(instance), m_work(work) {
   Ledger& ledger = ledger_of(context);
-  if (!ledger.declare(work) || !ledger.profiles()) return;
+  if (!ledger.declare(work) || !ledger.profiles) return;
   m_profile = &ledger;
   m_instance.fence();
   m_start = Clock::now();
@@ -28,7 +35,15 @@ LaunchRecord::LaunchRecord(const Instance& instance, Context& context, const Wor
 void LaunchRecord::finish(const char* name) const {
   if (m_profile == nullptr) return;
   m_instance.fence();
-  m_profile->add_call(name, m_work, seconds_since(m_start));
+  const double seconds = seconds_since(m_start);
+  const std::scoped_lock lock(m_profile->mutex);
+  auto found = m_profile->kernels.find(name);  // which allocates no key
+  if (found == m_profile->kernels.end())
+    found = m_profile->kernels.emplace(name, KernelProfile{name}).first;
+  KernelProfile& kernel = found->second;
+  ++kernel.calls;
+  kernel.seconds += seconds;
+  kernel.work = {kernel.work.flops + m_work.flops, kernel.work.bytes + m_work.bytes};
 }
 
 }  // namespace quarkos::detail

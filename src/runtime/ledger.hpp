@@ -5,45 +5,24 @@
 #include <set>
 #include <string>
 #include <thread>
-#include <vector>
 
 #include <quarkos/runtime/context.hpp>
 
 namespace quarkos::detail {
 
-/// A context's counts of work and time. Threads may share it.
+/// A context's counts of work and time. Threads may share it, under its mutex.
 class Ledger {
  public:
-  /// While it lives, the launches of its thread are not counted.
-  class Pause {
-   public:
-    explicit Pause(Ledger& ledger);
-    Pause(const Pause&) = delete;
-    Pause& operator=(const Pause&) = delete;
-    ~Pause();
+  explicit Ledger(bool with_profile) : profiles(with_profile) {}
 
-   private:
-    Ledger& m_ledger;
-  };
-
-  explicit Ledger(bool profiles) : m_profiles(profiles) {}
-
-  bool profiles() const { return m_profiles; }
-
-  /// False during a Pause, when it adds nothing.
+  /// False for a thread in a trial, whose launches are not counted.
   bool declare(const Work& work);
-  Work work() const;
 
-  void add_call(const char* name, const Work& work, double seconds);
-  std::vector<KernelProfile> profile() const;
-  void reset_profile();
-
- private:
-  bool m_profiles;
-  mutable std::mutex m_mutex;
-  std::multiset<std::thread::id> m_paused;
-  Work m_work;
-  std::map<std::string, KernelProfile, std::less<>> m_kernels;
+  const bool profiles;
+  std::mutex mutex;
+  std::multiset<std::thread::id> threads_in_trials;
+  Work total;
+  std::map<std::string, KernelProfile, std::less<>> kernels;
 };
 
 }  // namespace quarkos::detail

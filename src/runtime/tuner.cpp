@@ -33,31 +33,39 @@ std::optional<Choice> first_of(const Communicator& ranks, const std::optional<Ch
   return choice;
 }
 
-/// Copies of the memory that trials change.
-class Backup {
+/// While it lives, the launches of its thread are not counted. Then it restores what they changed.
+class Trials {
  public:
-  Backup(const Instance& instance, const Tuning& tuning)
-      : m_instance(instance), m_originals(tuning.restored()) {
+  Trials(const TuningRequest& request, Ledger& ledger)
+      : m_instance(request.instance), m_originals(request.tuning.restored()), m_ledger(ledger) {
     for (const auto& original : m_originals) {
-      m_copies.push_back(instance.allocate("quarkos::tuning::backup", original.size()));
+      m_copies.push_back(m_instance.allocate("quarkos::tuning::backup", original.size()));
     }
     for (std::size_t i = 0; i < m_copies.size(); ++i) {
-      instance.copy(m_copies[i].get(), m_originals[i].data(), m_originals[i].size());
+      m_instance.copy(m_copies[i].get(), m_originals[i].data(), m_originals[i].size());
     }
-    instance.fence();
+    m_instance.fence();
+    const std::scoped_lock lock(m_ledger.mutex);
+    m_entry = m_ledger.threads_in_trials.insert(std::this_thread::get_id());
   }
+  Trials(const Trials&) = delete;
+  Trials& operator=(const Trials&) = delete;
 
-  void restore() const {
+  ~Trials() {
     for (std::size_t i = 0; i < m_copies.size(); ++i) {
       m_instance.copy(m_originals[i].data(), m_copies[i].get(), m_originals[i].size());
     }
     m_instance.fence();
+    const std::scoped_lock lock(m_ledger.mutex);
+    m_ledger.threads_in_trials.erase(m_entry);
   }
 
  private:
   const Instance& m_instance;
   std::span<const std::span<std::byte>> m_originals;
   std::vector<std::shared_ptr<void>> m_copies;
+  Ledger& m_ledger;
+  std::multiset<std::thread::id>::iterator m_entry;
 };
 
 }  // namespace
@@ -153,22 +161,14 @@ std::optional<Choice> Tuner::cached(const std::string& key, const Parameters& pa
 }
 
 std::optional<Choice> Tuner::try_out(const TuningRequest& request, const Parameters& parameters) {
-  std::optional<Backup> backup;
+  std::optional<Trials> trials;
   try {
-    together(request.ranks, [&] { backup.emplace(request.instance, request.tuning); });
+    together(request.ranks, [&] { trials.emplace(request, m_ledger); });
   } catch (const Error&) {
     return {};
   }
-  const Ledger::Pause pause(m_ledger);
-  try {
-    const Choice best = search(
-        parameters, [&](const Choice& choice, int runs) { return measure(request, choice, runs); });
-    backup->restore();
-    return best;
-  } catch (...) {
-    backup->restore();
-    throw;
-  }
+  return search(parameters,
+                [&](const Choice& choice, int runs) { return measure(request, choice, runs); });
 }
 
 double Tuner::measure(const TuningRequest& request, const Choice& choice, int runs) const {

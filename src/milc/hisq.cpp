@@ -1,10 +1,27 @@
+// HISQ links, and their force.
+
+#include <limits>
+#include <string>
+
 #include <quarkos/hisq/force.hpp>
 
-#include "links.hpp"
-#include "vectors.hpp"
+#include "smearer.hpp"
 
 namespace quarkos::milc {
 namespace {
+
+PathWeights weights_from(const double* weights, const char* name) {
+  not_null(weights, name);
+  return {weights[0], weights[1], weights[2], weights[3], weights[4], weights[5]};
+}
+
+/// Tells a verbose run of links that were hard to project.
+void mention(const ProjectionReport& report) {
+  if (report.svd_links == 0 && report.filtered_links == 0) return;
+  session().say(QUDA_VERBOSE, "the SVD took " + std::to_string(report.svd_links) +
+                                  " links, and the force filter " +
+                                  std::to_string(report.filtered_links));
+}
 
 template <class Real>
 typename TwoLevelForce<Real>::Terms load_terms(int precision, int count, int naik_count,
@@ -38,6 +55,44 @@ typename TwoLevelForce<Real>::Terms load_terms(int precision, int count, int nai
 
 using namespace quarkos;
 using namespace quarkos::milc;
+
+void qudaLoadUnitarizedLink(int precision, QudaFatLinkArgs_t /*args*/, const double weights[6],
+                            void* u, void* v, void* w) {
+  serve(__func__, precision, [&](auto real) {
+    auto& plan = session().kept<Smearer<decltype(real)>>();
+    plan.load_extended(plan.u, {"u", precision, u});
+    plan.smearing.fat_links(plan.v, plan.u, weights_from(weights, "weights"));
+    if (v != nullptr) store({"v", precision, v}, plan.v);
+    mention(plan.projection().project(plan.w, plan.v));
+    store({"w", precision, w}, plan.w);
+  });
+}
+
+void qudaLoadKSLink(int precision, QudaFatLinkArgs_t /*args*/, const double weights[6], void* w,
+                    void* fat, void* lng) {
+  serve(__func__, precision, [&](auto real) {
+    auto& plan = session().kept<Smearer<decltype(real)>>();
+    const PathWeights paths = weights_from(weights, "weights");
+    plan.load_extended(plan.w, {"w", precision, w});
+    plan.smearing.fat_links(plan.v, plan.w, paths);
+    store({"fat", precision, fat}, plan.v);
+    if (lng == nullptr) return;
+    plan.smearing.long_links(plan.v, plan.w, paths);
+    store({"lng", precision, lng}, plan.v);
+  });
+}
+
+void qudaHisqParamsInit(QudaHisqParams_t params) {
+  guarded(__func__, [&] {
+    const bool allowed = params.reunit_allow_svd != 0;
+    const bool always = params.reunit_svd_only != 0;
+    require(allowed || !always, "reunit_svd_only is set, but reunit_allow_svd is not");
+    auto& options = session().kept<ProjectionOptions>();
+    options.filter = params.force_filter;
+    options.svd_threshold = allowed ? params.reunit_svd_abs_error : 0;
+    if (always) options.svd_threshold = std::numeric_limits<double>::infinity();
+  });
+}
 
 void qudaHisqForce(int precision, int count, int naik_count, double step, double** weights,
                    void** vectors, const double level2[6], const double level1[6], const void* w,
