@@ -46,26 +46,21 @@ add_library(quarkos
   solver/attempt.cpp
   io/checksum.cpp
   io/chunks.cpp
-  io/extents.cpp
+  io/field_header.cpp
   io/formats.cpp
-  io/gauge_header.cpp
   io/header_text.cpp
   io/labels.cpp
-  io/lime_fields.cpp
   io/lime_reader.cpp
   io/lime_records.cpp
   io/lime_writer.cpp
   io/milc.cpp
   io/nersc.cpp
   io/npy.cpp
-  io/npy_header.cpp
-  io/numbers.cpp
   io/openqcd.cpp
   io/output_group.cpp
   io/payload.cpp
   io/rewrite_losses.cpp
   io/shared_file.cpp
-  io/staged_files.cpp
   io/writable.cpp
   io/xml_text.cpp)
 include(families.cmake)

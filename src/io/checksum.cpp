@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "io/header_text.hpp"
 #include "io/numbers.hpp"
 
 namespace quarkos::detail {
@@ -48,10 +49,12 @@ Checksum RunningChecksum::total(MPI_Comm comm) const {
   return sums;
 }
 
-bool RunningChecksum::matches_with_signed_words(const Checksum& stated, MPI_Comm comm) const {
-  if (m_kind != ChecksumKind::milc) return false;
-  // In w << r | w >> (32 - r), a negative word's sign fills all but the last r bits. For r = 0 some
-  // processors do that too, and others do not shift.
+void RunningChecksum::verify(const Checksum& stated, MPI_Comm comm) const {
+  const Checksum found = total(comm);
+  if (found == stated) return;
+  // MILC's code of 1999 and 2000 rotated signed words. In w << r | w >> (32 - r), a negative word's
+  // sign fills all but the last r bits. For r = 0 some processors do that too, and others do not
+  // shift.
   std::array<Checksum, 2> filling_and_not{};
   for (std::size_t i = 0; i < period; ++i) {
     const bool odd_number_of_signs = m_negative[i] >> 31 != 0;
@@ -66,7 +69,12 @@ bool RunningChecksum::matches_with_signed_words(const Checksum& stated, MPI_Comm
     }
   }
   MPI_Allreduce(MPI_IN_PLACE, filling_and_not.data(), 4, MPI_UINT32_T, MPI_BXOR, comm);
-  return stated == filling_and_not[0] || stated == filling_and_not[1];
+  if (m_kind == ChecksumKind::milc && std::ranges::count(filling_and_not, stated) > 0) return;
+  const auto text = [&](const Checksum& sums) {
+    return m_kind == ChecksumKind::nersc ? hex(sums[0]) : hex(sums[0]) + ' ' + hex(sums[1]);
+  };
+  throw ChecksumMismatch("the checksum of the data is " + text(found) + ", but the file states " +
+                         text(stated) + "; it is corrupt, unless its writer computed no checksum");
 }
 
 }  // namespace quarkos::detail

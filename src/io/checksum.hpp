@@ -24,8 +24,8 @@ class RunningChecksum {
   /// Collective.
   Checksum total(MPI_Comm comm) const;
 
-  /// Whether MILC's code of 1999 and 2000, which rotated signed words, gave `stated`. Collective.
-  bool matches_with_signed_words(const Checksum& stated, MPI_Comm comm) const;
+  /// Throws ChecksumMismatch unless the total is `stated`. Collective.
+  void verify(const Checksum& stated, MPI_Comm comm) const;
 
  private:
   /// MILC and SciDAC take XOR_i rotl(w_i, i mod 29) and the same with 31. Words this far apart

@@ -10,7 +10,6 @@
 #include <quarkos/runtime/detail/memory.hpp>
 
 #include "io/checksum.hpp"
-#include "io/header_text.hpp"
 #include "io/numbers.hpp"
 #include "runtime/open_file.hpp"
 
@@ -76,20 +75,6 @@ class Share {
     }
   }
 
-  /// The same for the parts of a run, each small enough to stay in cache over several passes.
-  template <class Visit>
-  void for_each_part(std::int64_t first_site, Bytes run, const Visit& visit) const {
-    constexpr std::size_t part_sites = 64;
-    const std::size_t part_bytes = part_sites * m_payload.site_bytes();
-    for (std::size_t at = 0; at < run.size(); at += part_bytes, first_site += part_sites) {
-      visit(first_site, run.subspan(at, std::min(part_bytes, run.size() - at)));
-    }
-  }
-
-  std::int64_t offset_of(std::int64_t site) const {
-    return m_payload.offset + site * m_payload.site_bytes();
-  }
-
  private:
   Payload m_payload;
   Geometry m_geometry;  // in the file's axes
@@ -98,115 +83,94 @@ class Share {
   Buffer<std::byte, PinnedSpace> m_buffer;
 };
 
-std::string checksum_text(const Checksum& sums, ChecksumKind kind) {
-  return kind == ChecksumKind::nersc ? hex(sums[0]) : hex(sums[0]) + ' ' + hex(sums[1]);
-}
+enum class Way { from_file, to_file, nowhere };
 
-/// The largest magnitude in each of a payload's arrays.
-class Magnitudes {
- public:
-  explicit Magnitudes(const Payload& payload)
-      : m_precision(payload.precision), m_largest(payload.arrays) {}
+/// What all ranks have moved.
+struct Seen {
+  RunningChecksum checksum;
+  std::vector<double> largest;  ///< the magnitude in each array
 
-  void add(std::int64_t array, Bytes numbers) {
-    m_largest[array] = std::max(m_largest[array], largest_magnitude(numbers, m_precision));
-  }
-
-  /// Collective. If the largest is a normal number, what the others lose is below its rounding.
-  void require_held_by(FilePrecision precision, const Communicator& ranks, const char* holder) {
-    MPI_Allreduce(MPI_IN_PLACE, m_largest.data(), static_cast<int>(m_largest.size()), MPI_DOUBLE,
-                  MPI_MAX, ranks.handle());
-    for (std::size_t array = 0; array < m_largest.size(); ++array) {
-      const double largest = m_largest[array];
-      require(std::isfinite(largest), "the ", holder, " holds NaN or infinity; it is corrupt");
-      if (precision == FilePrecision::float64 || largest == 0) continue;
-      require(FLT_MIN <= largest && largest <= FLT_MAX, "the largest number in the ", holder,
-              m_largest.size() > 1 ? concatenate("'s array ", array) : "", " is ", largest,
-              ", too ", largest > 1 ? "large" : "small",
+  /// If the largest is a normal number, what the others lose is below its rounding.
+  void require_held_by(FilePrecision precision, const char* holder) const {
+    for (std::size_t array = 0; array < largest.size(); ++array) {
+      const double size = largest[array];
+      require(std::isfinite(size), "the ", holder, " holds NaN or infinity; it is corrupt");
+      if (precision == FilePrecision::float64 || size == 0) continue;
+      require(FLT_MIN <= size && size <= FLT_MAX, "the largest number in the ", holder,
+              largest.size() > 1 ? concatenate("'s array ", array) : "", " is ", size, ", too ",
+              size > 1 ? "large" : "small",
               " for single precision; use double, or scale the values");
     }
   }
 
- private:
-  FilePrecision m_precision;
-  std::vector<double> m_largest;
+  /// Takes a run to this machine's byte order or to the file's, in parts that stay in cache over
+  /// the passes.
+  void translate(Way way, const Payload& payload, std::int64_t array, std::int64_t site,
+                 Bytes run) {
+    constexpr std::size_t part_sites = 64;
+    const std::size_t part_bytes = part_sites * payload.site_bytes();
+    for (std::size_t at = 0; at < run.size(); at += part_bytes, site += part_sites) {
+      const Bytes part = run.subspan(at, std::min(part_bytes, run.size() - at));
+      if (way == Way::from_file) {
+        checksum.add_stored(part, site);
+        swap_if_foreign(part, payload);
+      }
+      largest[array] = std::max(largest[array], largest_magnitude(part, payload.precision));
+      if (way != Way::nowhere) checksum.add_native(part, site);
+      if (way == Way::to_file) {
+        swap_if_foreign(part, payload);
+        checksum.add_stored(part, site);
+      }
+    }
+  }
 };
+
+/// Collective.
+Seen move_payload(Way way, const std::filesystem::path& path, const Payload& payload,
+                  const ChunkedFields& fields, std::size_t chunk_bytes) {
+  const Communicator& ranks = communicator_of(fields.lattice);
+  Seen seen{RunningChecksum(payload), std::vector<double>(payload.arrays)};
+  ranks.collectively([&] {
+    const Share share(payload, fields, chunk_bytes);
+    std::optional<OpenFile> file;
+    if (way != Way::nowhere) file.emplace(path, way == Way::to_file ? O_WRONLY : O_RDONLY);
+    share.for_each_chunk([&](std::int64_t array, const FileChunk& chunk, Bytes bytes) {
+      if (way != Way::from_file) fields.copy(array, chunk, bytes);
+      share.for_each_run(array, chunk, bytes, [&](std::int64_t first_site, Bytes run) {
+        const std::int64_t offset = payload.offset + first_site * payload.site_bytes();
+        if (way == Way::from_file) file->read(offset, run);
+        seen.translate(way, payload, array, first_site, run);
+        if (way == Way::to_file) file->write(offset, run);
+      });
+      if (way == Way::from_file) fields.copy(array, chunk, bytes);
+    });
+    if (way == Way::to_file) file->flush_and_close();
+  });
+  MPI_Allreduce(MPI_IN_PLACE, seen.largest.data(), static_cast<int>(payload.arrays), MPI_DOUBLE,
+                MPI_MAX, ranks.handle());
+  return seen;
+}
 
 }  // namespace
 
 void read_payload(const std::filesystem::path& path, const Payload& payload,
                   const ChunkedFields& fields, std::size_t chunk_bytes) {
-  const Communicator& ranks = communicator_of(fields.lattice);
-  RunningChecksum checksum(payload);
-  Magnitudes magnitudes(payload);
-  ranks.collectively([&] {
-    const Share share(payload, fields, chunk_bytes);
-    const OpenFile file(path, O_RDONLY);
-    share.for_each_chunk([&](std::int64_t array, const FileChunk& chunk, Bytes bytes) {
-      const auto decode = [&](std::int64_t first_site, Bytes sites) {
-        checksum.add_stored(sites, first_site);
-        swap_if_foreign(sites, payload);
-        checksum.add_native(sites, first_site);
-        magnitudes.add(array, sites);
-      };
-      share.for_each_run(array, chunk, bytes, [&](std::int64_t first_site, Bytes run) {
-        file.read(share.offset_of(first_site), run);
-        share.for_each_part(first_site, run, decode);
-      });
-      fields.copy(array, chunk, bytes);
-    });
-  });
-
-  const Checksum found = checksum.total(ranks.handle());
-  if (found != payload.checksum &&
-      !checksum.matches_with_signed_words(payload.checksum, ranks.handle())) {
-    throw ChecksumMismatch(concatenate(
-        "the checksum of the data is ", checksum_text(found, payload.checksum_kind),
-        ", but the file states ", checksum_text(payload.checksum, payload.checksum_kind),
-        "; it is corrupt, unless its writer computed no checksum"));
-  }
-  magnitudes.require_held_by(fields.precision, ranks, "file");
+  const Seen seen = move_payload(Way::from_file, path, payload, fields, chunk_bytes);
+  seen.checksum.verify(payload.checksum, communicator_of(fields.lattice).handle());
+  seen.require_held_by(fields.precision, "file");
 }
 
 void require_range_of_single(const Payload& in_double, const ChunkedFields& fields,
                              std::size_t chunk_bytes) {
-  const Communicator& ranks = communicator_of(fields.lattice);
-  Magnitudes magnitudes(in_double);
-  ranks.collectively([&] {
-    const Share share(in_double, fields, chunk_bytes);
-    share.for_each_chunk([&](std::int64_t array, const FileChunk& chunk, Bytes bytes) {
-      fields.copy(array, chunk, bytes);
-      magnitudes.add(array, bytes);
-    });
-  });
-  magnitudes.require_held_by(FilePrecision::float32, ranks, "field");
+  move_payload(Way::nowhere, {}, in_double, fields, chunk_bytes)
+      .require_held_by(FilePrecision::float32, "field");
 }
 
 Checksum write_payload(const std::filesystem::path& path, const Payload& payload,
                        const ChunkedFields& fields, std::size_t chunk_bytes) {
-  const Communicator& ranks = communicator_of(fields.lattice);
-  RunningChecksum checksum(payload);
-  Magnitudes magnitudes(payload);
-  ranks.collectively([&] {
-    const Share share(payload, fields, chunk_bytes);
-    OpenFile file(path, O_WRONLY);
-    share.for_each_chunk([&](std::int64_t array, const FileChunk& chunk, Bytes bytes) {
-      const auto encode = [&](std::int64_t first_site, Bytes sites) {
-        magnitudes.add(array, sites);
-        checksum.add_native(sites, first_site);
-        swap_if_foreign(sites, payload);
-        checksum.add_stored(sites, first_site);
-      };
-      fields.copy(array, chunk, bytes);
-      share.for_each_run(array, chunk, bytes, [&](std::int64_t first_site, Bytes run) {
-        share.for_each_part(first_site, run, encode);
-        file.write(share.offset_of(first_site), run);
-      });
-    });
-    file.flush_and_close();
-  });
-  magnitudes.require_held_by(payload.precision, ranks, "field");
-  return checksum.total(ranks.handle());
+  const Seen seen = move_payload(Way::to_file, path, payload, fields, chunk_bytes);
+  seen.require_held_by(payload.precision, "field");
+  return seen.checksum.total(communicator_of(fields.lattice).handle());
 }
 
 }  // namespace quarkos::detail

@@ -17,9 +17,10 @@
 
 namespace quarkos::detail {
 
-/// Takes the lattice's axes to the file's, of which the first runs fastest, or back.
+/// Takes the lattice's axes to the file's, of which the first runs fastest, or back. In openQCD's
+/// files that is z.
 inline Coords reordered(const Coords& x, const Payload& payload) {
-  return payload.z_is_fastest ? Coords{x[2], x[1], x[0], x[3]} : x;
+  return payload.format == FileFormat::openqcd ? Coords{x[2], x[1], x[0], x[3]} : x;
 }
 
 /// The sites of `box`, in the file's axes, on every `time_step`-th of its time slices. Those are

@@ -3,25 +3,32 @@
 #include <algorithm>
 #include <sstream>
 
-#include <quarkos/base/error.hpp>
-
 #include "io/header_text.hpp"
 
 namespace quarkos {
-
-const char* to_string(FileFormat format) {
-  constexpr std::array names{"milc", "nersc", "ildg", "scidac", "npy", "openqcd"};
-  const auto index = static_cast<std::size_t>(format);
-  detail::require(index < names.size(), "FileFormat: there is no format ", static_cast<int>(format),
-                  "; use one of the enumerators");
-  return names[index];
-}
-
 namespace detail {
 namespace {
 
-std::string start_of(std::istream& file) {
-  return read_header_bytes(file, 0, std::min<std::int64_t>(signature_bytes, size_of(file)));
+/// How a format is written.
+struct Format {
+  const char* name;
+  std::endian byte_order;
+  ChecksumKind checksum_kind;
+  std::optional<FilePrecision> only_precision = {};
+};
+
+const Format& facts_of(FileFormat format) {
+  static constexpr std::array<Format, file_formats.size()> formats{
+      {{"milc", std::endian::little, ChecksumKind::milc, FilePrecision::float32},
+       {"nersc", std::endian::big, ChecksumKind::nersc},
+       {"ildg", std::endian::big, ChecksumKind::scidac},
+       {"scidac", std::endian::big, ChecksumKind::scidac},
+       {"npy", std::endian::little, ChecksumKind::none},
+       {"openqcd", std::endian::little, ChecksumKind::none, FilePrecision::float64}}};
+  const auto index = static_cast<std::size_t>(format);
+  require(index < formats.size(), "FileFormat: there is no format ", static_cast<int>(format),
+          "; use one of the enumerators");
+  return formats[index];
 }
 
 }  // namespace
@@ -35,7 +42,7 @@ void Header::note_other(const std::string& phrase) {
 }
 
 Header parse_gauge_header(std::istream& file, const std::optional<Extents>& extents) {
-  const std::string start = start_of(file);
+  const std::string start = read_start(file, signature_bytes);
   require(!start.empty(), "the file is empty");
   if (is_milc(start)) return parse_milc(file);
   if (is_nersc(start)) return parse_nersc(file);
@@ -47,43 +54,24 @@ Header parse_gauge_header(std::istream& file, const std::optional<Extents>& exte
 }
 
 bool has_gauge_signature(std::istream& file) {
-  const std::string start = start_of(file);
+  const std::string start = read_start(file, signature_bytes);
   return is_milc(start) || is_nersc(start) || is_lime(start) || is_openqcd(start);
 }
 
 Payload payload_to_write(FileFormat format, FilePrecision of_field, const WriteOptions& options) {
   require(options.logical_name.empty() || format == FileFormat::ildg, "the ", to_string(format),
           " format has no record for a logical name; write ILDG, or give it in the metadata");
-  Payload payload{.format = format, .precision = options.precision.value_or(of_field)};
-  switch (format) {
-    case FileFormat::milc:
-      require(options.precision != FilePrecision::float64,
-              "the MILC v5 format holds single precision only; ask for single, or for double in "
-              "the NERSC, ILDG or SciDAC format");
-      payload.precision = FilePrecision::float32;
-      payload.byte_order = std::endian::little;
-      payload.checksum_kind = ChecksumKind::milc;
-      break;
-    case FileFormat::nersc:
-      payload.checksum_kind = ChecksumKind::nersc;
-      break;
-    case FileFormat::ildg:
-    case FileFormat::scidac:
-      payload.checksum_kind = ChecksumKind::scidac;
-      break;
-    case FileFormat::npy:
-      payload.byte_order = std::endian::little;
-      break;
-    case FileFormat::openqcd:
-      require(options.precision != FilePrecision::float32,
-              "the openQCD format holds double precision only; ask for double, or for single in "
-              "another format");
-      payload.precision = FilePrecision::float64;
-      payload.byte_order = std::endian::little;
-      payload.z_is_fastest = true;
-      break;
-  }
-  return payload;
+  require(format != FileFormat::milc || options.precision != FilePrecision::float64,
+          "the MILC v5 format holds single precision only; ask for single, or for double in "
+          "the NERSC, ILDG or SciDAC format");
+  require(format != FileFormat::openqcd || options.precision != FilePrecision::float32,
+          "the openQCD format holds double precision only; ask for double, or for single in "
+          "another format");
+  const Format& facts = facts_of(format);
+  return {.format = format,
+          .precision = facts.only_precision.value_or(options.precision.value_or(of_field)),
+          .byte_order = facts.byte_order,
+          .checksum_kind = facts.checksum_kind};
 }
 
 Frame frame_for(const Payload& payload, const WriteOptions& options) {
@@ -107,4 +95,7 @@ GaugeMetadata metadata_kept_by(FileFormat format, const GaugeMetadata& metadata)
 }
 
 }  // namespace detail
+
+const char* to_string(FileFormat format) { return detail::facts_of(format).name; }
+
 }  // namespace quarkos

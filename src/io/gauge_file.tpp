@@ -6,7 +6,6 @@
 
 #include "io/boundary_sign.hpp"
 #include "io/field_payload.hpp"
-#include "io/gauge_header.hpp"
 #include "io/openqcd_order.hpp"
 
 namespace quarkos {
@@ -107,18 +106,18 @@ void write_gauge(const ExecutionSpace<Space>& exec, const LinkField<Real, Space>
   detail::on_file("write_gauge", path, [&] {
     detail::require_same_arguments(communicator_of(links.lattice()), path, format, 1, options);
     detail::require_plain_gauge_field(links);
-    detail::FileContents contents{format, detail::Content::matrices};
+    detail::Payload payload = detail::payload_to_write(format, detail::precision_of<Real>, options);
     if (format == FileFormat::nersc || format == FileFormat::openqcd) {
       const GaugeObservables measured = measure_gauge(exec, links);
-      contents.plaquette = measured.plaquette();
-      contents.link_trace = measured.link_trace;
+      payload.plaquette = measured.plaquette();
+      payload.link_trace = measured.link_trace;
     }
     std::vector stored{links};
     if (format == FileFormat::openqcd) {
       stored[0] = detail::make_collectively<LinkField<Real, Space>>(exec, links.lattice());
       detail::reorder_links(exec, stored[0], links, detail::LinkOrder::openqcd);
     }
-    detail::write_fields(exec, stored, path, contents, options);
+    detail::write_fields(exec, stored, path, payload, options);
   });
 }
 

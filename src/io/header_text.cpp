@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <cstdio>
+#include <iomanip>
 
 #include <quarkos/base/error.hpp>
 
@@ -44,6 +44,10 @@ std::string read_header_bytes(std::istream& file, std::int64_t offset, std::int6
   std::string bytes(count, '\0');
   require(file.seekg(offset).read(bytes.data(), count).good(), "the header cannot be read");
   return bytes;
+}
+
+std::string read_start(std::istream& file, std::int64_t most) {
+  return read_header_bytes(file, 0, std::min(most, size_of(file)));
 }
 
 std::uint64_t decode_unsigned(std::string_view bytes, std::endian order) {
@@ -103,9 +107,7 @@ double parse_real(std::string_view key, std::string_view text) {
 }
 
 std::string hex(std::uint32_t word) {
-  char digits[9];
-  std::snprintf(digits, sizeof digits, "%08x", word);
-  return digits;
+  return header_text(std::hex, std::setfill('0'), std::setw(8), word);
 }
 
 }  // namespace quarkos::detail

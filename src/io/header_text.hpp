@@ -4,10 +4,10 @@
 /// What the formats' parsers and writers share for handling the bytes of a header.
 
 #include <bit>
-#include <concepts>
 #include <cstdint>
 #include <istream>
 #include <optional>
+#include <sstream>
 #include <string>
 #include <string_view>
 
@@ -17,6 +17,9 @@ std::int64_t size_of(std::istream& file);
 
 /// `count` bytes of a header from `offset`, or an Error if the file ends before.
 std::string read_header_bytes(std::istream& file, std::int64_t offset, std::int64_t count);
+
+/// The first `most` bytes, or all that there are.
+std::string read_start(std::istream& file, std::int64_t most);
 
 /// The unsigned integer of up to 8 bytes.
 std::uint64_t decode_unsigned(std::string_view bytes, std::endian order);
@@ -41,19 +44,13 @@ double parse_real(std::string_view key, std::string_view text);
 /// Eight digits.
 std::string hex(std::uint32_t word);
 
-/// Joins strings and integers. A stream would follow the application's locale.
+/// concatenate(), but whatever the application's locale.
 template <class... Parts>
 std::string header_text(const Parts&... parts) {
-  std::string text;
-  const auto append = [&]<class Part>(const Part& part) {
-    if constexpr (std::integral<Part>) {
-      text += std::to_string(part);
-    } else {
-      text += part;
-    }
-  };
-  (append(parts), ...);
-  return text;
+  std::ostringstream text;
+  text.imbue(std::locale::classic());
+  (text << ... << parts);
+  return text.str();
 }
 
 }  // namespace quarkos::detail

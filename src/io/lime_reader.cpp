@@ -6,11 +6,9 @@
 #include <initializer_list>
 #include <sstream>
 
-#include <quarkos/base/error.hpp>
-
 #include "io/formats.hpp"
 #include "io/labels.hpp"
-#include "io/lime_fields.hpp"
+#include "io/lime_records.hpp"
 #include "io/xml_text.hpp"
 
 namespace quarkos::detail {

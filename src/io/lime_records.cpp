@@ -1,6 +1,6 @@
 #include "io/lime_records.hpp"
 
-#include <quarkos/base/error.hpp>
+#include <algorithm>
 
 #include "io/formats.hpp"
 #include "io/header_text.hpp"
@@ -26,6 +26,21 @@ bool only_blanks_follow(std::istream& file, std::int64_t offset) {
 bool is_lime(std::string_view start) { return start.starts_with(magic); }
 
 namespace lime {
+namespace {
+
+/// For a record between two fields' data.
+bool belongs_to_earlier(const Record& record, const Field& earlier, const Field& later) {
+  const bool in_earlier_message = record.message == earlier.data->message;
+  if (in_earlier_message != (record.message == later.data->message)) return in_earlier_message;
+  const std::array openers{scidac_file, user_file,   scidac_field,
+                           user_field,  ildg_format, grid_format};
+  if (std::ranges::count(openers, record.type) > 0 || !later.records.empty()) return false;
+  // A field has one checksum and one name.
+  const bool is_single = record.type == checksum || record.type == logical_name;
+  return !is_single || earlier.find(record.type) == nullptr;
+}
+
+}  // namespace
 
 std::vector<Record> scan_records(std::istream& file) {
   const std::int64_t size = size_of(file);
@@ -52,6 +67,32 @@ std::vector<Record> scan_records(std::istream& file) {
     offset += padded(bytes);
   }
   return records;
+}
+
+const Record* Field::find(std::string_view type) const {
+  const auto found = std::ranges::find(records, type, &Record::type);
+  return found == records.end() ? nullptr : *found;
+}
+
+std::vector<Field> group_into_fields(const std::vector<Record>& records) {
+  std::vector<Field> fields;
+  for (const Record& record : records) {
+    if (record.is_data()) fields.push_back({&record});
+  }
+  if (fields.empty()) return fields;
+
+  std::size_t next = 0;
+  for (const Record& record : records) {
+    if (record.is_data()) {
+      ++next;
+      continue;
+    }
+    const bool to_earlier =
+        next == fields.size() ||
+        (next > 0 && belongs_to_earlier(record, fields[next - 1], fields[next]));
+    fields[to_earlier ? next - 1 : next].records.push_back(&record);
+  }
+  return fields;
 }
 
 std::string record_header(std::string_view type, std::int64_t bytes, Place place) {

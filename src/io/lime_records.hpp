@@ -52,6 +52,19 @@ struct Record {
 /// All of a file's. The last may lack its padding, and a few blanks may follow it.
 std::vector<Record> scan_records(std::istream& file);
 
+/// A record of data, and the records that belong to it.
+struct Field {
+  const Record* data;
+  std::vector<const Record*> records = {};
+
+  /// The first of this type, or null.
+  const Record* find(std::string_view type) const;
+};
+
+/// Gives each record to the field in whose message it is. Many writers' flags do not settle that,
+/// and then the usual order of records does.
+std::vector<Field> group_into_fields(const std::vector<Record>& records);
+
 std::string record_header(std::string_view type, std::int64_t bytes, Place place);
 std::string text_record(std::string_view type, std::string text, Place place);
 

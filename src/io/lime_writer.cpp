@@ -1,7 +1,5 @@
 // ILDG and SciDAC files, with the records that QIO writes and in its order.
 
-#include <algorithm>
-
 #include "io/formats.hpp"
 #include "io/labels.hpp"
 #include "io/lime_records.hpp"
@@ -14,12 +12,6 @@ using namespace lime;
 
 std::string xml_record(std::string_view type, const std::string& root, Place place) {
   return text_record(type, xml_document(root), place);
-}
-
-/// SIMULATeQCD compares checksums as text, without leading zeros.
-std::string shortest_hex(std::uint32_t word) {
-  const std::string digits = hex(word);
-  return digits.substr(std::min(digits.find_first_not_of('0'), digits.size() - 1));
 }
 
 /// Fills in all that must be stated. Metadata without a record of its own takes a free user record.
@@ -77,11 +69,12 @@ Frame lime_frame(const Payload& payload, const GaugeMetadata& metadata) {
   }
   before += record_header(ildg ? ildg_data : scidac_data, payload.bytes(), inside);
 
-  // A site's bytes are a multiple of 8, so the payload needs no padding.
+  // A site's bytes are a multiple of 8, so the payload needs no padding. SIMULATeQCD compares
+  // checksums as text, without leading zeros.
   return {before, xml_record(checksum,
                              element("scidacChecksum", element("version", "1.0"),
-                                     element("suma", shortest_hex(payload.checksum[0])),
-                                     element("sumb", shortest_hex(payload.checksum[1]))),
+                                     element("suma", std::hex, payload.checksum[0]),
+                                     element("sumb", std::hex, payload.checksum[1])),
                              last)};
 }
 

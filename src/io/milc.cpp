@@ -1,8 +1,6 @@
 // MILC v5: 32-bit words for the version and the four extents, a 64-byte date, then words for the
 // site order and the two checksums.
 
-#include <quarkos/base/error.hpp>
-
 #include "io/formats.hpp"
 #include "io/header_text.hpp"
 

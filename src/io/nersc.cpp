@@ -6,8 +6,6 @@
 #include <map>
 #include <vector>
 
-#include <quarkos/base/error.hpp>
-
 #include "io/formats.hpp"
 #include "io/header_text.hpp"
 #include "io/labels.hpp"
@@ -28,11 +26,6 @@ struct Lines {
   Labels labels;
   bool has_other_text = false;
   std::int64_t bytes = 0;
-
-  std::optional<std::string> find(const std::string& key) const {
-    const auto entry = values.find(key);
-    return entry == values.end() ? std::nullopt : std::optional(entry->second);
-  }
 
   std::string at(const std::string& key) const {
     require(values.contains(key), "the NERSC header has no ", key, "; the file is corrupt");
@@ -59,7 +52,7 @@ struct Lines {
 };
 
 Lines read_lines(std::istream& file) {
-  const std::string text = read_header_bytes(file, 0, std::min(longest_header, size_of(file)));
+  const std::string text = read_start(file, longest_header);
   Lines lines;
   for (std::size_t start = 0;;) {
     const std::size_t end = text.find('\n', start);
@@ -94,22 +87,6 @@ std::string decimal(double value) {
   return {digits, std::to_chars(std::begin(digits), std::end(digits), value).ptr};
 }
 
-/// MILC needs exactly one space after the sign.
-template <class Value>
-std::string line_of(const std::string& key, const Value& value) {
-  return header_text(key, " = ", value, "\n");
-}
-
-/// The labels that other codes' readers have room for.
-std::vector<std::string> label_lines(const GaugeMetadata& metadata) {
-  std::vector<std::string> lines;
-  for (const auto& [key, value] : labels_of(metadata)) {
-    std::string line = line_of(one_line(key, "="), one_line(value));
-    if (line.size() <= longest_line && lines.size() < most_labels) lines.push_back(std::move(line));
-  }
-  return lines;
-}
-
 }  // namespace
 
 bool is_nersc(std::string_view start) {
@@ -117,7 +94,8 @@ bool is_nersc(std::string_view start) {
 }
 
 Header parse_nersc(std::istream& file) {
-  const Lines header = read_lines(file);
+  Lines header = read_lines(file);
+  header.values.emplace("FLOATING_POINT", "IEEE32");  // unless it is stated
   Payload payload{.format = FileFormat::nersc, .offset = header.bytes};
   for (int axis = 0; axis < 4; ++axis) {
     const std::string key = header_text("DIMENSION_", axis + 1);
@@ -128,17 +106,14 @@ Header parse_nersc(std::istream& file) {
   require(type == "4D_SU3_GAUGE" || type == "4D_SU3_GAUGE_3X3", "the NERSC header's DATATYPE is ",
           excerpt(type), "; only 4D_SU3_GAUGE and 4D_SU3_GAUGE_3x3 are read");
   payload.rows = type == "4D_SU3_GAUGE" ? 2 : 3;
-  set_number_format(payload, header.find("FLOATING_POINT").value_or("IEEE32"));
+  set_number_format(payload, header.at("FLOATING_POINT"));
 
-  if (const auto text = header.find("CHECKSUM")) {
-    payload.checksum_kind = ChecksumKind::nersc;
-    payload.checksum = {parse_hex("CHECKSUM", *text), 0};
+  for (const auto& [key, text] : header.values) {
+    if (key == "CHECKSUM") payload.checksum = {parse_hex(key, text), 0};
+    if (key == "PLAQUETTE") payload.plaquette = parse_real(key, text);
+    if (key == "LINK_TRACE") payload.link_trace = parse_real(key, text);
   }
-  if (const auto text = header.find("PLAQUETTE"))
-    payload.plaquette = parse_real("PLAQUETTE", *text);
-  if (const auto text = header.find("LINK_TRACE")) {
-    payload.link_trace = parse_real("LINK_TRACE", *text);
-  }
+  if (header.values.contains("CHECKSUM")) payload.checksum_kind = ChecksumKind::nersc;
   check_fills_file(payload, size_of(file));
   if (payload.byte_order_is_guess) {
     Payload swapped = payload;
@@ -152,29 +127,27 @@ Header parse_nersc(std::istream& file) {
 }
 
 Frame nersc_frame(const Payload& payload, const GaugeMetadata& metadata) {
+  // MILC needs exactly one space after the sign.
+  std::vector<std::string> labels;
+  for (const auto& [key, value] : labels_of(metadata)) {
+    const std::string line = header_text(one_line(key, "="), " = ", one_line(value), '\n');
+    if (line.size() <= longest_line && labels.size() < most_labels) labels.push_back(line);
+  }
   std::string header = "BEGIN_HEADER\n";
   const auto line = [&](const std::string& key, const auto& value) {
-    header += line_of(key, value);
-  };
-  const std::vector<std::string> labels = label_lines(metadata);
-  const auto line_unless_labelled = [&](const std::string& key, const char* value) {
     const auto has_key = [&](const std::string& label) { return label.starts_with(key + " = "); };
-    if (std::none_of(labels.begin(), labels.end(), has_key)) line(key, value);
+    if (std::ranges::none_of(labels, has_key)) header += header_text(key, " = ", value, '\n');
   };
   line("HDR_VERSION", "1.0");
   line("DATATYPE", "4D_SU3_GAUGE_3x3");
   line("STORAGE_FORMAT", "1.0");
-  for (int axis = 0; axis < 4; ++axis) {
-    line(header_text("DIMENSION_", axis + 1), payload.extents[axis]);
-  }
-  for (int axis = 0; axis < 4; ++axis) {
-    line_unless_labelled(header_text("BOUNDARY_", axis + 1), periodic_boundary);
-  }
+  for (int i = 0; i < 4; ++i) line(header_text("DIMENSION_", i + 1), payload.extents[i]);
+  for (int i = 0; i < 4; ++i) line(header_text("BOUNDARY_", i + 1), periodic_boundary);
   line("CHECKSUM", hex(payload.checksum[0]));
   line("LINK_TRACE", decimal(payload.link_trace.value()));
   line("PLAQUETTE", decimal(payload.plaquette.value()));
-  line_unless_labelled("SEQUENCE_NUMBER", "0");
-  line_unless_labelled("CREATOR", own_creator);
+  line("SEQUENCE_NUMBER", 0);
+  line("CREATOR", own_creator);
   line("FLOATING_POINT", header_text("IEEE", 8 * payload.real_bytes(), "BIG"));
   for (const std::string& label : labels) header += label;
   return {header + "END_HEADER\n"};

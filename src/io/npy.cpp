@@ -4,8 +4,6 @@
 #include <algorithm>
 #include <vector>
 
-#include <quarkos/base/error.hpp>
-
 #include "io/formats.hpp"
 #include "io/header_text.hpp"
 
@@ -69,8 +67,7 @@ void set_shape(Payload& payload, std::string_view text, Content wanted) {
 bool is_npy(std::string_view start) { return start.starts_with(magic); }
 
 Payload parse_npy(std::istream& file, Content wanted) {
-  const std::string start =
-      read_header_bytes(file, 0, std::min<std::int64_t>(length_offset, size_of(file)));
+  const std::string start = read_start(file, length_offset);
   require(start.size() == length_offset && is_npy(start),
           "this is not a .npy file; write it with numpy.save");
   const int version = static_cast<unsigned char>(start[magic.size()]);

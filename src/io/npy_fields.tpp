@@ -1,7 +1,6 @@
 #include <quarkos/io/npy.hpp>
 
 #include "io/field_payload.hpp"
-#include "io/npy_header.hpp"
 
 namespace quarkos {
 namespace detail {
@@ -15,8 +14,11 @@ void write_arrays(const typename F::execution_space& exec, const std::vector<F>&
     require(!fields.empty(), "there are no vectors; pass at least one");
     require_same_arguments(communicator_of(fields[0].lattice()), path, FileFormat::npy,
                            fields.size() * fields[0].components(), options);
-    write_fields(exec, fields, path,
-                 {FileFormat::npy, content_of<typename F::kind_type>, has_leading_axis}, options);
+    Payload payload =
+        payload_to_write(FileFormat::npy, precision_of<typename F::real_type>, options);
+    payload.content = content_of<typename F::kind_type>;
+    payload.has_leading_axis = has_leading_axis;
+    write_fields(exec, fields, path, payload, options);
   });
 }
 
@@ -38,7 +40,6 @@ std::vector<VectorField<Real, Exec>> read_npy_vectors(const Exec& exec, const La
                                                       const ReadOptions& options) {
   return detail::on_file("read_npy_vectors", path, [&] {
     const auto payload = detail::read_npy_header(lattice, path, detail::Content::vector);
-    detail::require_extents(lattice, payload);
     std::vector<VectorField<Real, Exec>> vectors;
     detail::collectively(lattice, [&] {
       for (std::int64_t i = 0; i < payload.arrays; ++i) vectors.emplace_back(exec, lattice);
@@ -62,22 +63,16 @@ void write_npy(const ExecutionSpace<Space>& exec,
   detail::write_arrays(exec, fields, path, true, options);
 }
 
-template void read_npy(const unit::Exec&, const unit::Field<kind::Links>&,
-                       const std::filesystem::path&, const ReadOptions&);
-template void write_npy(const unit::Exec&, const unit::Field<kind::Links>&,
-                        const std::filesystem::path&, const WriteOptions&);
-template void read_npy(const unit::Exec&, const unit::Field<kind::Momenta>&,
-                       const std::filesystem::path&, const ReadOptions&);
-template void write_npy(const unit::Exec&, const unit::Field<kind::Momenta>&,
-                        const std::filesystem::path&, const WriteOptions&);
-template void read_npy(const unit::Exec&, const unit::Field<kind::Spinors>&,
-                       const std::filesystem::path&, const ReadOptions&);
-template void write_npy(const unit::Exec&, const unit::Field<kind::Spinors>&,
-                        const std::filesystem::path&, const WriteOptions&);
-template void read_npy(const unit::Exec&, const unit::Field<kind::Vectors>&,
-                       const std::filesystem::path&, const ReadOptions&);
-template void write_npy(const unit::Exec&, const unit::Field<kind::Vectors>&,
-                        const std::filesystem::path&, const WriteOptions&);
+#define QUARKOS_INSTANTIATE(Kind)                                           \
+  template void read_npy(const unit::Exec&, const unit::Field<Kind>&,       \
+                         const std::filesystem::path&, const ReadOptions&); \
+  template void write_npy(const unit::Exec&, const unit::Field<Kind>&,      \
+                          const std::filesystem::path&, const WriteOptions&);
+QUARKOS_INSTANTIATE(kind::Links)
+QUARKOS_INSTANTIATE(kind::Momenta)
+QUARKOS_INSTANTIATE(kind::Spinors)
+QUARKOS_INSTANTIATE(kind::Vectors)
+#undef QUARKOS_INSTANTIATE
 template void write_npy(const unit::Exec&, const std::vector<unit::Field<kind::Spinors>>&,
                         const std::filesystem::path&, const WriteOptions&);
 template void write_npy(const unit::Exec&, const std::vector<unit::Field<kind::Vectors>>&,

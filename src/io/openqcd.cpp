@@ -4,8 +4,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include <quarkos/base/error.hpp>
-
 #include "io/formats.hpp"
 #include "io/header_text.hpp"
 

@@ -2,8 +2,6 @@
 
 #include <cmath>
 
-#include <quarkos/base/error.hpp>
-
 #include "io/header_text.hpp"
 
 namespace quarkos::detail {

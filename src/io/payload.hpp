@@ -35,8 +35,6 @@ struct Payload {
   FilePrecision precision = FilePrecision::float32;
   std::endian byte_order = std::endian::big;
   bool byte_order_is_guess = false;
-  /// Sites run over t, x, y, z, as in openQCD's files, and not over t, z, y, x.
-  bool z_is_fastest = false;
   std::int64_t offset = 0;
 
   ChecksumKind checksum_kind = ChecksumKind::none;

@@ -19,6 +19,7 @@ std::vector<std::string> lost_in_rewrite(const GaugeFileInfo& file, FileFormat f
               : detail::concatenate(file.gauge_fields - 1, " more gauge fields"));
   losses.insert(losses.end(), file.other_contents.begin(), file.other_contents.end());
   lose_if(file.boundary_sign_removed, "the boundary sign in the links");
+  lose_if(file.checksum == ChecksumState::ignored, "the checksum that was ignored");
 
   const GaugeMetadata& stated = file.metadata;
   const GaugeMetadata kept = detail::metadata_kept_by(format, stated);

@@ -1,16 +1,8 @@
 #include "io/shared_file.hpp"
 
-#include <fcntl.h>
-
 #include <cerrno>
 #include <fstream>
-#include <optional>
 #include <type_traits>
-
-#include <quarkos/io/output_group.hpp>
-
-#include "io/staged_files.hpp"
-#include "runtime/open_file.hpp"
 
 namespace quarkos::detail {
 namespace {
@@ -18,43 +10,27 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Gives every rank rank 0's values.
-class FromFirstRank {
- public:
-  explicit FromFirstRank(const Communicator& ranks) : m_ranks(ranks) {}
-
-  template <class... Values>
-  void operator()(Values&... values) const {
-    (take(values), ...);
-  }
-
- private:
-  template <class Plain>
-  void take(Plain& value) const {
-    static_assert(std::is_trivially_copyable_v<Plain>);
-    MPI_Bcast(&value, sizeof value, MPI_BYTE, 0, m_ranks.handle());
-  }
-  void take(std::string& text) const { text = m_ranks.broadcast(text, 0); }
-  void take(std::pair<std::string, std::string>& entry) const {
-    (*this)(entry.first, entry.second);
-  }
-
-  template <class Value>
-  void take(std::vector<Value>& values) const {
-    std::size_t size = values.size();
-    take(size);
-    values.resize(size);
-    for (Value& value : values) take(value);
-  }
-
-  void take(GaugeMetadata& metadata) const {
+template <class Value, class... Others>
+void spread(const Communicator& ranks, Value& value, Others&... others) {
+  if constexpr (std::is_trivially_copyable_v<Value>) {
+    MPI_Bcast(&value, sizeof value, MPI_BYTE, 0, ranks.handle());
+  } else if constexpr (std::is_same_v<Value, std::string>) {
+    value = ranks.broadcast(value, 0);
+  } else if constexpr (std::is_same_v<Value, GaugeMetadata>) {
     // A binding, so that a new member cannot be forgotten.
-    auto& [name, number, id, label, date, boundaries, entries, file_xml, record_xml] = metadata;
-    (*this)(name, number, id, label, date, entries, file_xml, record_xml);
-    for (std::string& boundary : boundaries) take(boundary);
+    auto& [name, number, id, label, date, boundaries, entries, file_xml, record_xml] = value;
+    spread(ranks, name, number, id, label, date, entries, file_xml, record_xml);
+    for (std::string& boundary : boundaries) spread(ranks, boundary);
+  } else if constexpr (std::is_same_v<Value, std::pair<std::string, std::string>>) {
+    spread(ranks, value.first, value.second);
+  } else {
+    std::size_t size = value.size();
+    spread(ranks, size);
+    value.resize(size);
+    for (auto& element : value) spread(ranks, element);
   }
-
-  const Communicator& m_ranks;
-};
+  (spread(ranks, others), ...);
+}
 
 std::ifstream open_regular_file(const fs::path& path) {
   std::error_code error;
@@ -88,7 +64,7 @@ void require_same_arguments(const Communicator& ranks, const fs::path& path, Fil
                   ", precision ", precision, ", fields ", arrays, ", logical name \"",
                   options.logical_name, '"', options.group == nullptr ? "" : ", in a group"));
   GaugeMetadata of_first_rank = options.metadata;
-  FromFirstRank{ranks}(of_first_rank);
+  spread(ranks, of_first_rank);
   ranks.collectively([&] {
     require(options.metadata == of_first_rank,
             "the metadata differ from rank 0's; pass the same on all ranks");
@@ -108,8 +84,8 @@ Header read_header(const Communicator& ranks, const fs::path& path,
       missing_extents = error.what();
     }
   });
-  FromFirstRank{ranks}(missing_extents, header.payload, header.metadata, header.gauge_fields,
-                       header.other_contents);
+  spread(ranks, missing_extents, header.payload, header.metadata, header.gauge_fields,
+         header.other_contents);
   if (!missing_extents.empty()) throw MissingExtents(missing_extents);
   return header;
 }
@@ -123,40 +99,8 @@ bool starts_as_gauge_file(const Communicator& ranks, const fs::path& path) {
     std::ifstream file = open_regular_file(path);
     answer = has_gauge_signature(file);
   });
-  FromFirstRank{ranks}(answer);
+  spread(ranks, answer);
   return answer;
-}
-
-void write_file(const Communicator& ranks, const fs::path& path, Payload payload,
-                const WriteOptions& options,
-                const std::function<Checksum(const fs::path&, const Payload&)>& write_payload) {
-  std::optional<StagedFiles> alone;
-  StagedFiles& files =
-      options.group != nullptr ? staged_files_of(*options.group) : alone.emplace(ranks.handle());
-  const Frame draft = ranks.collectively([&] {
-    int likeness = MPI_UNEQUAL;
-    MPI_Comm_compare(ranks.handle(), files.ranks().handle(), &likeness);
-    require(likeness == MPI_CONGRUENT,
-            "the group has other ranks than the field; make it with the lattice's communicator");
-    // The longest checksum, so that the size is enough for any.
-    payload.checksum = {UINT32_MAX, UINT32_MAX};
-    return frame_for(payload, options);
-  });
-  payload.offset = std::ssize(draft.before);
-  const std::int64_t end = payload.offset + payload.bytes();
-
-  files.add(path, end + std::ssize(draft.after), [&](const fs::path& temporary) {
-    payload.checksum = write_payload(temporary, payload);
-    on_first_rank(ranks, [&] {
-      const Frame frame = frame_for(payload, options);
-      OpenFile file(temporary, O_WRONLY);
-      // The header goes last, so that what a killed writer leaves is in no format.
-      file.write(end, std::as_bytes(std::span(frame.after)));
-      file.write(0, std::as_bytes(std::span(frame.before)));
-      file.flush_and_close();
-    });
-  });
-  if (alone) alone->commit();
 }
 
 }  // namespace quarkos::detail

@@ -12,7 +12,6 @@
 #include <quarkos/runtime/detail/communicator.hpp>
 
 #include "io/formats.hpp"
-#include "io/payload.hpp"
 
 namespace quarkos::detail {
 

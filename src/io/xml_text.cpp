@@ -8,23 +8,21 @@
 namespace quarkos::detail {
 namespace {
 
-struct Entity {
-  char character;
-  std::string_view name;
-};
-
+using Entity = std::pair<std::string_view, std::string_view>;
 constexpr std::array<Entity, 5> entities{
-    {{'&', "&amp;"}, {'<', "&lt;"}, {'>', "&gt;"}, {'"', "&quot;"}, {'\'', "&apos;"}}};
+    {{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}, {"'", "&apos;"}}};
 
-std::string xml_unescaped(std::string_view text) {
-  std::string line;
+/// With each entity's `from` replaced by its `to`.
+std::string translated(std::string_view text, std::string_view Entity::*from,
+                       std::string_view Entity::*to) {
+  std::string result;
   while (!text.empty()) {
-    const auto* entity = std::find_if(entities.begin(), entities.end(),
-                                      [&](const Entity& e) { return text.starts_with(e.name); });
-    line += entity == entities.end() ? text[0] : entity->character;
-    text.remove_prefix(entity == entities.end() ? 1 : entity->name.size());
+    const auto* entity =
+        std::ranges::find_if(entities, [&](const Entity& e) { return text.starts_with(e.*from); });
+    result += entity == entities.end() ? text.substr(0, 1) : entity->*to;
+    text.remove_prefix(entity == entities.end() ? 1 : (entity->*from).size());
   }
-  return from_one_line(line);
+  return result;
 }
 
 }  // namespace
@@ -34,14 +32,8 @@ std::string xml_document(const std::string& root) {
 }
 
 std::string xml_escaped(std::string_view text) {
-  std::string escaped;
   // XML has no spelling of its own for most control characters.
-  for (const char c : one_line(text)) {
-    const auto* entity = std::find_if(entities.begin(), entities.end(),
-                                      [&](const Entity& e) { return e.character == c; });
-    escaped += entity == entities.end() ? std::string_view(&c, 1) : entity->name;
-  }
-  return escaped;
+  return translated(one_line(text), &Entity::first, &Entity::second);
 }
 
 std::vector<std::string> texts_in(std::string_view xml, const char* tag, std::size_t most) {
@@ -51,7 +43,8 @@ std::vector<std::string> texts_in(std::string_view xml, const char* tag, std::si
     const std::size_t at = xml.find(opening);
     if (at == std::string_view::npos) break;
     xml.remove_prefix(at + opening.size());
-    texts.push_back(xml_unescaped(trimmed(xml.substr(0, xml.find('<')))));
+    const std::string_view text = trimmed(xml.substr(0, xml.find('<')));
+    texts.push_back(from_one_line(translated(text, &Entity::second, &Entity::first)));
   }
   return texts;
 }

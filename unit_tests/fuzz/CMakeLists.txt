@@ -8,7 +8,6 @@ add_library(quarkos_fuzzed_parsers STATIC
   "${library}/io/formats.cpp"
   "${library}/io/header_text.cpp"
   "${library}/io/labels.cpp"
-  "${library}/io/lime_fields.cpp"
   "${library}/io/lime_reader.cpp"
   "${library}/io/lime_records.cpp"
   "${library}/io/lime_writer.cpp"

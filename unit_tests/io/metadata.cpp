@@ -165,6 +165,9 @@ TEST_F(Metadata, ARewritesLossesAreNamed) {
               ElementsAre("the second gauge field", HasSubstr("xlf-info")));
   info = info_of(npy_file(with_boundary_sign(su3)));
   EXPECT_THAT(lost_in_rewrite(info, FileFormat::ildg), ElementsAre(HasSubstr("boundary sign")));
+  info = written_with(FileFormat::ildg, {});
+  info.checksum = ChecksumState::ignored;
+  EXPECT_THAT(lost_in_rewrite(info, FileFormat::ildg), ElementsAre(HasSubstr("checksum")));
 }
 
 TEST_F(Metadata, AFilesSizeIsKnownBeforehand) {

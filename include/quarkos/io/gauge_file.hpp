@@ -80,8 +80,8 @@ std::int64_t gauge_file_bytes(const Coords& extents, FileFormat format,
 
 /// What a file would lose if its links and its metadata were written over it in `format`, each as a
 /// phrase such as "the logical name". Pass what read_gauge() returned, which knows of a boundary
-/// sign. Rounding counts as a loss only if the format forces it and `precision` does not ask for
-/// it.
+/// sign and an ignored checksum. Rounding counts as a loss only if the format forces it and
+/// `precision` does not ask for it.
 std::vector<std::string> lost_in_rewrite(const GaugeFileInfo& file, FileFormat format,
                                          std::optional<FilePrecision> precision = {});
 

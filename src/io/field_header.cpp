@@ -1,13 +1,38 @@
-#include "io/gauge_header.hpp"
+#include "io/field_header.hpp"
 
 #include <cfloat>
 #include <cmath>
 #include <iomanip>
 
-#include "io/field_payload.hpp"
-
 namespace quarkos {
 namespace detail {
+namespace {
+
+/// For a payload that has passed check_claims().
+Coords extents_of(const Payload& payload) {
+  Coords extents{};
+  std::copy(payload.extents.begin(), payload.extents.end(), extents.values);
+  return extents;
+}
+
+void require_extents(const Lattice& lattice, const Payload& payload) {
+  // One spinor has the shape of several vectors on a lattice of 4 sites in x.
+  const bool like_spinor =
+      payload.content == Content::vector && payload.has_leading_axis && payload.extents[0] == 4;
+  require(extents_of(payload) == lattice.extents(), "the file's shape has extents ",
+          extents_of(payload), ", but the lattice has ", lattice.extents(),
+          "; give a file for this lattice",
+          like_spinor ? ", which holds vectors and not spinors" : "");
+}
+
+Header read_gauge_header(const Communicator& ranks, const std::filesystem::path& path,
+                         const std::optional<Coords>& extents) {
+  const auto given = extents ? std::optional(widened(*extents)) : std::nullopt;
+  return read_header(ranks, path,
+                     [&](std::istream& file) { return parse_gauge_header(file, given); });
+}
+
+}  // namespace
 
 GaugeFileInfo info_of(const Header& header, ChecksumState if_stored) {
   const Payload& payload = header.payload;
@@ -23,11 +48,11 @@ GaugeFileInfo info_of(const Header& header, ChecksumState if_stored) {
           .metadata = header.metadata};
 }
 
-Header read_gauge_header(const Communicator& ranks, const std::filesystem::path& path,
-                         const std::optional<Coords>& extents) {
-  const auto given = extents ? std::optional(widened(*extents)) : std::nullopt;
-  return read_header(ranks, path,
-                     [&](std::istream& file) { return parse_gauge_header(file, given); });
+Payload read_npy_header(const Lattice& lattice, const std::filesystem::path& path, Content wanted) {
+  const auto parse = [=](std::istream& file) { return Header{parse_npy(file, wanted)}; };
+  const Payload payload = read_header(communicator_of(lattice), path, parse).payload;
+  require_extents(lattice, payload);
+  return payload;
 }
 
 Header header_for(const Lattice& lattice, const std::filesystem::path& path,
@@ -73,6 +98,19 @@ GaugeFileInfo inspect_gauge(MPI_Comm comm, const std::filesystem::path& path,
     return info;
   });
 }
+
+template <detail::StackedKind Kind>
+std::optional<int> npy_leading_extent(const Lattice& lattice, const std::filesystem::path& path) {
+  return detail::on_file("read_npy", path, [&] {
+    const auto payload = detail::read_npy_header(lattice, path, detail::content_of<Kind>);
+    return payload.has_leading_axis ? std::optional(static_cast<int>(payload.arrays))
+                                    : std::nullopt;
+  });
+}
+template std::optional<int> npy_leading_extent<kind::Vectors>(const Lattice&,
+                                                              const std::filesystem::path&);
+template std::optional<int> npy_leading_extent<kind::Spinors>(const Lattice&,
+                                                              const std::filesystem::path&);
 
 bool is_gauge_file(MPI_Comm comm, const std::filesystem::path& path) {
   const detail::Communicator ranks(comm);
