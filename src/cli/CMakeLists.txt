@@ -12,8 +12,8 @@ target_link_libraries(quarkos_cli_text PRIVATE CLI11::CLI11 nlohmann_json::nlohm
 
 # Apart from main(), so that tests can call the commands and watch them.
 add_library(quarkos_cli_commands OBJECT apply.cpp convert.cpp force.cpp force_check.cpp
-            gauge_force.cpp gauge_input.cpp info.cpp interruption.cpp memory_check.cpp
-            memory_limits.cpp memory_needs.cpp outputs.cpp scaling.cpp smear.cpp solve.cpp)
+            gauge_force.cpp info.cpp interruption.cpp job.cpp memory_check.cpp
+            memory_limits.cpp outputs.cpp scaling.cpp smear.cpp solve.cpp)
 target_link_libraries(quarkos_cli_commands PUBLIC Quarkos::quarkos)
 quarkos_set_flags(quarkos_cli_commands)
 

@@ -1,15 +1,9 @@
-#include <algorithm>
 #include <cmath>
 
 #include <quarkos/dirac/wilson.hpp>
-#include <quarkos/io/npy.hpp>
 #include <quarkos/kernel/reduce.hpp>
 
-#include "commands.hpp"
 #include "hisq_dslash.hpp"
-#include "memory_check.hpp"
-#include "memory_needs.hpp"
-#include "outputs.hpp"
 #include "scaling.hpp"
 
 namespace quarkos::cli {
@@ -23,14 +17,14 @@ namespace {
 }
 
 template <class Kind, class Precision>
-auto make_operator(const Exec& exec, GaugeInput& input, const Apply& apply) {
+auto make_operator(Job& job, const Apply& apply) {
   if constexpr (std::is_same_v<Kind, kind::Vectors>) {
-    return hisq_dslash<Precision>(exec, input, *apply.naik_epsilon);
+    return hisq_dslash<Precision>(job, *apply.naik_epsilon);
   } else {
     const LinkField<double> antiperiodic(
-        exec, input.lattice(), {.conventions = {.time_boundary = TimeBoundary::antiperiodic}});
-    apply_conventions(exec, antiperiodic, input.read_su3<double>(exec));
-    return WilsonDirac<Precision>(exec, antiperiodic, action_of(apply));
+        job.exec, job.lattice, {.conventions = {.time_boundary = TimeBoundary::antiperiodic}});
+    apply_conventions(job.exec, antiperiodic, job.read_su3<double>());
+    return WilsonDirac<Precision>(job.exec, antiperiodic, action_of(apply));
   }
 }
 
@@ -46,98 +40,63 @@ std::optional<int> leading_extent(const Lattice& lattice, const Apply& apply) {
   return leading;
 }
 
-/// Each component is to be multiplied by 2 to the power of its exponent.
-template <class Kind, class Precision>
-struct Scaled {
-  Field<Kind, Precision> field;
-  std::vector<int> exponents;
-};
-
 /// Sources of their own are each brought near 1, and components that the operator mixes together.
+/// `exponents` undo that.
 template <class Kind, class Precision>
-Scaled<Kind, Precision> read_input(const Exec& exec, const Lattice& lattice, const Apply& apply,
-                                   int components) {
-  const Field<Kind, double> array(exec, lattice, {.components = components});
-  read_npy(exec, array, apply.in);
+Field<Kind, Precision> read_input(const Job& job, const Apply& apply, int components,
+                                  std::vector<int>& exponents) {
+  const Field<Kind, double> array(job.exec, job.lattice, {.components = components});
+  read_npy(job.exec, array, apply.in);
   const bool are_mixed = apply.name == "doublet" || apply.name == "domain-wall";
-  std::vector<int> exponents =
-      normalize(exec, array, are_mixed ? Components::together : Components::apart);
-  exponents.resize(components, int{exponents[0]});
-  return {converted<Precision>(exec, array), exponents};
+  exponents = normalize(job.exec, array, are_mixed ? Components::together : Components::apart);
+  return converted<Precision>(job.exec, array);
 }
 
 template <class Kind, class Precision>
-Scaled<Kind, Precision> transform(const Exec& exec, const Scaled<Kind, Precision>& in,
-                                  GaugeInput& input, const Apply& apply, double& seconds) {
-  auto matrix = make_operator<Kind, Precision>(exec, input, apply);
-  const Field<Kind, Precision> out(exec, input.lattice(), in.field.options());
+Field<Kind, Precision> transform(Job& job, const Field<Kind, Precision>& in, const Apply& apply,
+                                 double& seconds) {
+  auto matrix = make_operator<Kind, Precision>(job, apply);
+  Field<Kind, Precision> out(job.exec, job.lattice, in.options());
   const Dagger dagger = apply.dagger ? Dagger::yes : Dagger::no;
-  matrix.apply(out, in.field, dagger);
-  seconds = seconds_of(exec, [&] { matrix.apply(out, in.field, dagger); });
-  return {out, in.exponents};
-}
-
-/// Fills `array` with the true numbers, and gives their norm.
-template <class Kind, class Precision>
-double widen(const Exec& exec, const Field<Kind, double>& array,
-             const Scaled<Kind, Precision>& result) {
-  // The squares are summed at the scale of the largest component, where they cannot overflow.
-  const int largest = std::ranges::max(result.exponents);
-  std::vector<int> relative = result.exponents;
-  for (int& exponent : relative) exponent -= largest;
-  copy(exec, array, result.field);
-  scale_by_powers(exec, array, relative);
-  const double norm = scaled_back(std::sqrt(norm2(exec, array)), largest, "the result's norm");
-
-  copy(exec, array, result.field);
-  scale_back(exec, array, result.exponents, "the result");
-  return norm;
-}
-
-Report describe(const Apply& apply, const Lattice& lattice, const CommonOptions& common) {
-  Report report = describe_run(lattice, common);
-  report.emplace_back("operator", apply.name + (apply.dagger ? " dagger" : ""));
-  const std::vector<std::pair<const char*, std::optional<double>>> parameters{
-      {"naik_epsilon", apply.naik_epsilon},
-      {"kappa", apply.kappa},
-      {"mu", apply.mu},
-      {"epsilon", apply.epsilon},
-      {"mass", apply.mass}};
-  for (const auto& [key, value] : parameters) {
-    if (value) report.emplace_back(key, *value);
-  }
-  return report;
+  matrix.apply(out, in, dagger);
+  seconds = seconds_of(job.exec, [&] { matrix.apply(out, in, dagger); });
+  return out;
 }
 
 template <class Kind, class Precision>
 Report run_in(const Apply& apply, const CommonOptions& common) {
-  const Exec exec;
-  Outputs outputs({apply.out}, {apply.file, apply.in}, common);
-  GaugeInput input(apply.file, common);
-  const Lattice& lattice = input.lattice();
-  const std::optional<int> leading = leading_extent<Kind>(lattice, apply);
+  Job job(common, apply.file, {apply.out}, {apply.file, apply.in});
+  const Exec& exec = job.exec;
+  const std::optional<int> leading = leading_extent<Kind>(job.lattice, apply);
   const int components = leading.value_or(1);
-  outputs.require_space(array_bytes<Kind>(lattice, components));
-  require_memory(bytes_needed(apply, common, lattice, components));
+  job.require_room(array_bytes<Kind>(job.lattice, components),
+                   bytes_needed<Precision>(apply, job.lattice, components));
 
+  std::vector<int> exponents;
   double seconds = 0;
-  const auto result = transform(exec, read_input<Kind, Precision>(exec, lattice, apply, components),
-                                input, apply, seconds);
-  const Field<Kind, double> array(exec, lattice, result.field.options());
-  const double norm = widen(exec, array, result);
+  const auto result = transform(job, read_input<Kind, Precision>(job, apply, components, exponents),
+                                apply, seconds);
+  const auto array = converted<double>(exec, result);
+  scale_back(exec, array, exponents, "the result");
   if (leading) {
-    write_npy(exec, std::vector{array}, apply.out, outputs.array_options());
+    write_npy(exec, std::vector{array}, apply.out, job.outputs.array_options());
   } else {
-    write_npy(exec, array, apply.out, outputs.array_options());
+    write_npy(exec, array, apply.out, job.outputs.array_options());
   }
-  outputs.commit();
+  // The squares are summed near 1, where they cannot overflow.
+  const int exponent = normalize(exec, array)[0];
+  const double norm = scaled_back(std::sqrt(norm2(exec, array)), exponent, "the result's norm");
 
-  Report report = describe(apply, lattice, common);
+  Report report{{"operator", apply.name + (apply.dagger ? " dagger" : "")}};
+  if (apply.naik_epsilon) report.emplace_back("naik_epsilon", *apply.naik_epsilon);
+  if (apply.kappa) report.emplace_back("kappa", *apply.kappa);
+  if (apply.mu) report.emplace_back("mu", *apply.mu);
+  if (apply.epsilon) report.emplace_back("epsilon", *apply.epsilon);
+  if (apply.mass) report.emplace_back("mass", *apply.mass);
   report.emplace_back("components", std::int64_t{components});
   report.emplace_back("out_norm", norm);
   report.emplace_back("seconds_apply", seconds);
-  input.describe(report);
-  return report;
+  return job.finish(report);
 }
 
 template <class Kind>

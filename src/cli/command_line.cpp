@@ -61,6 +61,10 @@ CLI::App& add_command(CLI::App& program, const char* name, const char* help,
   return app;
 }
 
+void define(CLI::App& app, Info& info) {
+  add_path(app, "FILE", info.file, gauge_file_help)->required();
+}
+
 void define(CLI::App& app, Convert& convert) {
   add_path(app, "IN", convert.in, gauge_file_help)->required();
   add_path(app, "OUT", convert.out, "File to write")->required();
@@ -191,25 +195,18 @@ CommandLine parse_command_line(std::vector<std::string> arguments, const std::st
   program.require_subcommand(0, 1);
 
   CommonOptions common;
-  Info info;
-  Convert convert;
-  Smear smear;
-  Force force;
-  GaugeForce gauge_force;
-  Apply apply;
-  Solve solve;
-  add_path(add_command(program, "info", "Verify a gauge file and measure its links", common),
-           "FILE", info.file, gauge_file_help)
-      ->required();
-  define(add_command(program, "convert", "Write a gauge file in another format", common), convert);
-  define(add_command(program, "smear", "Build the HISQ links", common), smear);
-  define(add_command(program, "force", "Compute the HISQ fermion force", common), force);
-  define(add_command(program, "gauge-force", "Compute the gauge action and its force", common),
-         gauge_force);
-  define(add_command(program, "apply", "Apply a Dirac operator to an array", common), apply);
-  define(add_command(program, "solve", "Solve the HISQ operator's even sites for several masses",
-                     common),
-         solve);
+  std::map<const CLI::App*, decltype(CommandLine::command)> commands;
+  const auto offer = [&](auto command, const char* name, const char* help) {
+    CLI::App& app = add_command(program, name, help, common);
+    define(app, commands[&app].emplace<decltype(command)>());
+  };
+  offer(Info{}, "info", "Verify a gauge file and measure its links");
+  offer(Convert{}, "convert", "Write a gauge file in another format");
+  offer(Smear{}, "smear", "Build the HISQ links");
+  offer(Force{}, "force", "Compute the HISQ fermion force");
+  offer(GaugeForce{}, "gauge-force", "Compute the gauge action and its force");
+  offer(Apply{}, "apply", "Apply a Dirac operator to an array");
+  offer(Solve{}, "solve", "Solve the HISQ operator's even sites for several masses");
 
   try {
     std::reverse(arguments.begin(), arguments.end());  // CLI11 takes them from the back
@@ -220,17 +217,11 @@ CommandLine parse_command_line(std::vector<std::string> arguments, const std::st
     program.exit(request, text);
     return {Help{text.str()}, common};
   } catch (const CLI::ParseError& error) {
-    const auto commands = program.get_subcommands();
+    const auto chosen = program.get_subcommands();
     throw Error(std::string(error.what()) + "; see quarkos " +
-                (commands.empty() ? "" : commands[0]->get_name() + ' ') + "--help");
+                (chosen.empty() ? "" : chosen[0]->get_name() + ' ') + "--help");
   }
-  if (program.got_subcommand("info")) return {info, common};
-  if (program.got_subcommand("convert")) return {convert, common};
-  if (program.got_subcommand("smear")) return {smear, common};
-  if (program.got_subcommand("gauge-force")) return {gauge_force, common};
-  if (program.got_subcommand("apply")) return {apply, common};
-  if (program.got_subcommand("solve")) return {solve, common};
-  return {force, common};
+  return {commands.at(program.get_subcommands()[0]), common};
 }
 
 }  // namespace quarkos::cli

@@ -6,30 +6,17 @@
 
 #include <quarkos/gauge/unitary.hpp>
 #include <quarkos/hisq/hisq.hpp>
-#include <quarkos/io/npy.hpp>
 #include <quarkos/kernel/random.hpp>
 #include <quarkos/kernel/reduce.hpp>
 
-#include "commands.hpp"
 #include "force_check.hpp"
-#include "gauge_input.hpp"
-#include "memory_check.hpp"
-#include "memory_needs.hpp"
-#include "outputs.hpp"
+#include "job.hpp"
 #include "scaling.hpp"
 
 namespace quarkos::cli {
 namespace {
 
-constexpr Four default_extents{12, 12, 12, 12};
 constexpr double smooth_field_roughness = 0.2;
-
-template <class Real>
-LinkField<Real> smooth_links(const Exec& exec, const Lattice& lattice, Seed seed) {
-  LinkField<Real> links(exec, lattice);
-  fill_random_links(exec, links, seed, smooth_field_roughness);
-  return links;
-}
 
 /// The force is linear in a vector's even part and in its odd part, so each is brought near 1.
 /// Gives the sum of their exponents.
@@ -43,17 +30,6 @@ int normalize_parities(const Exec& exec, const VectorField<double>& vector,
                 "solution y of solve, add D y from apply --operator hisq");
   }
   return of_even + of_odd;
-}
-
-template <class Real>
-std::vector<VectorField<Real>> read_vectors(const Exec& exec, const Lattice& lattice,
-                                            const std::string& path, std::vector<int>& exponents) {
-  auto vectors = read_npy_vectors<double>(exec, lattice, path);
-  for (std::size_t k = 0; k < vectors.size(); ++k) {
-    exponents[k] =
-        normalize_parities(exec, vectors[k], "vector " + std::to_string(k) + " of \"" + path + '"');
-  }
-  return converted<Real>(exec, std::move(vectors));
 }
 
 void require_a_residue_each(const Lattice& lattice, const Force& force) {
@@ -72,7 +48,12 @@ std::pair<std::vector<ForceTerm<Real>>, int> force_terms(const Exec& exec, const
   std::vector<int> exponents(count);
   std::vector<VectorField<Real>> vectors;
   if (force.vectors) {
-    vectors = read_vectors<Real>(exec, lattice, *force.vectors, exponents);
+    auto wide = read_npy_vectors<double>(exec, lattice, *force.vectors);
+    for (std::uint32_t k = 0; k < count; ++k) {
+      exponents[k] = normalize_parities(
+          exec, wide.at(k), "vector " + std::to_string(k) + " of \"" + *force.vectors + '"');
+    }
+    vectors = converted<Real>(exec, std::move(wide));
   } else {
     for (std::uint32_t k = 0; k < count; ++k) {
       fill_gaussian(exec, vectors.emplace_back(exec, lattice), {force.seed, k});
@@ -161,26 +142,20 @@ void judge(const ForceCheck& check, double bound, int exponent, Report& report) 
 
 template <class Real>
 Report run_in(const Force& force, const CommonOptions& common) {
-  const Exec exec;
-  Outputs outputs({force.out}, {force.file, force.vectors}, common);
-  std::optional<GaugeInput> input;
-  if (force.file) input.emplace(*force.file, common);
-  const Lattice lattice =
-      input ? input->lattice()
-            : make_lattice(coords_of(common.lattice.value_or(default_extents)), common);
+  Job job(common, force.file, {force.out}, {force.file, force.vectors});
+  const Exec& exec = job.exec;
+  const Lattice& lattice = job.lattice;
   if (force.vectors) require_a_residue_each(lattice, force);
-  outputs.require_space(link_array_bytes(lattice));
-  require_memory(bytes_needed(force, common, lattice));
+  job.require_room(link_array_bytes(lattice), bytes_needed<Real>(force, lattice));
 
-  const auto links =
-      input ? input->read_su3<Real>(exec) : smooth_links<Real>(exec, lattice, force.seed);
+  const auto links = force.file ? job.read_su3<Real>() : LinkField<Real>(exec, lattice);
+  if (!force.file) fill_random_links(exec, links, force.seed, smooth_field_roughness);
   const auto [terms, exponent] = force_terms<Real>(exec, lattice, force);
   ProjectionOptions projection;
   projection.filter = force.filter.value_or(projection.filter);
 
-  Report report = describe_run(lattice, common);
-  report.emplace_back("vectors", static_cast<std::int64_t>(terms.size()));
-  report.emplace_back("filter", projection.filter);
+  Report report{{"vectors", static_cast<std::int64_t>(terms.size())},
+                {"filter", projection.filter}};
   const auto momentum =
       converted<double>(exec, timed_force(exec, links, terms, projection, report));
   const double norm = std::sqrt(norm2(exec, momentum));
@@ -192,14 +167,12 @@ Report run_in(const Force& force, const CommonOptions& common) {
   if (common.single() && exponent != exponent_of_zero && norm < std::sqrt(FLT_MIN)) {
     throw Error("the force is too small beside its vectors for single precision; use double");
   }
-  if (input) input->describe(report);
 
   if (force.out) {
     scale_back(exec, momentum, {exponent}, "the force");
-    write_npy(exec, momentum, *force.out, outputs.array_options());
+    write_npy(exec, momentum, *force.out, job.outputs.array_options());
   }
-  outputs.commit();
-  return report;
+  return job.finish(report);
 }
 
 }  // namespace

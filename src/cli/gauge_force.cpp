@@ -2,14 +2,9 @@
 #include <cmath>
 
 #include <quarkos/gauge/action.hpp>
-#include <quarkos/io/npy.hpp>
 #include <quarkos/kernel/reduce.hpp>
 
-#include "commands.hpp"
-#include "gauge_input.hpp"
-#include "memory_check.hpp"
-#include "memory_needs.hpp"
-#include "outputs.hpp"
+#include "job.hpp"
 #include "scaling.hpp"
 
 namespace quarkos::cli {
@@ -26,49 +21,37 @@ std::pair<GaugeCouplings, int> couplings_of(const GaugeForce& force) {
 }
 
 template <class Real>
-struct Result {
-  MomentumField<Real> force;
-  double action;
-  double seconds;
-};
-
-template <class Real>
-Result<Real> compute(const Exec& exec, const LinkField<Real>& links,
-                     const GaugeCouplings& couplings) {
+MomentumField<Real> compute(Job& job, const GaugeCouplings& couplings, int exponent,
+                            Report& report) {
+  const Exec& exec = job.exec;
+  const auto links = job.read_su3<Real>();
   // The first force allocates scratch and loads kernels, so the second one is timed.
-  GaugeAction<Real> action(exec, links.lattice());
-  const MomentumField<Real> momentum(exec, links.lattice());
-  action.add_force(momentum, links, couplings);
-  Kokkos::deep_copy(exec, momentum.view(), 0);
-  const double seconds = seconds_of(exec, [&] { action.add_force(momentum, links, couplings); });
-  return {momentum, action.value(links, couplings), seconds};
+  GaugeAction<Real> action(exec, job.lattice);
+  MomentumField<Real> force(exec, job.lattice);
+  action.add_force(force, links, couplings);
+  Kokkos::deep_copy(exec, force.view(), 0);
+  const double seconds = seconds_of(exec, [&] { action.add_force(force, links, couplings); });
+  report.emplace_back("action",
+                      scaled_back(action.value(links, couplings), exponent, "the action"));
+  report.emplace_back("force_norm",
+                      scaled_back(std::sqrt(norm2(exec, force)), exponent, "the force's norm"));
+  report.emplace_back("seconds_force", seconds);
+  return force;
 }
 
 template <class Real>
 Report run_in(const GaugeForce& force, const CommonOptions& common) {
-  const Exec exec;
-  Outputs outputs({force.out}, {force.file}, common);
-  GaugeInput input(force.file, common);
-  const Lattice& lattice = input.lattice();
-  outputs.require_space(link_array_bytes(lattice));
-  require_memory(bytes_needed(force, common, lattice));
-
+  Job job(common, force.file, {force.out}, {force.file});
+  job.require_room(link_array_bytes(job.lattice), bytes_needed<Real>(force, job.lattice));
   const auto [couplings, exponent] = couplings_of(force);
-  const Result<Real> result = compute(exec, input.read_su3<Real>(exec), couplings);
-  Report report = describe_run(lattice, common);
-  report.emplace_back("action", scaled_back(result.action, exponent, "the action"));
-  report.emplace_back("force_norm", scaled_back(std::sqrt(norm2(exec, result.force)), exponent,
-                                                "the force's norm"));
-  report.emplace_back("seconds_force", result.seconds);
-  input.describe(report);
-
+  Report report;
+  const auto momentum = compute<Real>(job, couplings, exponent, report);
   if (force.out) {
-    const auto array = converted<double>(exec, result.force);
-    scale_back(exec, array, {exponent}, "the force");
-    write_npy(exec, array, *force.out, outputs.array_options());
+    const auto array = converted<double>(job.exec, momentum);
+    scale_back(job.exec, array, {exponent}, "the force");
+    write_npy(job.exec, array, *force.out, job.outputs.array_options());
   }
-  outputs.commit();
-  return report;
+  return job.finish(report);
 }
 
 }  // namespace

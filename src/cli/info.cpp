@@ -4,10 +4,7 @@
 #include <quarkos/gauge/observables.hpp>
 #include <quarkos/gauge/unitary.hpp>
 
-#include "commands.hpp"
-#include "gauge_input.hpp"
-#include "memory_check.hpp"
-#include "memory_needs.hpp"
+#include "job.hpp"
 
 namespace quarkos::cli {
 namespace {
@@ -34,22 +31,23 @@ void describe(const GaugeMetadata& metadata, Report& report) {
 }
 
 template <class Real>
-Report run_in(GaugeInput& input) {
-  const Exec exec;
-  const auto links = input.read<Real>(exec);
-  const GaugeObservables measured = measure_gauge(exec, links);
+Report run_in(const Info& info, const CommonOptions& common) {
+  Job job(common, info.file);
+  const GaugeFileInfo& file = job.file;
+  job.require_room(0, bytes_needed<Real>(std::vector{file.format}, job.lattice));
+  const auto links = job.read<Real>();
+  const GaugeObservables measured = measure_gauge(job.exec, links);
   if (!std::isfinite(measured.plaquette() + measured.link_trace)) {
     throw Error("the plaquette overflows; the file holds no gauge field");
   }
-  const GaugeFileInfo& file = input.info();
   Report report{{"format", to_string(file.format)},
                 {"extents", four_of(file.extents)},
                 {"file_precision", name_of(file.precision)}};
-  input.describe(report);
+  job.describe_file(report);
   report.emplace_back("plaquette_spatial", measured.plaquette_spatial);
   report.emplace_back("plaquette_temporal", measured.plaquette_temporal);
   report.emplace_back("link_trace", measured.link_trace);
-  report.emplace_back("distance_from_su3", distance_from_su3(exec, links));
+  report.emplace_back("distance_from_su3", distance_from_su3(job.exec, links));
   if (!file.other_contents.empty()) report.emplace_back("other_contents", file.other_contents);
   describe(file.metadata, report);
   return report;
@@ -58,10 +56,7 @@ Report run_in(GaugeInput& input) {
 }  // namespace
 
 Report run(const Info& info, const CommonOptions& common) {
-  GaugeInput input(info.file, common);
-  require_memory(bytes_needed(common.precision.value_or(FilePrecision::float64),
-                              {input.info().format}, input.lattice()));
-  return common.single() ? run_in<float>(input) : run_in<double>(input);
+  return common.single() ? run_in<float>(info, common) : run_in<double>(info, common);
 }
 
 }  // namespace quarkos::cli

@@ -1,18 +1,14 @@
-#include "memory_check.hpp"
-
-#include <mpi.h>
-
 #include <algorithm>
 #include <array>
 #include <cstdint>
 #include <functional>
 #include <iomanip>
-#include <numeric>
 #include <sstream>
 
 #include <quarkos/base/error.hpp>
 
 #include "exec.hpp"
+#include "memory.hpp"
 
 namespace quarkos::cli {
 namespace {
@@ -26,30 +22,20 @@ std::string size_text(double bytes) {
   return text.str();
 }
 
-/// How many of the node's ranks draw on each limit.
-std::vector<int> count_sharers(const std::vector<MemoryLimit>& limits) {
-  std::vector<std::uint64_t> own(limits.size());
-  std::ranges::transform(limits, own.begin(), std::hash<std::string>{}, &MemoryLimit::identity);
-  const auto count = static_cast<int>(own.size());
-
+/// The limits of all of the node's ranks, each as the hash of its identity.
+std::vector<std::uint64_t> limits_on_node(const std::vector<MemoryLimit>& limits) {
   MPI_Comm node = MPI_COMM_NULL;
   MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
   int ranks = 1;
   MPI_Comm_size(node, &ranks);
-  std::vector<int> counts(ranks);
-  MPI_Allgather(&count, 1, MPI_INT, counts.data(), 1, MPI_INT, node);
-  std::vector<int> starts(ranks);
-  std::exclusive_scan(counts.begin(), counts.end(), starts.begin(), 0);
-  std::vector<std::uint64_t> all(starts.back() + counts.back());
-  MPI_Allgatherv(own.data(), count, MPI_UINT64_T, all.data(), counts.data(), starts.data(),
-                 MPI_UINT64_T, node);
+  auto most = static_cast<int>(limits.size());
+  MPI_Allreduce(MPI_IN_PLACE, &most, 1, MPI_INT, MPI_MAX, node);
+  std::vector<std::uint64_t> own(most);
+  std::vector<std::uint64_t> all(ranks * own.size());
+  std::ranges::transform(limits, own.begin(), std::hash<std::string>{}, &MemoryLimit::identity);
+  MPI_Allgather(own.data(), most, MPI_UINT64_T, all.data(), most, MPI_UINT64_T, node);
   MPI_Comm_free(&node);
-
-  std::vector<int> sharers(own.size());
-  std::ranges::transform(own, sharers.begin(), [&](std::uint64_t identity) {
-    return static_cast<int>(std::ranges::count(all, identity));
-  });
-  return sharers;
+  return all;
 }
 
 }  // namespace
@@ -80,15 +66,13 @@ void require_memory(double bytes_per_rank, const std::vector<MemoryLimit>& limit
     int rank;
   } tightest{bytes_per_rank, rank};
   std::string shortage;
-  const std::vector<int> sharers = count_sharers(limits);
-  for (std::size_t i = 0; i < limits.size(); ++i) {
-    const double share = limits[i].available_bytes / sharers[i];
-    if (share >= tightest.share) continue;
-    tightest.share = share;
-    shortage = limits[i].name + " leaves " + size_text(limits[i].available_bytes);
-    if (ranks > 1) {
-      shortage += " for " + (sharers[i] > 1 ? std::to_string(sharers[i]) + " ranks" : "one");
-    }
+  const std::vector<std::uint64_t> on_node = limits_on_node(limits);
+  for (const MemoryLimit& limit : limits) {
+    const auto sharers = std::ranges::count(on_node, std::hash<std::string>{}(limit.identity));
+    if (limit.available_bytes / sharers >= tightest.share) continue;
+    tightest.share = limit.available_bytes / sharers;
+    shortage = limit.name + " leaves " + size_text(limit.available_bytes);
+    if (ranks > 1) shortage += " for " + (sharers > 1 ? std::to_string(sharers) + " ranks" : "one");
   }
   MPI_Allreduce(MPI_IN_PLACE, &tightest, 1, MPI_DOUBLE_INT, MPI_MINLOC, MPI_COMM_WORLD);
   if (tightest.share >= bytes_per_rank) return;

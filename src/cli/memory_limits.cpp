@@ -1,4 +1,4 @@
-#include "memory_limits.hpp"
+// What Linux says of the host's memory.
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -6,6 +6,8 @@
 #include <fstream>
 #include <optional>
 #include <sstream>
+
+#include "memory.hpp"
 
 namespace quarkos::cli {
 namespace {

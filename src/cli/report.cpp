@@ -51,13 +51,6 @@ nlohmann::ordered_json json_of(const Value& value) {
   return value;
 }
 
-/// A list of pairs, as keys may repeat.
-nlohmann::ordered_json json_of(const KeysAndTexts& entries) {
-  auto rows = nlohmann::ordered_json::array();
-  for (const auto& [key, text] : entries) rows.push_back(Texts{key, text});
-  return rows;
-}
-
 nlohmann::ordered_json json_of(const std::vector<KernelProfile>& kernels) {
   auto rows = nlohmann::ordered_json::array();
   for (const KernelProfile& kernel : kernels) {

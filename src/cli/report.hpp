@@ -12,6 +12,7 @@
 namespace quarkos::cli {
 
 using Texts = std::vector<std::string>;
+/// A list of pairs, as keys may repeat.
 using KeysAndTexts = std::vector<std::pair<std::string, std::string>>;
 
 /// A command's results, in the order to print them.

@@ -1,6 +1,5 @@
 #include "scaling.hpp"
 
-#include <algorithm>
 #include <cfloat>
 
 #include <quarkos/kernel/for_each.hpp>
@@ -11,11 +10,11 @@ namespace quarkos::cli {
 /// Infinity stands for NaN too.
 struct LargestNumber {
   static constexpr bool single_sites = true;
-  int component;
+  int first;
 
-  KOKKOS_FUNCTION double operator()(const auto& x, const auto& field) const {
+  KOKKOS_FUNCTION double operator()(const auto& x, int index, const auto& field) const {
     double largest = 0;
-    for (const Complex<double>& entry : field(x, component).entries) {
+    for (const Complex<double>& entry : field(x, first + index).entries) {
       if (!(std::fabs(entry.re) <= DBL_MAX && std::fabs(entry.im) <= DBL_MAX)) return HUGE_VAL;
       largest = std::fmax(largest, std::fmax(std::fabs(entry.re), std::fabs(entry.im)));
     }
@@ -46,13 +45,22 @@ Parity within(const FieldBase& field, Parity parity) {
 template <class Kind>
 std::vector<double> largest_numbers(const Exec& exec, const Field<Kind, double>& field,
                                     Components components, Parity parity) {
-  std::vector<double> largest(field.components());
-  for (int c = 0; c < field.components(); ++c) {
-    largest[c] =
-        max_sites(exec, "quarkos::cli::largest_number",
-                  all_sites(field.lattice(), within(field, parity)), read(field), LargestNumber{c});
+  const int in_a_pass = components == Components::together ? field.components() : 1;
+  const auto domain = all_indices(field.lattice(), in_a_pass, within(field, parity));
+  std::vector<double> largest;
+  for (int c = 0; c < field.components(); c += in_a_pass) {
+    largest.push_back(
+        max_sites(exec, "quarkos::cli::largest_number", domain, read(field), LargestNumber{c}));
   }
-  return components == Components::apart ? largest : std::vector{std::ranges::max(largest)};
+  return largest;
+}
+
+template <class Kind>
+void scale_by_powers(const Exec& exec, const Field<Kind, double>& field,
+                     const std::vector<int>& exponents, Parity parity) {
+  for_each_site(exec, "quarkos::cli::scale_by_powers",
+                all_indices(field.lattice(), field.components(), within(field, parity)),
+                update(field), read(exponents), ScaleByPowers{});
 }
 
 }  // namespace
@@ -67,14 +75,6 @@ double scaled_back(double number, int exponent, const std::string& name) {
   throw Error(name + " is about 1e" + std::to_string(decades) + ", which " +
               (decades > 0 ? "overflows in double precision; scale the input down"
                            : "underflows in double precision; scale the input up"));
-}
-
-template <class Kind>
-void scale_by_powers(const Exec& exec, const Field<Kind, double>& field,
-                     const std::vector<int>& exponents, Parity parity) {
-  for_each_site(exec, "quarkos::cli::scale_by_powers",
-                all_indices(field.lattice(), field.components(), within(field, parity)),
-                update(field), read(exponents), ScaleByPowers{});
 }
 
 template <class Kind>
@@ -95,16 +95,12 @@ void scale_back(const Exec& exec, const Field<Kind, double>& field,
   const Components components = exponents.size() == 1 ? Components::together : Components::apart;
   const std::vector<double> largest = largest_numbers(exec, field, components, Parity::both);
   for (std::size_t c = 0; c < largest.size(); ++c) scaled_back(largest[c], exponents.at(c), name);
-  scale_by_powers(exec, field, exponents);
+  scale_by_powers(exec, field, exponents, Parity::both);
 }
 
-template void scale_by_powers(const Exec&, const VectorField<double>&, const std::vector<int>&,
-                              Parity);
 template std::vector<int> normalize(const Exec&, const VectorField<double>&, Components, Parity);
 template void scale_back(const Exec&, const VectorField<double>&, const std::vector<int>&,
                          const std::string&);
-template void scale_by_powers(const Exec&, const SpinorField<double>&, const std::vector<int>&,
-                              Parity);
 template std::vector<int> normalize(const Exec&, const SpinorField<double>&, Components, Parity);
 template void scale_back(const Exec&, const SpinorField<double>&, const std::vector<int>&,
                          const std::string&);

@@ -37,18 +37,14 @@ double scaled_back(double number, int exponent, const std::string& name);
 /// Whether each component of a field has an exponent of its own, or all share one.
 enum class Components { apart, together };
 
-/// Multiplies each component by 2 to the power of its exponent, or all by the only one.
-template <class Kind>
-void scale_by_powers(const Exec& exec, const Field<Kind, double>& field,
-                     const std::vector<int>& exponents, Parity parity = Parity::both);
-
 /// Brings the largest number between 1 and 2, and gives the exponents that undo it. Collective.
 template <class Kind>
 std::vector<int> normalize(const Exec& exec, const Field<Kind, double>& field,
                            Components components = Components::together,
                            Parity parity = Parity::both);
 
-/// scale_by_powers(), unless double cannot hold the largest number. Collective.
+/// Multiplies each component by 2 to the power of its exponent, or all by the only one, unless
+/// double cannot hold the largest number. Collective.
 template <class Kind>
 void scale_back(const Exec& exec, const Field<Kind, double>& field,
                 const std::vector<int>& exponents, const std::string& name);

@@ -2,14 +2,9 @@
 
 #include <cstdio>
 
-#include <quarkos/io/npy.hpp>
 #include <quarkos/solver/staggered.hpp>
 
-#include "commands.hpp"
 #include "hisq_dslash.hpp"
-#include "memory_check.hpp"
-#include "memory_needs.hpp"
-#include "outputs.hpp"
 #include "scaling.hpp"
 
 namespace quarkos::cli {
@@ -58,20 +53,20 @@ std::pair<VectorField<Real>, int> read_source(const Exec& exec, const Lattice& l
 }
 
 template <class Real>
-std::vector<VectorField<Real>> solve_for(const Exec& exec, const VectorField<Real>& source,
-                                         GaugeInput& input, const Solve& solve, Report& report) {
-  const Lattice& lattice = input.lattice();
-  auto dslash = hisq_dslash<Real>(exec, input, solve.naik_epsilon);
+std::vector<VectorField<Real>> solve_for(Job& job, const VectorField<Real>& source,
+                                         const Solve& solve, Report& report) {
+  auto dslash = hisq_dslash<Real>(job, solve.naik_epsilon);
   std::vector<VectorField<Real>> solutions;
   std::vector<ShiftedSystem<Real>> systems;
   for (const double mass : solve.masses) {
-    systems.push_back({solutions.emplace_back(exec, lattice, source.options()), 4 * mass * mass});
+    systems.push_back(
+        {solutions.emplace_back(job.exec, job.lattice, source.options()), 4 * mass * mass});
   }
 
   const double tolerance = solve.tolerance.value_or(std::is_same_v<Real, float> ? 1e-4 : 1e-12);
   SolverReport result;
-  const double seconds = seconds_of(exec, [&] {
-    ProgressLine line(lattice);
+  const double seconds = seconds_of(job.exec, [&] {
+    ProgressLine line(job.lattice);
     result = StaggeredSolver(dslash).solve_shifted(
         systems, source, Parity::even,
         {.tolerance = tolerance,
@@ -87,24 +82,18 @@ std::vector<VectorField<Real>> solve_for(const Exec& exec, const VectorField<Rea
 
 template <class Real>
 Report run_in(const Solve& solve, const CommonOptions& common) {
-  const Exec exec;
-  Outputs outputs({solve.out}, {solve.file, solve.source}, common);
-  GaugeInput input(solve.file, common);
-  const Lattice& lattice = input.lattice();
+  Job job(common, solve.file, {solve.out}, {solve.file, solve.source});
+  const Exec& exec = job.exec;
   const auto masses = static_cast<int>(solve.masses.size());
-  outputs.require_space(array_bytes<kind::Vectors>(lattice, masses));
-  require_memory(bytes_needed(solve, common, lattice));
+  job.require_room(array_bytes<kind::Vectors>(job.lattice, masses),
+                   bytes_needed<Real>(solve, job.lattice));
 
-  Report report = describe_run(lattice, common);
-  report.emplace_back("naik_epsilon", solve.naik_epsilon);
-  report.emplace_back("masses", std::int64_t{masses});
-  const auto [source, exponent] = read_source<Real>(exec, lattice, solve.source);
-  const auto solutions = converted<double>(exec, solve_for(exec, source, input, solve, report));
+  Report report{{"naik_epsilon", solve.naik_epsilon}, {"masses", std::int64_t{masses}}};
+  const auto [source, exponent] = read_source<Real>(exec, job.lattice, solve.source);
+  const auto solutions = converted<double>(exec, solve_for(job, source, solve, report));
   for (const auto& solution : solutions) scale_back(exec, solution, {exponent}, "a solution");
-  write_npy(exec, solutions, solve.out, outputs.array_options());
-  outputs.commit();
-  input.describe(report);
-  return report;
+  write_npy(exec, solutions, solve.out, job.outputs.array_options());
+  return job.finish(report);
 }
 
 }  // namespace

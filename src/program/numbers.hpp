@@ -68,11 +68,14 @@ inline std::optional<std::string> find_decimal_comma(const std::string& list, Wh
 
       const bool is_no_way_to_write_two =
           left == "-0" || (fraction.size() > 1 && fraction.starts_with('0'));
-      const bool is_below_one =
-          units == "0" && (whole == WholeNumbers::usual || fraction.size() > 1);
+      // Among masses or residues, "0,5" is likelier a half even beside numbers with points.
+      const bool is_below_one = units == "0" && fraction != "0" && whole != WholeNumbers::counted;
       const bool is_likely = whole == WholeNumbers::unusual ||
-                             (fraction != "0" && (has_other_separator || is_below_one));
-      if (is_no_way_to_write_two || (is_likely && !uses_points)) return (left + ',').append(right);
+                             (units == "0" && fraction.size() > 1) ||
+                             (fraction != "0" && has_other_separator);
+      if (is_no_way_to_write_two || is_below_one || (is_likely && !uses_points)) {
+        return (left + ',').append(right);
+      }
     }
   }
   return std::nullopt;

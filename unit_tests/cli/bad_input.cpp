@@ -70,6 +70,7 @@ TEST_F(BadInput, Options) {
 TEST_F(BadInput, DecimalCommas) {
   const std::string solve = "solve links.npy --source b --out x --masses ";
   expect_refusal(solve + "0,012,0,06", "0,012 may have a decimal comma", 2);
+  expect_refusal(solve + "0.1,0,5", "0.5 for one, or 0.0,5 for two");
   expect_refusal(solve + "1,5", "1.5 for one, or 1.0,5 for two");
   expect_refusal(solve + "'0.1;0.2'", "with commas between");
   expect_refusal("gauge-force links.npy --beta 6 --weights=1,-0,025", "-0.025 for one");

@@ -70,7 +70,7 @@ TEST_F(GaugeFiles, ConvertingInPlaceLosesNothingUnasked) {
   expect_kept(nersc("SEQUENCE_NUMBER = 7\n"), "--format npy", "sequence number");
   expect_kept(npy_file(links), "--format milc", "--precision single");
   expect_kept(milc_file(links, std::endian::little), "--format milc --ignore-checksum",
-              "replace the checksum");
+              "would lose the checksum that was ignored");
   succeed("convert only only --format milc --precision single");
   EXPECT_TRUE(contents_of(folder / "only") == milc_file(links, std::endian::little));
 }

@@ -5,10 +5,9 @@
 #include <quarkos/io/npy.hpp>
 #include <quarkos/kernel/random.hpp>
 
+#include "cli/bytes_needed.hpp"
 #include "cli/commands.hpp"
-#include "cli/lattices.hpp"
-#include "cli/memory_check.hpp"
-#include "cli/memory_needs.hpp"
+#include "cli/memory.hpp"
 #include "io/fixture.hpp"
 
 namespace quarkos::cli {
@@ -80,15 +79,16 @@ class Memory : public test::WithFolder {
 
   template <class Command, class... Components>
   void expect_estimate(const std::string& line, Components... count) const {
-    std::vector<std::string> precisions{"double", "single"};
-    if (std::is_same_v<Command, Apply>) precisions.emplace_back("half");
-    for (const std::string& precision : precisions) {
+    const auto in_precision = [&](auto format, const char* precision) {
       SCOPED_TRACE(testing::Message() << line << " in " << precision);
-      const CommandLine parsed = parse((line + " --precision ").append(precision));
+      const CommandLine parsed = parse(line + " --precision " + precision);
       const auto& command = std::get<Command>(parsed.command);
-      expect_just_below(bytes_needed(command, parsed.common, lattice, count...),
+      expect_just_below(bytes_needed<typename decltype(format)::type>(command, lattice, count...),
                         [&] { run(command, parsed.common); });
-    }
+    };
+    in_precision(std::type_identity<double>{}, "double");
+    in_precision(std::type_identity<float>{}, "single");
+    if constexpr (std::is_same_v<Command, Apply>) in_precision(std::type_identity<Half>{}, "half");
   }
 };
 
@@ -114,7 +114,7 @@ TEST_F(Memory, EstimatesForFilesLieJustBelowThePeaks) {
   if (lattice.ranks() > 1) GTEST_SKIP() << "they leave out halos, which dwarf so small a field";
   write_inputs();
   for (const FileFormat format : {FileFormat::ildg, FileFormat::openqcd}) {
-    const double estimate = bytes_needed(FilePrecision::float64, {format}, lattice);
+    const double estimate = bytes_needed<double>(std::vector{format}, lattice);
     const CommandLine line =
         parse(std::string("convert @links @out --overwrite --format ") + to_string(format));
     const auto& convert = std::get<Convert>(line.command);

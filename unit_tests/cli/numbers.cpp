@@ -7,6 +7,7 @@
 
 #include <cstdlib>
 #include <random>
+#include <regex>
 
 namespace quarkos::program {
 namespace {
@@ -34,6 +35,7 @@ class Numbers : public testing::Test {
 };
 
 TEST_F(Numbers, AListWithPointsIsReadAsStrtodReadsItsItems) {
+  const std::regex bare_zero_then_digits("[, ]0,[1-9][0-9]*(e-3)?([, ]|$)");
   for (int trial = 0; trial < trials; ++trial) {
     std::string list = decimal();
     std::vector<double> expected{std::strtod(list.c_str(), nullptr)};
@@ -43,7 +45,12 @@ TEST_F(Numbers, AListWithPointsIsReadAsStrtodReadsItsItems) {
       expected.push_back(std::strtod(item.c_str(), nullptr));
     }
     ASSERT_EQ(split_numbers<double>(list, ","), expected) << list;
-    for (const auto whole : all_lists) ASSERT_FALSE(find_decimal_comma(list, whole)) << list;
+    const bool may_hold_a_fraction = std::regex_search(list, bare_zero_then_digits);
+    for (const auto whole : all_lists) {
+      ASSERT_EQ(find_decimal_comma(list, whole).has_value(),
+                may_hold_a_fraction && whole != WholeNumbers::counted)
+          << list;
+    }
   }
 }
 
@@ -93,11 +100,13 @@ TEST_F(Numbers, WholeNumbersPassWhereTheyAreTheLikelyReading) {
     return std::ranges::count_if(
         all_lists, [&](WholeNumbers whole) { return find_decimal_comma(list, whole).has_value(); });
   };
-  for (const char* list : {"1", "1, 5", "0.0,5", "1,-1", "1e-2,5e-2", "0,0,-0.2", "0,0.5"}) {
+  for (const char* list :
+       {"1", "1, 5", "0.0,5", "1,-1", "1e-2,5e-2", "0,0,-0.2", "0,0.5", "0.1,0.0,5", "0.1, 0, 5"}) {
     EXPECT_EQ(doubts(list), 0) << list;
   }
   for (const char* list : {"1,5", "1,0,0", "1,286"}) EXPECT_EQ(doubts(list), 1) << list;
-  for (const char* list : {"0,5", "0,1,0"}) EXPECT_EQ(doubts(list), 2) << list;
+  for (const char* list : {"0,5", "0,1,0", "0.1,0,5", "0,25,0.1"})
+    EXPECT_EQ(doubts(list), 2) << list;
   for (const char* list : {"0,012,0,06", "1,-0,025", "0,0,-0,2", "0.01,0,05", "1,0,25", "1,5;2"}) {
     EXPECT_EQ(doubts(list), 3) << list;
   }

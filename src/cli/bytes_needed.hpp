@@ -1,4 +1,10 @@
-#include "memory_needs.hpp"
+#pragma once
+
+/// \file
+/// The bytes that a command holds on a rank at its peak, in the memory that fields live in.
+///
+/// They count fields and the large halos. Small tables, the buffer for files, and the copies that
+/// the tuner can do without are left out, so a job that fits is never refused.
 
 #include <algorithm>
 #include <set>
@@ -6,12 +12,12 @@
 
 #include <quarkos/field/field.hpp>
 
+#include "command_line.hpp"
 #include "exec.hpp"
 
 namespace quarkos::cli {
-namespace {
 
-constexpr bool on_host = std::is_same_v<Exec::memory_space, Kokkos::HostSpace>;
+inline constexpr bool on_host = std::is_same_v<Exec::memory_space, Kokkos::HostSpace>;
 
 /// The bytes of the library's fields and plans in one precision.
 template <class Format>
@@ -86,8 +92,21 @@ double making_dslash(const Lattice& lattice) {
   return wide.hisq(1) + std::max(wide.links(), Sizes<Format>{lattice}.dslash());
 }
 
+/// For a command that only reads or writes links, in these formats.
 template <class Real>
-double for_force(const Force& force, const Lattice& lattice) {
+double bytes_needed(const std::vector<FileFormat>& formats, const Lattice& lattice) {
+  // openQCD's links are put in order in a second field.
+  return (std::ranges::count(formats, FileFormat::openqcd) > 0 ? 2 : 1) *
+         Sizes<Real>{lattice}.links();
+}
+
+template <class Real>
+double bytes_needed(const Smear& /*smear*/, const Lattice& lattice) {
+  return Sizes<Real>{lattice}.links() + Sizes<Real>{lattice}.hisq(1);
+}
+
+template <class Real>
+double bytes_needed(const Force& force, const Lattice& lattice) {
   const Sizes<Real> own{lattice};
   const Sizes<double> wide{lattice};
   const auto count = static_cast<int>(force.residues.size());
@@ -109,7 +128,7 @@ double for_force(const Force& force, const Lattice& lattice) {
 }
 
 template <class Real>
-double for_gauge_force(const GaugeForce& force, const Lattice& lattice) {
+double bytes_needed(const GaugeForce& force, const Lattice& lattice) {
   const Sizes<Real> own{lattice};
   const double extended = own.faces() > 0 ? own.links(2) + own.border_halo() : 0;
   // On the even sites, 48 derivatives of 8 reals, and on a GPU also 24 plaquettes.
@@ -137,53 +156,18 @@ double for_apply(const Lattice& lattice, int components) {
 }
 
 template <class Format>
-double for_apply(const Apply& apply, const Lattice& lattice, int components) {
+double bytes_needed(const Apply& apply, const Lattice& lattice, int components) {
   return apply.name == "hisq" ? for_apply<kind::Vectors, Format>(lattice, components)
                               : for_apply<kind::Spinors, Format>(lattice, components);
 }
 
 template <class Real>
-double for_solve(const Solve& solve, const Lattice& lattice) {
+double bytes_needed(const Solve& solve, const Lattice& lattice) {
   const Sizes<Real> own{lattice};
   const double vector = own.vector(Parity::even);
   // A solution and a direction for each mass, and the solver's 8 other vectors.
   const double solving = own.dslash() + (2.0 * solve.masses.size() + 8) * vector;
   return vector + std::max(making_dslash<Real>(lattice), solving);
-}
-
-}  // namespace
-
-double bytes_needed(FilePrecision precision, const std::vector<FileFormat>& formats,
-                    const Lattice& lattice) {
-  // openQCD's links are put in order in a second field.
-  const int fields = std::ranges::count(formats, FileFormat::openqcd) > 0 ? 2 : 1;
-  return fields * (precision == FilePrecision::float32 ? Sizes<float>{lattice}.links()
-                                                       : Sizes<double>{lattice}.links());
-}
-
-double bytes_needed(const Smear& /*smear*/, const CommonOptions& common, const Lattice& lattice) {
-  const auto total = [](const auto& sizes) { return sizes.links() + sizes.hisq(1); };
-  return common.single() ? total(Sizes<float>{lattice}) : total(Sizes<double>{lattice});
-}
-
-double bytes_needed(const Force& force, const CommonOptions& common, const Lattice& lattice) {
-  return common.single() ? for_force<float>(force, lattice) : for_force<double>(force, lattice);
-}
-
-double bytes_needed(const GaugeForce& force, const CommonOptions& common, const Lattice& lattice) {
-  return common.single() ? for_gauge_force<float>(force, lattice)
-                         : for_gauge_force<double>(force, lattice);
-}
-
-double bytes_needed(const Apply& apply, const CommonOptions& common, const Lattice& lattice,
-                    int components) {
-  if (common.half) return for_apply<Half>(apply, lattice, components);
-  return common.single() ? for_apply<float>(apply, lattice, components)
-                         : for_apply<double>(apply, lattice, components);
-}
-
-double bytes_needed(const Solve& solve, const CommonOptions& common, const Lattice& lattice) {
-  return common.single() ? for_solve<float>(solve, lattice) : for_solve<double>(solve, lattice);
 }
 
 }  // namespace quarkos::cli

@@ -1,7 +1,7 @@
 #pragma once
 
 /// \file
-/// What Linux will let this process have of the host's memory.
+/// What the system will let a job have of its memory.
 
 #include <filesystem>
 #include <string>
@@ -19,5 +19,12 @@ struct MemoryLimit {
 /// Those that are set among the node's memory, the control groups around the process, and its own
 /// limits. `root` is the folder that holds `proc` and `sys`.
 std::vector<MemoryLimit> host_memory_limits(const std::filesystem::path& root = "/");
+
+/// Those on the memory that fields live in: the GPU's, or the host's.
+std::vector<MemoryLimit> field_memory_limits();
+
+/// Throws on all ranks unless each can have so many bytes at once. Collective.
+void require_memory(double bytes_per_rank,
+                    const std::vector<MemoryLimit>& limits = field_memory_limits());
 
 }  // namespace quarkos::cli
