@@ -41,7 +41,7 @@ template <class Kind, class Real>
 Array member_of(const QudaMILCSiteArg_t* sites) {
   not_null(sites, "the site argument");
   constexpr bool links = std::is_same_v<Kind, kind::Links>;
-  constexpr int precision = sizeof(Real) / sizeof(float);
+  constexpr int precision = std::is_same_v<Real, float> ? 1 : 2;
   const char* name = links ? "the links" : "the momenta";
   if (sites->site == nullptr) return {name, precision, links ? sites->link : sites->mom};
   const std::size_t offset = links ? sites->link_offset : sites->mom_offset;

@@ -6,8 +6,7 @@
  *
  *     vectors  [site][colour][re, im]
  *     links    [site][direction][row][column][re, im]
- *     momenta  [site][direction][10]: entries 01, 02 and 12, the diagonal's imaginary parts,
- * padding
+ *     momenta  [site][direction][10]: entries 01, 02 and 12, the diagonal's imaginary parts, a pad
  *
  * Smeared links, and the links that are smeared, contain the staggered phases and the sign of the
  * antiperiodic time boundary. The six weights of a smearing are those of the one-link, Naik,
