@@ -55,9 +55,10 @@ struct Sizes {
     return sites;
   }
 
-  double border_halo() const {
+  double border_halo(int depth = 2) const {
     const Box local = lattice.geometry().local_box();
-    return halo(static_cast<double>(local.grown(lattice.border(2)).volume() - local.volume()), 72);
+    return halo(static_cast<double>(local.grown(lattice.border(depth)).volume() - local.volume()),
+                72);
   }
 
   /// U, V and W, and sums of paths: 3 matrices a site, or on a host as few as 12 on one slice.
@@ -75,7 +76,10 @@ struct Sizes {
   double hisq_force(int vectors) const {
     if (faces() == 0) return 3 * links(2);
     const double copies = vectors * field<kind::Vectors>({.border = lattice.border(3)});
-    return 3 * links(2) + std::max(copies - path_sums(), 0.0) + vectors * halo(3 * faces(), 6);
+    // The outer products of three hops and, unless the border's halo serves them, of one.
+    const double halos = halo(2 * faces(), 18) + (on_host ? halo(2 * faces(), 72) : 0);
+    return 3 * links(2) + std::max(copies - path_sums(), 0.0) + halos +
+           vectors * halo(3 * faces(), 6);
   }
 
   /// An operator's copy, which a host keeps for both senses.
@@ -130,14 +134,19 @@ double bytes_needed(const Force& force, const Lattice& lattice) {
 template <class Real>
 double bytes_needed(const GaugeForce& force, const Lattice& lattice) {
   const Sizes<Real> own{lattice};
-  const double extended = own.faces() > 0 ? own.links(2) + own.border_halo() : 0;
+  const auto extended = [&](int depth) { return own.faces() > 0 ? own.links(depth) : 0; };
   // On the even sites, 48 derivatives of 8 reals, and on a GPU also 24 plaquettes.
-  const int reals = 48 * 8 + (on_host ? 0 : 24 * 18);
-  const double loops = own.template field<kind::Vectors>(
-      {.border = lattice.border(1), .parity = Parity::even, .components = reals / 6});
-  const double traces = own.template field<kind::Reals>({.components = 3});
+  const double loops =
+      own.template field<kind::Reals>(
+          {.border = lattice.border(1), .parity = Parity::even, .components = 48 * 8}) +
+      (on_host ? 0
+               : own.template field<kind::Matrices>({.parity = Parity::even, .components = 24}));
   const bool has_long_loops = force.beta != 0 && (force.weights[1] != 0 || force.weights[2] != 0);
-  return own.links() + own.momenta() + extended + (has_long_loops ? loops : traces);
+  const double halos = own.border_halo(1) + own.border_halo(2) +
+                       (has_long_loops ? own.halo(own.faces(), 12 * 8) : 0);
+  const double for_force = extended(1) + (has_long_loops ? loops : 0);
+  const double for_action = extended(2) + own.template field<kind::Reals>({.components = 3});
+  return own.links() + own.momenta() + halos + std::max(for_force, for_action);
 }
 
 template <class Kind, class Format>

@@ -1,5 +1,7 @@
 #include <quarkos/field/detail/site_map.hpp>
 
+#include <algorithm>
+
 #include <quarkos/field/field.hpp>
 
 namespace quarkos::detail {
@@ -14,6 +16,18 @@ std::int64_t slab(const StorageShape& shape, int width) {
 
 }  // namespace
 
+Coords StorageShape::stored_extents() const {
+  if (!folded()) return fold.span + border + border;
+  Coords stored{};
+  for (int axis = 0; axis < 4; ++axis) {
+    const int ring = extents[axis] + 2 * border[axis];
+    stored[axis] = std::max(fold.span[axis], divide_up(ring, fold.parts[axis]));
+  }
+  // Two positions in x share a number, so in each lane they must differ in parity.
+  if (checkerboard) stored[0] += stored[0] % 2;
+  return stored;
+}
+
 std::int64_t StorageShape::blocks_per_half() const {
   const std::int64_t sites = folded() ? slab(*this, stored_extents()[0])
                                       : slab(*this, extents[0]) + 2 * slab(*this, border[0]);
@@ -27,22 +41,21 @@ SiteMap::SiteMap(const StorageShape& shape, const Coords& ignore_border)
       m_odd_offset(static_cast<int>((shape.halves() - 1) * shape.blocks_per_half()) *
                    shape.block_sites),
       m_halving(shape.checkerboard ? 1 : 0),
-      m_fold(shape.fold) {
+      m_fold(shape.fold),
+      m_border_span(shape.stored_extents() - shape.fold.span),
+      m_has_border(!(shape.border == Coords{})) {
   int stride = 1;
-  int lanes = 1;
   for (int axis = 0; axis < 4; ++axis) {
     m_inset[axis] = ignore_border[axis] != 0 ? 0 : shape.border[axis];
     const int period = shape.extents[axis] + 2 * m_inset[axis];
     m_period[axis] = Divisor(period);
     m_bias[axis] = divide_up(furthest_hop, period) * period + m_inset[axis];
-    const bool filled = m_fold.span[axis] * m_fold.parts[axis] == period;
-    m_lane_unit[axis] = filled && m_inset[axis] == 0 ? lanes : 0;
-    lanes *= m_fold.parts[axis];
+    m_lane_bits[axis] = lowest_bit(m_fold.lane_step(axis));
     if (axis == 0 && !shape.folded()) continue;  // the strides then count rows
     m_stride[axis] = stride;
     m_base += (shape.border[axis] - m_inset[axis]) * stride;
     m_local_base += shape.border[axis] * stride;
-    stride *= shape.stored_extents()[axis];
+    stride *= m_fold.span[axis] + m_border_span[axis];
   }
   const auto rows = static_cast<int>(slab(shape, shape.extents[0]));
   m_below_x = rows + shape.border[0];
@@ -66,10 +79,11 @@ StorageShape storage_shape(const Lattice& lattice, const FieldOptions& options, 
 }
 
 std::int64_t blocks_in_time_slice(const StorageShape& shape) {
-  const std::int64_t places = shape.fold.span.product() / shape.fold.span[3];
-  const bool no_spare_lanes =
-      shape.fold.span.product() * shape.fold.parts.product() == shape.extents.product();
-  const bool whole = shape.fold.parts[3] == 1 && no_spare_lanes &&
+  const Coords stored = shape.stored_extents();
+  const std::int64_t places = stored.product() / stored[3];
+  const bool nothing_spare =
+      places * shape.fold.parts.product() * shape.extents[3] == shape.extents.product();
+  const bool whole = shape.fold.parts[3] == 1 && nothing_spare &&
                      places % (2 * shape.block_sites) == 0 &&
                      shape.border == Coords{0, 0, 0, shape.border[3]};
   return whole ? places / (2 * shape.block_sites) : 0;

@@ -17,6 +17,8 @@
 /// the link that leaves that corner by b, and with the opposite sign on the one that leaves it by
 /// −a.
 
+#include <vector>
+
 #include <quarkos/algebra/su3.hpp>
 #include <quarkos/gauge/action.hpp>
 
@@ -53,6 +55,18 @@ struct Petal {
  private:
   KOKKOS_FORCEINLINE_FUNCTION static int planes_below(int nu) { return nu * (nu - 1) / 2; }
 };
+
+/// The leaves of a ghost that act on local links: those with a step that leads inwards.
+inline std::vector<int> leaves_across(int axis, int side) {
+  const int inwards = side == 0 ? forwards_along(axis) : reversed(forwards_along(axis));
+  std::vector<int> leaves;
+  for (int step = 0; step < step_count; ++step) {
+    if (axis_of(step) == axis) continue;
+    leaves.push_back(Petal{inwards, step}.leaf());
+    leaves.push_back(Petal{step, inwards}.leaf());
+  }
+  return leaves;
+}
 
 /// TA(m) in eight reals: the entries 01, 02 and 12, and the imaginary parts of 00 and 11.
 template <class T>

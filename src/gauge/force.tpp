@@ -123,8 +123,10 @@ struct PlaquetteForce {
   }
 };
 
-inline FieldOptions on_even_sites(const Lattice& lattice, int components) {
-  return {.border = lattice.border(1), .parity = Parity::even, .components = components};
+inline constexpr FieldOptions petal_options{.parity = Parity::even, .components = Petal::count};
+
+inline FieldOptions leaf_options(const Lattice& lattice) {
+  return {.border = lattice.border(1), .parity = Parity::even, .components = 2 * Petal::count};
 }
 
 template <class Links>
@@ -139,12 +141,9 @@ inline bool needs_leaves(const ShapeWeights<double>& weights) {
 
 template <class Real, class Space>
 std::size_t GaugeAction<Real, Space>::force_bytes(const Weights& weights) const {
-  using detail::Petal;
   if (!needs_leaves(weights)) return 0;
-  const std::size_t petals =
-      m_scratch.template size_of_field<Petals>(detail::on_even_sites(m_lattice, Petal::count));
-  return m_scratch.template size_of_field<Leaves>(
-             detail::on_even_sites(m_lattice, 2 * Petal::count)) +
+  const std::size_t petals = m_scratch.template size_of_field<Petals>(detail::petal_options);
+  return m_scratch.template size_of_field<Leaves>(detail::leaf_options(m_lattice)) +
          (detail::keeps_petals_in_cache<Links> ? 0 : petals);
 }
 
@@ -152,7 +151,7 @@ template <class Real, class Space>
 typename GaugeAction<Real, Space>::Leaves GaugeAction<Real, Space>::leaves_of(
     Frame& frame, const Links& links, const Weights& weights) {
   using detail::Petal;
-  auto leaves = frame.template field<Leaves>(detail::on_even_sites(m_lattice, 2 * Petal::count));
+  auto leaves = frame.template field<Leaves>(detail::leaf_options(m_lattice));
   const detail::ShapeWeights<Real> rounded{static_cast<Real>(weights.plaquette),
                                            static_cast<Real>(weights.rectangle),
                                            static_cast<Real>(weights.parallelogram)};
@@ -164,16 +163,15 @@ typename GaugeAction<Real, Space>::Leaves GaugeAction<Real, Space>::leaves_of(
         .with_key("rectangles", weights.rectangle != 0 ? 1 : 0)
         .with_key("parallelograms", weights.parallelogram != 0 ? 1 : 0);
   };
-  const auto around = read(links, reach(depth, Corners::all), from_border);
-  detail::Sweep sweep{m_lattice.geometry().local_box().grown(leaves.border()), Parity::even};
+  const auto around = read(links, reach(1, Corners::diagonal), from_border);
+  detail::Sweep sweep{m_lattice.geometry().local_box(), Parity::even};
 
   if constexpr (detail::keeps_petals_in_cache<Links>) {
     for_each_site(m_exec, loop("quarkos::gauge::petals_and_leaves", petal_flops + leaf_flops),
                   Domain<false>{m_lattice, sweep}, around, write(leaves),
                   detail::PetalsAndLeaves<Real>{rounded});
   } else {
-    const auto petals =
-        frame.template field<Petals>(detail::on_even_sites(m_lattice, Petal::count));
+    const auto petals = frame.template field<Petals>(detail::petal_options);
     sweep.tasks = Petal::count;
     for_each_site(m_exec, loop("quarkos::gauge::petals", petal_flops),
                   Domain<true>{m_lattice, sweep}, around, write(petals),
@@ -183,6 +181,8 @@ typename GaugeAction<Real, Space>::Leaves GaugeAction<Real, Space>::leaves_of(
                   Domain<true>{m_lattice, sweep}, around, read(petals), write(leaves),
                   detail::StoreLeaves<Real>{rounded});
   }
+  detail::kept_partial_halo(m_exec, leaves, 0, Corners::diagonal, detail::leaves_across)
+      .exchange(leaves);
   return leaves;
 }
 

@@ -14,32 +14,34 @@ namespace {
 
 /// Ranks with different patterns would wait for messages that never come.
 void require_same_on_all_ranks(const Lattice& lattice, const HaloOptions& options,
-                               std::size_t slot_bytes) {
+                               std::size_t slot_bytes, const Fold& fold) {
   std::vector<double> arguments{
       static_cast<double>(options.corners), static_cast<double>(options.parity),
       static_cast<double>(options.along_axis_only), static_cast<double>(slot_bytes)};
   for (int axis = 0; axis < 4; ++axis) {
+    arguments.push_back(fold.parts[axis]);
     arguments.push_back(options.below[axis]);
     arguments.push_back(options.above[axis]);
     for (const Transport transport : options.transports[axis]) {
       arguments.push_back(static_cast<double>(transport));
     }
   }
-  communicator_of(lattice).require_same("Halo: the options or the field's components", arguments);
+  communicator_of(lattice).require_same(
+      "Halo: the options, the field's components or the SIMD width", arguments);
 }
 
 }  // namespace
 
-Exchange::Exchange(const Gpu& gpu, const FieldBase& like, bool directed, const HaloOptions& options,
-                   std::size_t record_bytes, const Coords& displacement)
+Exchange::Exchange(const Gpu& gpu, const FieldBase& like, const Cargo& cargo,
+                   const HaloOptions& options, const Coords& displacement)
     : m_lattice(without_kept(like.lattice())),
       m_options(options),
       m_interior(m_lattice.geometry().local_box()),
       m_field_components(like.components()),
-      m_pattern(collectively(m_lattice,
-                             [&] { return HaloPattern(like, directed, options, displacement); })),
-      m_slot_bytes(record_bytes * m_pattern.components) {
-  require_same_on_all_ranks(m_lattice, options, m_slot_bytes);
+      m_pattern(
+          collectively(m_lattice, [&] { return HaloPattern(like, cargo, options, displacement); })),
+      m_slot_bytes(cargo.record_bytes * m_pattern.components) {
+  require_same_on_all_ranks(m_lattice, options, m_slot_bytes, cargo.fold);
   for (int axis = 0; axis < 4; ++axis) {
     m_interior.lower[axis] += options.below[axis] + std::max(-displacement[axis], 0);
     m_interior.upper[axis] -= options.above[axis] + std::max(displacement[axis], 0);
@@ -49,8 +51,12 @@ Exchange::Exchange(const Gpu& gpu, const FieldBase& like, bool directed, const H
     return SlotMap{m_courier->upload(m_pattern.segments),
                    m_courier->upload(m_pattern.chunks),
                    m_courier->upload(m_pattern.segment_of_offset),
+                   m_pattern.chosen_components.empty()
+                       ? nullptr
+                       : m_courier->upload(m_pattern.chosen_components),
                    m_pattern.offsets,
                    m_lattice.geometry(),
+                   cargo.fold,
                    m_pattern.has_ghosts,
                    options.parity,
                    options.along_axis_only,

@@ -3,6 +3,7 @@
 
 #include <quarkos/hisq/smearing.hpp>
 #include <quarkos/kernel/for_each.hpp>
+#include <quarkos/kernel/sums.hpp>
 
 #include "hisq/path_sums.hpp"
 
@@ -33,12 +34,11 @@ struct OneLinkPath {
 };
 
 template <class Links>
-std::size_t path_scratch_bytes(const typename Links::execution_space& exec,
-                               const Lattice& lattice) {
+std::size_t path_scratch_bytes(const Lattice& lattice, int threads) {
   std::size_t size = 0;
   for (const bool for_force : {false, true}) {
     for (int mu = 0; mu < 4; ++mu) {
-      size = std::max(size, SliceBatches<Links>(exec, lattice, {for_force}, mu).scratch_size());
+      size = std::max(size, SliceBatches<Links>(lattice, {for_force, threads}, mu).scratch_size());
     }
   }
   return Scratch<typename Links::execution_space>::template size_of<typename Links::stored_type>(
@@ -53,9 +53,11 @@ Smearing<Real, Space>::Smearing(const ExecutionSpace<Space>& exec, const Lattice
     : m_exec(exec),
       m_lattice(lattice),
       m_scratch(exec, lattice),
+      m_threads(static_cast<int>(detail::largest_on_any_rank(lattice, exec.concurrency()))),
       m_sum_bytes(detail::collectively(
-          lattice, [&] { return detail::path_scratch_bytes<Links>(exec, lattice); })),
-      m_extension{lattice.border(reach), options.borders_are_filled} {}
+          lattice, [&] { return detail::path_scratch_bytes<Links>(lattice, m_threads); })),
+      m_extension{lattice.border(reach), options.borders_are_filled},
+      m_links_are_unitary(options.links_are_unitary) {}
 
 template <class Real, class Space>
 void Smearing<Real, Space>::run_fat_links(Frame& frame, const Links& out, const Links& links,
@@ -68,7 +70,8 @@ void Smearing<Real, Space>::run_fat_links(Frame& frame, const Links& out, const 
                          detail::OneLinkPath<Real>{static_cast<Real>(weights.one_link)});
   }
   detail::for_each_path_batch<false>(
-      m_exec, frame.template take<Real>(m_sum_bytes / sizeof(Real)), links, links, weights,
+      m_exec, m_threads, frame.template take<Real>(m_sum_bytes / sizeof(Real)), links, links,
+      weights, m_links_are_unitary,
       [&](const detail::Batch<Links>& batch, const detail::Sweep& sweep) {
         const Work work{batch.fat_flops(), 8 * detail::record_bytes<Links>};
         for_each_site(m_exec, {"quarkos::hisq::outer_staples", work},

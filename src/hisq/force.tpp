@@ -8,6 +8,8 @@
 #include <quarkos/kernel/for_each.hpp>
 #include <quarkos/kernel/reduce.hpp>
 
+#include "hisq/slice_batch.hpp"
+
 namespace quarkos {
 namespace detail {
 
@@ -32,12 +34,10 @@ template <bool Add, class Out, class Links>
 void complete_force(const typename Links::execution_space& exec, const Out& out, const Links& links,
                     const Links& outer, double factor) {
   using Real = typename Links::real_type;
-  Domain<true> domain = all_links(links.lattice());
-  domain.sweep.tile_rows = untiled;
   for_each_site(exec,
                 Loop("quarkos::hisq::complete_force", {4 * (product_flops + 2 * scaled_sum_flops)})
                     .with_tuning(true),
-                domain, out, read(links), read(outer, in_place),
+                all_links(links.lattice()), out, read(links), read(outer, in_place),
                 CompleteForce<Add, Real>{static_cast<Real>(factor)});
 }
 
@@ -121,13 +121,17 @@ ProjectionReport TwoLevelForce<Real, Space>::add_force(const MomentumField<Real,
   const auto derivative = frame.template field<Links>(bordered);
 
   m_outer_products.compute(one_hop, derivative, three_hop, terms);
-  detail::exchange_border(m_exec, one_hop);
-  detail::exchange_border(m_exec, three_hop);
+  // Each border gets the ghosts that its stage declares, and no others.
+  auto& halo = detail::kept_halo(m_exec, one_hop,
+                                 detail::ghosts_for(m_lattice, detail::reach_of_paths<Links>()));
+  halo.exchange(one_hop);
+  detail::kept_halo(m_exec, three_hop, {.below = bordered.border, .along_axis_only = true})
+      .exchange(three_hop);
   smearing.add_staples_force(derivative, levels.w, one_hop, levels.second);
   smearing.add_long_link_force(derivative, levels.w, three_hop, {.naik = 1});
 
   const ProjectionReport report = projection.pull_back_force(derivative, levels.v);
-  detail::exchange_border(m_exec, derivative);
+  halo.exchange(derivative);
 
   const Links& force = one_hop;
   Kokkos::deep_copy(m_exec, force.view(), 0);

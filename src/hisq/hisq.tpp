@@ -32,7 +32,7 @@ Hisq<Real, Space>::Hisq(const ExecutionSpace<Space>& exec, const Lattice& lattic
     : m_exec(exec),
       m_lattice(lattice),
       m_options(detail::checked(lattice, options)),
-      m_smearing(exec, lattice, {.borders_are_filled = true}),
+      m_smearing(exec, lattice, {.borders_are_filled = true, .links_are_unitary = true}),
       m_projection(exec, lattice, options.projection),
       m_force(exec, lattice),
       m_u(new_links(lattice.border(m_smearing.reach), detail::phased(options))),

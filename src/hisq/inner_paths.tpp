@@ -1,6 +1,9 @@
 /// \file
 /// The sums A_ν and Y_ν, for the axis ν that is the task. In a force, one thread takes them of the
 /// links and of O†, so that it loads each side link once.
+///
+/// Y_ν is read one step along ν, so of a GPU's margin it needs only the faces across ν. A_ν is read
+/// one step along each other axis, and by the Lepage term wherever Y_ν is.
 
 #include "hisq/path_sums.hpp"
 
@@ -17,6 +20,8 @@ struct InnerStaples {
                                               const U& outer) const {
     const Paths<Links> paths(batch, links, outer);
     const int nu = paths.across(i);
+    const unsigned margins = batch.margins_of(x);
+    if ((margins >> nu & 1U) != 0 && (margins != 1U << nu || paths.lepage == 0)) return;
     decltype(paths.links(x)) a{};
     decltype(paths.links(x)) b{};
     paths.for_each_staple(x, nu, [&](const auto& near, const auto& far, int step) {
@@ -25,8 +30,8 @@ struct InnerStaples {
       if (ForForce) add_product(b, near, paths.middle(y, OfOuter{}), adjoint(far));
     });
     const Site s = paths.scratch.site(x);
-    paths.scratch.matrices.store(s, paths.a_of(OfLinks{}, i), a);
-    if (ForForce) paths.scratch.matrices.store(s, paths.a_of(OfOuter{}, i), b);
+    paths.scratch.matrices.store(s, a_of(OfLinks{}, i), a);
+    if (ForForce) paths.scratch.matrices.store(s, a_of(OfOuter{}, i), b);
   }
 };
 
@@ -41,6 +46,7 @@ struct MiddleStaples {
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Site& x, int i, const U& links,
                                               const U& outer) const {
     const Paths<Links> paths(batch, links, outer);
+    if ((batch.margins_of(x) & ~(1U << paths.across(i))) != 0) return;
     const Site s = paths.scratch.site(x);
     decltype(paths.links(x)) of_links{};
     decltype(paths.links(x)) of_outer{};
@@ -64,7 +70,7 @@ struct MiddleStaples {
   template <class Site>
   KOKKOS_FORCEINLINE_FUNCTION static auto a(const Paths<Links>& paths, const Site& s, bool source,
                                             int i) {
-    return operand(paths.scratch.matrices, s, paths.a_of(source, i));
+    return operand(paths.scratch.matrices, s, a_of(source, i));
   }
 
   /// Adds the shorter paths and stores Y. A force counts the three-link path once, in the Y of O†.
@@ -78,32 +84,40 @@ struct MiddleStaples {
     add_scaled(y, paths.c5, a(paths, s, source, (i + 2) % 3));
     if (paths.lepage != 0) add_scaled(y, paths.lepage, a(paths, s, source, i));
     if (source == ForForce) add_scaled(y, sign * paths.c3, paths.middle(x, source));
-    paths.scratch.matrices.store(s, paths.y_of(source, i), y);
+    paths.scratch.matrices.store(s, y_of(source, i), y);
   }
 };
 
 template <bool ForForce, class Links>
-void sum_inner_paths(const typename Links::execution_space& exec, const Links& links,
+void sum_inner_paths(const typename Links::execution_space& exec, Sum sum, const Links& links,
                      const Links& outer, const Batch<Links>& batch, Sweep sweep) {
   constexpr int sources = ForForce ? 2 : 1;
   constexpr double matrix = record_bytes<Links>;
+  // Little of the margin is computed, and it counts as no work.
+  double share = 1;
+  for (int axis = 0; axis < 4; ++axis) {
+    if (axis != batch.scratch.mu)
+      share *=
+          links.lattice().local_extents()[axis] / static_cast<double>(sweep.box.extents()[axis]);
+  }
   const auto run = [&](const char* name, const Work& work, const auto& kernel) {
-    for_each_site(exec, Loop(name, work).with_key("sources", sources),
-                  Domain<true>{links.lattice(), sweep}, read_paths(links), read_paths(outer),
-                  kernel);
+    for_each_site(
+        exec, Loop(name, {share * work.flops, share * work.bytes}).with_key("sources", sources),
+        Domain<true>{links.lattice(), sweep}, read_paths(links), read_paths(outer), kernel);
   };
   sweep.tasks = 3;
   const Work inner{3 * sources * 4 * product_flops, (3 + 4 * sources) * matrix};
-  run("quarkos::hisq::inner_staples", inner, InnerStaples<Links, ForForce>{batch});
+  if (sum == Sum::a)
+    return run("quarkos::hisq::inner_staples", inner, InnerStaples<Links, ForForce>{batch});
   sweep.backwards = true;
   const Work middle{3 * sources * (8 * product_flops + 4 * scaled_sum_flops),
                     (4 + 6 * sources) * matrix};
   run("quarkos::hisq::middle_staples", middle, MiddleStaples<Links, ForForce>{batch});
 }
 
-template void sum_inner_paths<false>(const unit::Exec&, const unit::Links&, const unit::Links&,
+template void sum_inner_paths<false>(const unit::Exec&, Sum, const unit::Links&, const unit::Links&,
                                      const Batch<unit::Links>&, Sweep);
-template void sum_inner_paths<true>(const unit::Exec&, const unit::Links&, const unit::Links&,
+template void sum_inner_paths<true>(const unit::Exec&, Sum, const unit::Links&, const unit::Links&,
                                     const Batch<unit::Links>&, Sweep);
 
 }  // namespace quarkos::detail

@@ -58,10 +58,11 @@ void Smearing<Real, Space>::run_long_links(const Links& out, const Links& links,
 template <class Real, class Space>
 void Smearing<Real, Space>::run_long_link_force(const Links& force, const Links& links,
                                                 const Links& outer, const PathWeights& weights) {
-  for_each_site(m_exec, {"quarkos::hisq::long_link_force", {4 * 5 * detail::product_flops}},
-                detail::links_for_lines(m_lattice), read(links, quarkos::reach(2), from_border),
-                read(outer, quarkos::reach(2), from_border), update(force),
-                detail::LongLinkForce<Real>{static_cast<Real>(weights.naik)});
+  for_each_site(
+      m_exec, {"quarkos::hisq::long_link_force", {4 * 5 * detail::product_flops}},
+      detail::links_for_lines(m_lattice), read(links, quarkos::reach(2), from_border),
+      read(outer, {.below = detail::on_all_axes(2), .along_axis_only = true}, from_border),
+      update(force), detail::LongLinkForce<Real>{static_cast<Real>(weights.naik)});
 }
 
 template void Smearing<unit::Real, unit::Space>::run_long_links(const Links&, const Links&,

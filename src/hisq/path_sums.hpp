@@ -30,8 +30,23 @@ template <class Links>
 struct Batch {
   BatchScratch<typename Links::raw_accessor_type> scratch;
   typename Links::real_type c1, c3, c5, c7, lepage;
+  typename Links::real_type returning;  ///< of the paths that step out and back, unless c1 has it
+  Coords span;                          ///< of the fold's parts
 
-  double fat_flops() const { return (lepage != 0 ? 24 : 12) * product_flops; }
+  /// A bit for each axis across μ along which x lies in the margin.
+  template <class Site>
+  KOKKOS_FORCEINLINE_FUNCTION unsigned margins_of(const Site& x) const {
+    if (exchanges_sums<Links>) return 0;
+    unsigned axes = 0;
+    QUARKOS_UNROLL
+    for (int axis = 0; axis < 4; ++axis)
+      axes |= static_cast<unsigned>(position(x)[axis]) < static_cast<unsigned>(span[axis])
+                  ? 0
+                  : 1U << axis;
+    return axes & ~(1U << scratch.mu);
+  }
+
+  double fat_flops() const { return (returning != 0 ? 24 : 12) * product_flops; }
 };
 
 /// That, with the fields that the loop hands to the kernel.
@@ -50,13 +65,14 @@ struct Paths {
         c3(batch.c3),
         c5(batch.c5),
         c7(batch.c7),
-        lepage(batch.lepage) {}
+        lepage(batch.lepage),
+        returning(batch.returning) {}
 
   const Accessor& links;
   const Accessor& outer;
   const BatchScratch<Accessor>& scratch;
   int mu;
-  Real c1, c3, c5, c7, lepage;
+  Real c1, c3, c5, c7, lepage, returning;
 
   /// Axis number i of the three across μ.
   KOKKOS_FORCEINLINE_FUNCTION int across(int i) const { return i < mu ? i : i + 1; }
@@ -69,10 +85,6 @@ struct Paths {
   KOKKOS_FORCEINLINE_FUNCTION auto middle(const Coords& x, bool source) const {
     return source ? middle(x, OfOuter{}) : middle(x, OfLinks{});
   }
-
-  // Components of the scratch.
-  KOKKOS_FORCEINLINE_FUNCTION static int a_of(bool source, int i) { return (source ? 6 : 0) + i; }
-  KOKKOS_FORCEINLINE_FUNCTION static int y_of(bool source, int i) { return a_of(source, i) + 3; }
 
   /// Calls `visit(near, far, step)` for both ν-staples, each of which is near X(x + step ν) far†.
   template <class Site, class Visit>
@@ -90,12 +102,16 @@ struct Paths {
     const Site s = scratch.site(x);
     const auto center = middle(x, source);
     auto sum = c1 * center;
-    const auto returning = -lepage * center;
+    const auto back = returning * center;
     QUARKOS_KEEP_LOOP
     for (int i = 0; i < 3; ++i) {
       for_each_staple(x, across(i), [&](const auto& near, const auto& far, int step) {
-        auto y = scratch.matrices(hop(s, across(i), step), y_of(source, i));
-        if (lepage != 0) add_product(y, adjoint(near), returning, far);
+        const auto stored = operand(scratch.matrices, hop(s, across(i), step), y_of(source, i));
+        if constexpr (!std::is_same_v<Site, Coords>) {  // a host then needs no copy
+          if (returning == 0) return add_product(sum, near, stored, adjoint(far));
+        }
+        auto y = evaluate(stored);
+        if (returning != 0) add_product(y, adjoint(near), back, far);
         add_product(sum, near, y, adjoint(far));
       });
     }
@@ -106,36 +122,45 @@ struct Paths {
 /// The declaration of the links or of O.
 template <class Links>
 auto read_paths(const Links& field) {
-  return read(field, reach(2, Corners::all), from_border);
+  return read(field, reach_of_paths<Links>(), from_border);
 }
 
-/// Fills the scratch with A and Y for one batch: of the links, and in a force also of O†.
+/// Fills the scratch with A or Y for one batch: of the links, and in a force also of O†.
 template <bool ForForce, class Links>
-void sum_inner_paths(const typename Links::execution_space& exec, const Links& links,
+void sum_inner_paths(const typename Links::execution_space& exec, Sum sum, const Links& links,
                      const Links& outer, const Batch<Links>& batch, Sweep sweep);
 
-/// For each direction and batch, fills the scratch and then calls `close(batch, sweep)`.
+/// For each direction and batch, fills the scratch and then calls `close(batch, sweep)`. On
+/// `unitary` links, each of the six paths that step out and back is the link itself.
 template <bool ForForce, class Links, class Close>
-void for_each_path_batch(const typename Links::execution_space& exec,
+void for_each_path_batch(const typename Links::execution_space& exec, int threads,
                          typename Links::stored_type* scratch_memory, const Links& links,
-                         const Links& outer, const PathWeights& weights, const Close& close) {
+                         const Links& outer, const PathWeights& weights, bool unitary,
+                         const Close& close) {
   using Real = typename Links::real_type;
   const Lattice& lattice = links.lattice();
-  const SlicePlan plan{ForForce};
+  const SlicePlan plan{ForForce, threads};
   for (int mu = 0; mu < 4; ++mu) {
-    const SliceBatches<Links> batches(exec, lattice, plan, mu);
+    const SliceBatches<Links> batches(lattice, plan, mu);
+    const auto exchange = batches.exchanger(exec, scratch_memory);
     const Box centers = plan.centers(lattice, mu);
     batches.for_each_batch(scratch_memory, [&](const Slices& slices, const auto& scratch) {
-      const Batch<Links> batch{scratch,
-                               static_cast<Real>(weights.one_link),
-                               static_cast<Real>(weights.three_link),
-                               static_cast<Real>(weights.five_link),
-                               static_cast<Real>(weights.seven_link),
-                               static_cast<Real>(weights.lepage)};
+      const Batch<Links> batch{
+          scratch,
+          static_cast<Real>(weights.one_link - (unitary ? 6 * weights.lepage : 0)),
+          static_cast<Real>(weights.three_link),
+          static_cast<Real>(weights.five_link),
+          static_cast<Real>(weights.seven_link),
+          static_cast<Real>(weights.lepage),
+          static_cast<Real>(unitary ? 0 : -weights.lepage),
+          FieldInternals::shape(links).fold.span};
       const auto sweep = [&](const Box& box) {
         return Sweep{.box = box, .slices = slices, .tile_rows = ForForce ? 32 : 8};
       };
-      sum_inner_paths<ForForce>(exec, links, outer, batch, sweep(centers.grown(batches.margin())));
+      sum_inner_paths<ForForce>(exec, Sum::a, links, outer, batch, sweep(batches.summed()));
+      exchange(Sum::a);
+      sum_inner_paths<ForForce>(exec, Sum::y, links, outer, batch, sweep(batches.summed()));
+      exchange(Sum::y);
       close(batch, sweep(centers));
     });
   }

@@ -3,22 +3,47 @@
 /// \file
 /// For one direction μ, the paths' partial sums stay within a slice of constant x_μ. So the slices
 /// go through the kernels in batches, and the scratch holds one batch.
+///
+/// A stage reads the last one's sums a step beyond the local sites. A host exchanges them, as packs
+/// in that margin would run half empty. A GPU computes them there, and so never waits for a
+/// message.
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
+#include <vector>
 
-#include <quarkos/field/field.hpp>
+#include <quarkos/halo/detail/kept_halo.hpp>
+#include <quarkos/kernel/declarations.hpp>
 
 namespace quarkos::detail {
+
+template <class Links>
+inline constexpr bool exchanges_sums = decltype(Links::raw_accessor_type::storage)::has_packs;
+
+/// How far the staples read the links and O.
+template <class Links>
+HaloOptions reach_of_paths() {
+  return exchanges_sums<Links> ? reach(1, Corners::diagonal) : reach(2, Corners::all);
+}
+
+/// The components of the scratch that hold A_ν and Y_ν, for the i-th axis ν across μ, of the links
+/// or of the outer product.
+KOKKOS_FORCEINLINE_FUNCTION int a_of(bool of_outer, int i) { return (of_outer ? 6 : 0) + i; }
+KOKKOS_FORCEINLINE_FUNCTION int y_of(bool of_outer, int i) { return a_of(of_outer, i) + 3; }
+
+enum class Sum { a, y };
 
 /// How a smearing or a force goes through the slices.
 struct SlicePlan {
   /// A slice's force reaches the side links of the next slice. Taking the even slices and then the
   /// odd ones keeps threads apart, and fixes the order of the sums on any rank grid.
   bool for_force;
+  int threads;  ///< of a host; the same on all ranks, so that their batches are alike
 
   /// A_ν and Y_ν for three axes ν, of the links and in a force also of the outer product.
-  int components() const { return for_force ? 12 : 6; }
+  int components() const { return 6 * sources(); }
+  int sources() const { return for_force ? 2 : 1; }
   int step() const { return for_force ? 2 : 1; }
 
   /// The sites whose paths contribute to local links.
@@ -49,6 +74,7 @@ template <class Links>
 class SliceBatches {
   using Exec = typename Links::execution_space;
   using Accessor = typename Links::raw_accessor_type;
+  using Real = typename Links::real_type;
 
  public:
   using Scratch = BatchScratch<Accessor>;
@@ -56,7 +82,7 @@ class SliceBatches {
   /// For each local site, before the margin. Twice as many make a GPU 1% faster.
   static constexpr int scratch_matrices = 3;
 
-  SliceBatches(const Exec& exec, const Lattice& lattice, SlicePlan plan, int mu)
+  SliceBatches(const Lattice& lattice, SlicePlan plan, int mu)
       : m_lattice(lattice),
         m_plan(plan),
         m_mu(mu),
@@ -68,12 +94,12 @@ class SliceBatches {
       // As few as keep the threads busy, so that the scratch stays in cache.
       constexpr std::int64_t calls_per_thread = 128;
       const std::int64_t per_slice = m_shape.fold.span.product() / slices;
-      slices = static_cast<int>(std::min<std::int64_t>(
-          slices, divide_up(calls_per_thread * exec.concurrency(), per_slice)));
+      slices = static_cast<int>(
+          std::min<std::int64_t>(slices, divide_up(calls_per_thread * plan.threads, per_slice)));
     }
     m_shape.extents[mu] = m_shape.fold.parts[mu] * slices;
     // Every other site of a row in x has the same parity, and should stay together.
-    m_shape.checkerboard = !(mu == 0 && plan.step() == 2);
+    m_shape.checkerboard = mu != 0 || (plan.step() == 1 && !m_shape.folded());
   }
 
   /// Reals of scratch.
@@ -81,11 +107,24 @@ class SliceBatches {
     return m_shape.blocks() * m_plan.components() * Links::record_size * Links::lanes;
   }
 
-  /// The layer around the local sites, within a slice, where partial sums are needed.
-  Coords margin() const {
-    Coords depth = m_lattice.border(1);
-    depth[m_mu] = 0;
-    return depth;
+  /// The sites at which A and Y are computed.
+  Box summed() const {
+    return m_plan.centers(m_lattice, m_mu).grown(exchanges_sums<Links> ? Coords{} : margin());
+  }
+
+  /// Gives `exchange(sum)`, which fills the margin after that stage. Making it is collective. Only
+  /// ranks with the same x_μ then exchange, and those have the same batches.
+  auto exchanger([[maybe_unused]] const Exec& exec, [[maybe_unused]] Real* memory) const {
+    if constexpr (exchanges_sums<Links>) {
+      const auto sums = FieldInternals::reshaped<MatrixField<Real, Exec>>(
+          slab_of(m_lattice, m_mu, m_shape.extents[m_mu]),
+          {.border = margin(), .components = m_plan.components()}, m_shape, memory);
+      return [sums, a = halo_of(Sum::a, exec, sums), y = halo_of(Sum::y, exec, sums)](Sum sum) {
+        if (a != nullptr) (sum == Sum::a ? a : y)->exchange(sums);
+      };
+    } else {
+      return [](Sum /*sum*/) {};
+    }
   }
 
   /// Calls `visit(slices, scratch)` for each batch.
@@ -108,6 +147,32 @@ class SliceBatches {
   }
 
  private:
+  /// The layer around the local sites, within a slice, where partial sums are needed.
+  Coords margin() const {
+    Coords depth = m_lattice.border(1);
+    depth[m_mu] = 0;
+    return depth;
+  }
+
+  /// Y_ν is read a step along ν, and A_ν a step along the other axes. Null if nothing is split.
+  template <class Matrices>
+  Halo<Matrices>* halo_of(Sum sum, const Exec& exec, const Matrices& sums) const {
+    if (margin() == Coords{}) return nullptr;
+    const auto across = [&](int axis, int /*side*/) {
+      const int i = axis <= m_mu ? axis : axis - 1;
+      std::vector<int> components;
+      for (int source = 0; source < m_plan.sources(); ++source) {
+        for (int j = 0; j < 3; ++j) {
+          if (sum == Sum::a && j != i) components.push_back(a_of(source == 1, j));
+          if (sum == Sum::y && j == i) components.push_back(y_of(source == 1, j));
+        }
+      }
+      return components;
+    };
+    const std::array key{m_mu, m_shape.extents[m_mu], m_plan.components(), static_cast<int>(sum)};
+    return &kept_partial_halo(exec, sums, key, Corners::none, across);
+  }
+
   const Lattice& m_lattice;
   SlicePlan m_plan;
   int m_mu;

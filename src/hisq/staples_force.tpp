@@ -45,8 +45,8 @@ struct ForceOfStaples {
     // The two orders of a pair follow each other, as a neighbour reads the same matrices then.
     QUARKOS_KEEP_LOOP
     for (int pair = 0; pair < 4; ++pair) {
-      const int a = paths.a_of(OfLinks{}, (i + 1 + pair / 2) % 3);
-      const int b = paths.a_of(OfOuter{}, (i + 2 - pair / 2) % 3);
+      const int a = a_of(OfLinks{}, (i + 1 + pair / 2) % 3);
+      const int b = a_of(OfOuter{}, (i + 2 - pair / 2) % 3);
       const bool swapped = pair % 2 == 1;
       add_pair((swapped ? paths.c7 : -paths.c7) * operand(scratch, s, swapped ? a : b),
                operand(scratch, s_above, swapped ? b : a));
@@ -55,13 +55,13 @@ struct ForceOfStaples {
     QUARKOS_KEEP_LOOP
     for (int of_outer = 0; of_outer < 2; ++of_outer) {
       branch(x, of_outer == 1, [&](auto source) {
-        auto y = scratch(s_above, paths.y_of(source, i));
+        auto y = scratch(s_above, y_of(source, i));
         if (paths.lepage != 0) {
           add_product(y, adjoint(near), -paths.lepage * paths.middle(x, source), far);
         }
         add_pair(paths.middle(x, !source), y);
 
-        y = Real{-1} * operand(scratch, s, paths.y_of(source, i));
+        y = Real{-1} * operand(scratch, s, y_of(source, i));
         if (paths.lepage != 0) {
           add_product(y, near, paths.lepage * paths.middle(x_above, source), adjoint(far));
         }
@@ -112,8 +112,9 @@ void Smearing<Real, Space>::run_staples_force(Frame& frame, const Links& force, 
   const Coords wrapping = detail::on_all_axes(1) - m_lattice.border(1);
   const Box owned = m_lattice.geometry().local_box().grown(wrapping);
   detail::for_each_path_batch<true>(
-      m_exec, frame.template take<Real>(m_sum_bytes / sizeof(Real)), links, outer, weights,
-      [&](const detail::Batch<Links>& batch, detail::Sweep sweep) {
+      m_exec, m_threads, frame.template take<Real>(m_sum_bytes / sizeof(Real)), links, outer,
+      weights,
+      /*unitary=*/false, [&](const detail::Batch<Links>& batch, detail::Sweep sweep) {
         const double legs = 3 * (weights.lepage != 0 ? 40 : 32) * detail::product_flops;
         const Work work{legs + batch.fat_flops(), (5 + 12 + 8) * detail::record_bytes<Links>};
         sweep.tasks = 4;

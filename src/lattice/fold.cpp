@@ -16,13 +16,15 @@ Fold fold_into(const Coords& extents, const Coords& parts) {
   return fold;
 }
 
-/// Packs to compute, with a surcharge for each layer at a part's edge. Those shuffle their lanes,
-/// and across a split axis they also run half empty in the border.
+/// Packs to compute, with a surcharge for each layer at a part's edge, where lanes are shuffled.
+/// Across a split axis they also come from ghosts. Those fill fewer lanes the more parts there are,
+/// and along x they take room in pairs.
 double cost(const Fold& fold, const Coords& split) {
   auto packs = static_cast<double>(fold.span.product());
   for (int axis = 0; axis < 4; ++axis) {
-    const double edge = split[axis] == 1 ? 4 : 0.5;
-    if (fold.parts[axis] > 1) packs *= 1 + edge / fold.span[axis];
+    const double shuffling = fold.parts[axis] > 1 ? 0.5 : 0;
+    const double ghosts = 1 + fold.parts[axis] / (axis == 0 ? 3.0 : 4.0);
+    packs *= 1 + (split[axis] == 1 ? ghosts : shuffling) / fold.span[axis];
   }
   return packs;
 }
@@ -68,10 +70,6 @@ PackFrame::PackFrame(const Fold& fold, const Coords& local_extents, int fastest_
   const Box all_parts{{}, fold.parts};
   for (int axis = 0; axis < 4; ++axis) {
     ragged_end[axis] = local_extents[axis] % fold.span[axis];
-    if (fold.parts[axis] > 1) {
-      limit[axis] = fold.span[axis];
-      limit_before_end[axis] = ragged_end[axis] > 0 ? ragged_end[axis] : limit[axis];
-    }
     for (int lane = 0; lane < all_parts.volume(); ++lane) {
       const int part = all_parts.site(lane)[axis];
       lane_origin[lane][axis] = part * fold.span[axis];

@@ -37,6 +37,20 @@ PackTraversal::PackTraversal(const Lattice& lattice, const Fold& fold, const Swe
   m_all_full = at_least(positions.lower, m_full.lower) && at_least(m_full.upper, positions.upper);
 }
 
+StorageOrder::StorageOrder(const Lattice& lattice, const Fold& fold, const Sweep& sweep)
+    : m_frame(fold, lattice.local_extents(), 0),
+      m_box(sweep.box),
+      m_extents{Divisor(divide_up(fold.span[0], 2)), Divisor(fold.span[1]), Divisor(fold.span[2])},
+      m_origin_parity(lattice.geometry().sites().origin_parity),
+      m_first_parity(sweep.parity == Parity::odd ? 1 : 0),
+      m_of_a_parity(m_extents[0].value() * fold.span[1] * fold.span[2] * fold.span[3]),
+      m_size(sweep.parity == Parity::both ? 2 * m_of_a_parity : m_of_a_parity),
+      m_all_full(2 * m_of_a_parity * fold.parts.product() == sweep.box.volume()) {
+  require(sweep.slices.axis < 0 && at_least(sweep.box.lower, {}) &&
+              at_least(lattice.local_extents(), sweep.box.upper),
+          "a loop that reads no neighbours runs on a box of local sites");
+}
+
 Traversal::Traversal(const Sweep& sweep, int origin_parity) : m_first(sweep.box.lower) {
   if (sweep.box.volume() == 0) return;
   Coords count = sweep.box.extents();

@@ -44,6 +44,8 @@ double peak_bytes_of(const std::function<void()>& work) {
 class Memory : public test::WithFolder {
  protected:
   static constexpr int components = 12;
+  /// Large enough that its halos are more than their padding.
+  const Lattice lattice{{8, 6, 4, 12}, MPI_COMM_WORLD};
 
   void write_inputs() const {
     const LinkField<double> links(exec, lattice);
@@ -61,7 +63,8 @@ class Memory : public test::WithFolder {
   /// A word that starts with @ names a file in the folder.
   CommandLine parse(const std::string& line) const {
     std::vector<std::string> words;
-    std::istringstream text(line + " --no-tuning");
+    // Between ranks that share a GPU, the default's inboxes are not Kokkos' to count.
+    std::istringstream text(line + " --no-tuning" + (on_host ? "" : " --transport pinned"));
     for (std::string word; text >> word;) {
       words.push_back(word.starts_with('@') ? (folder / word.substr(1)).string() : word);
     }

@@ -120,6 +120,21 @@ TYPED_TEST(Storage, ReadsAndWritesAnyBoxAtAnyOffset) {
   }
 }
 
+TYPED_TEST(Storage, TakesLittleMoreThanItsSitesAndGhosts) {
+  using Vectors = typename TestFixture::Vectors;
+  for (const Coords& extents : {Coords{12, 12, 12, 12}, Coords{8, 8, 8, 16}, Coords{10, 10, 10, 10},
+                                Coords{6, 6, 12, 12}}) {
+    const Lattice lattice(extents, MPI_COMM_SELF,
+                          {.forced_halos = {Axis::x, Axis::y, Axis::z, Axis::t}});
+    for (const int depth : {1, 2, 3}) {
+      const Coords border = lattice.border(depth);
+      const auto needed = static_cast<double>(6 * (extents + border + border).product());
+      EXPECT_LE(Vectors::required_size(lattice, {.border = border}) / needed, 1.3)
+          << extents << ", depth " << depth;
+    }
+  }
+}
+
 TYPED_TEST(Storage, PadsEachParity) {
   using Vectors = typename TestFixture::Vectors;
   const Lattice lattice({6, 4, 2, 12}, MPI_COMM_WORLD);

@@ -81,6 +81,17 @@ TYPED_TEST(Stages, KeepFourDifferentExtentsApart) {
   this->expect_path_results(larger, Lattice({10, 6, 4, 8}, MPI_COMM_WORLD));
 }
 
+TYPED_TEST(Stages, ServeSplitAxesWhoseSitesFillAllLanesOrLeaveSomeIdle) {
+  static const Case whole({4, 8, 4, 4});
+  static const Case ragged({6, 6, 10, 2});
+  for (const Case* each : {&whole, &ragged}) {
+    const Lattice lattice(coords_of(each->links.extents), MPI_COMM_SELF,
+                          {.forced_halos = {Axis::x, Axis::y, Axis::z, Axis::t},
+                           .context = std::make_shared<Context>(ContextOptions{.tuning = false})});
+    this->expect_path_results(*each, lattice);
+  }
+}
+
 TYPED_TEST(Stages, TakeFieldsWithAnyBorder) {
   const auto lattices = every_decomposition(extents);
   for (const Lattice& lattice : {lattices.front(), lattices.back()}) {
@@ -105,6 +116,25 @@ TEST_F(DoubleStages, ReadAnInputsBorderOnlyIfToldThatItIsFilled) {
   Smearing<double>(exec, lattice, {.borders_are_filled = true})
       .fat_links(out, unfilled, any_weights);
   EXPECT_GT(distance(array_from(out), usual_case().fat), 0.01);
+}
+
+TEST_F(DoubleStages, SmearUnitaryLinksWithFewerProducts) {
+  const DefaultSpace exec;
+  const Lattice lattice(coords_of(extents), MPI_COMM_WORLD);
+  const plain::Links unitary = plain::random_su3(extents, 4, 1);
+  constexpr PathWeights weights{0.9, -0.35, 0.21, 0.13, -0.057, -0.17};
+  const Links out(exec, lattice);
+  const auto flops = [&](bool promised) {
+    const double before = lattice.context()->work().flops;
+    Smearing<double>(exec, lattice, {.links_are_unitary = promised})
+        .fat_links(out, field_from<Links>(unitary, lattice), weights);
+    EXPECT_LE(distance(array_from(out), plain::fat_links(unitary, weights)), 1e-13);
+    return lattice.context()->work().flops - before;
+  };
+  EXPECT_LT(flops(true), 0.85 * flops(false));
+  Smearing<double> promised(exec, lattice, {.links_are_unitary = true});
+  const Links scaled(exec, lattice, {.conventions = {.anisotropy = 2}});
+  EXPECT_THAT([&] { promised.fat_links(out, scaled, weights); }, refuses("promised unitary"));
 }
 
 TEST_F(DoubleStages, HoldWithAnyWeightsZero) {

@@ -151,6 +151,16 @@ struct FieldInternals {
     return F(lattice, options).m_shape;
   }
 
+  /// A field at `data`, stored in another way than its lattice and options would choose.
+  template <class F>
+  static F reshaped(const Lattice& lattice, const FieldOptions& options, const StorageShape& shape,
+                    typename F::stored_type* data) {
+    F field(lattice, options);
+    field.m_shape = shape;
+    field.m_memory = typename F::memory_type(data, field.size());
+    return field;
+  }
+
   /// An accessor for a byte-for-byte copy of the field at `data`.
   template <class F>
   static auto accessor_at(const F& field, typename F::stored_type* data) {

@@ -62,10 +62,7 @@ class GaugeAction {
   using Momentum = MomentumField<Real, Space>;
 
   GaugeAction(const ExecutionSpace<Space>& exec, const Lattice& lattice)
-      : m_exec(exec),
-        m_lattice(lattice),
-        m_scratch(exec, lattice),
-        m_extension{lattice.border(depth), false} {}
+      : m_exec(exec), m_lattice(lattice), m_scratch(exec, lattice) {}
 
   template <class Format>
   LoopSums loop_sums(const LinkField<Format, Space>& links) {
@@ -96,8 +93,9 @@ class GaugeAction {
     detail::require_sites(call, m_lattice, links);
     const auto weights = detail::loop_weights(call, links, couplings, step);
     if (!m_has_checked_phases) check_phases(call, links);  // later forces wait for nothing
-    auto frame = m_scratch.lend(m_extension.bytes(m_scratch, links) + force_bytes(weights));
-    add_weighted_force(frame, momentum, m_extension.of(m_exec, frame, links), weights);
+    const detail::Extension<Links> extension{m_lattice.border(1), false};
+    auto frame = m_scratch.lend(extension.bytes(m_scratch, links) + force_bytes(weights));
+    add_weighted_force(frame, momentum, extension.of(m_exec, frame, links), weights);
   }
 
  private:
@@ -118,9 +116,10 @@ class GaugeAction {
 
   template <class Format>
   LoopSums sums_of(const LinkField<Format, Space>& links, const Weights& weights) {
-    auto frame = m_scratch.lend(m_extension.bytes(m_scratch, links) +
+    const detail::Extension<Links> extension{m_lattice.border(depth), false};
+    auto frame = m_scratch.lend(extension.bytes(m_scratch, links) +
                                 m_scratch.template size_of_field<Traces>({.components = 3}));
-    return weighted_sums(frame, m_extension.of(m_exec, frame, links), weights);
+    return weighted_sums(frame, extension.of(m_exec, frame, links), weights);
   }
 
   LoopSums weighted_sums(Frame& frame, const Links& links, const Weights& weights);
@@ -132,7 +131,6 @@ class GaugeAction {
   ExecutionSpace<Space> m_exec;
   Lattice m_lattice;
   detail::Scratch<ExecutionSpace<Space>> m_scratch;
-  detail::Extension<Links> m_extension;
   bool m_has_checked_phases = false;
 };
 

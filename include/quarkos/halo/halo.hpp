@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <type_traits>
 
+#include <quarkos/field/detail/order.hpp>
 #include <quarkos/field/field.hpp>
 #include <quarkos/halo/detail/accessor.hpp>
 #include <quarkos/halo/detail/exchange.hpp>
@@ -27,9 +28,12 @@ class Halo {
   using Local = typename F::raw_accessor_type;
   using Codec = typename detail::GhostCodec<F, Operation>::type;
   using Stored = typename Codec::Stored;
-  using Slots = detail::SlotBuffer<
-      Stored, Codec::size,
-      std::conditional_t<detail::is_host<Exec>, detail::ScalarLayout, detail::WarpLayout>>;
+  using Storage = decltype(Local::storage);
+  static constexpr bool folded = Storage::has_packs;
+  using HostLayout = std::conditional_t<folded, detail::SimdLayout, detail::ScalarLayout>;
+  using Slots =
+      detail::SlotBuffer<Stored, Codec::size,
+                         std::conditional_t<detail::is_host<Exec>, HostLayout, detail::WarpLayout>>;
   using Ghosted = detail::GhostedAccessor<Local, Operation, Codec, Slots>;
   static constexpr bool unchanged = std::is_same_v<Operation, detail::Unchanged>;
 
@@ -39,7 +43,7 @@ class Halo {
 
   /// Serves every field on the lattice of `like` that has as many components.
   Halo(const Exec& exec, const F& like, const HaloOptions& options)
-      : Halo(exec, like, options, {}) {
+      : Halo(exec, like, options, {}, {}) {
     detail::require(unchanged || options.corners == Corners::none,
                     "Halo: projected ghosts cannot have corners, which lie beyond several axes");
   }
@@ -52,9 +56,8 @@ class Halo {
   void exchange(const F& field, Faces faces = Faces::all()) requires unchanged {
     m_exchange.require_border("Halo::exchange", field);
     m_exchange.begin("Halo::exchange", field, faces);
-    const HaloOptions& options = m_exchange.options();
-    const bool in_place = m_exchange.takes_runs() && !options.along_axis_only &&
-                          detail::has_contiguous_time_slices(field, options.parity);
+    const bool in_place = m_exchange.takes_runs() && pattern().components == field.components() &&
+                          detail::has_contiguous_time_slices(field, m_exchange.options().parity);
     const int packed = in_place ? pattern().slots_before_time_faces : pattern().slots;
     pack(field, packed);
     if (in_place) add_time_faces(field, faces);
@@ -116,10 +119,13 @@ class Halo {
  private:
   friend struct detail::HaloInternals;
 
-  Halo(const Exec& exec, const F& like, const HaloOptions& options, const Coords& displacement)
+  Halo(const Exec& exec, const F& like, const HaloOptions& options, const Coords& displacement,
+       const detail::ComponentsAcross& components_across)
       : m_exec(exec),
-        m_exchange(detail::gpu_of(exec), like, F::kind_type::directed, options,
-                   sizeof(Stored) * Codec::size, displacement) {}
+        m_exchange(detail::gpu_of(exec), like,
+                   {F::kind_type::directed, sizeof(Stored) * Codec::size,
+                    detail::fold_for<detail::OrderFor<Exec, F>>(like), components_across},
+                   options, displacement) {}
 
   const detail::HaloPattern& pattern() const { return m_exchange.pattern(); }
   Context& context() const { return *m_exchange.lattice().context(); }
@@ -138,7 +144,7 @@ class Halo {
   }
 
   Ghosted ghosted(const F& field) const {
-    return {interior(field), codec_for(field), incoming(), m_exchange.map(), pattern().faces};
+    return {interior(field), codec_for(field), incoming(), m_exchange.map(), pattern()};
   }
 
   void begin(const char* call, const F& field, const Operation& operation, Faces faces) {
@@ -149,7 +155,9 @@ class Halo {
   }
 
   void pack(const F& field, int slots) const {
-    using Kernel = detail::PackHalo<Local, Operation, Codec, Slots>;
+    using Kernel =
+        std::conditional_t<folded, detail::PackFoldedHalo<Local, Operation, Codec, Slots>,
+                           detail::PackHalo<Local, Operation, Codec, Slots>>;
     const char* name = "quarkos::halo::pack";
     const double bytes = detail::record_bytes<F> * pattern().components +
                          static_cast<double>(m_exchange.slot_bytes());
@@ -163,7 +171,8 @@ class Halo {
             .with("operation", static_cast<int>(sizeof(Operation))),
         slots, detail::team_limits<Exec, Kernel>,
         [&](const detail::SlotMap& map, const detail::TeamShape& shape) {
-          detail::launch(m_exec, context(), name, {0, slots * bytes}, slots,
+          detail::launch(m_exec, context(), name, {0, slots * bytes},
+                         slots / Kernel::slots_in_a_call,
                          Kernel{field.raw_accessor(), m_operation, codec_for(field),
                                 m_exchange.targets(), pattern().components, map},
                          shape);
@@ -201,9 +210,11 @@ class Halo {
 
   void scatter(const F& field, int slots) const {
     const Work work{0, 2.0 * slots * static_cast<double>(m_exchange.slot_bytes())};
-    detail::launch(m_exec, context(), "quarkos::halo::unpack", work, slots,
-                   detail::UnpackHalo<decltype(Local::storage), Slots>{
-                       field.raw_accessor().storage, incoming(), m_exchange.map()});
+    using Kernel = std::conditional_t<folded, detail::UnpackFoldedHalo<Storage, Slots>,
+                                      detail::UnpackHalo<Storage, Slots>>;
+    detail::launch(m_exec, context(), "quarkos::halo::unpack", work,
+                   slots / Kernel::slots_in_a_call,
+                   Kernel{field.raw_accessor().storage, incoming(), m_exchange.map()});
   }
 
   Exec m_exec;
@@ -233,7 +244,14 @@ struct HaloInternals {
   template <class F>
   static Halo<F> displaced(const typename F::execution_space& exec, const F& like,
                            const Coords& displacement) {
-    return {exec, like, {.parity = like.parity()}, displacement};
+    return {exec, like, {.parity = like.parity()}, displacement, {}};
+  }
+
+  /// For exchange() alone, which then leaves a ghost's other components as they are.
+  template <class F>
+  static Halo<F> of_some_components(const typename F::execution_space& exec, const F& like,
+                                    const HaloOptions& options, const ComponentsAcross& across) {
+    return {exec, like, options, {}, across};
   }
 
   /// An accessor that may be made before the ghosts have arrived.

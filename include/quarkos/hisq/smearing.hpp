@@ -11,17 +11,20 @@ namespace quarkos {
 
 struct SmearingOptions {
   /// The caller promises that every input with a border of 2 or more on the split axes has that
-  /// border filled, corners included. Such inputs are then read as they are, with no message.
+  /// border filled, corners included. Such inputs are then read as they are.
   bool borders_are_filled = false;
+  /// The caller promises that links which `fat_links` smears with a Lepage term are unitary. That
+  /// saves a fifth of its products.
+  bool links_are_unitary = false;
 };
 
 /// A plan for sums over link paths and for their derivatives: the fat and long links, and the
-/// three stages of the force. All hold for any weights and for links that are not unitary.
-/// Weights like HISQ's, whose one-link and three-link weights differ in sign, are for links with
-/// the staggered phases: sums over staples then refuse bare links, and are collective.
+/// three stages of the force. All hold for any weights and, by default, for links that are not
+/// unitary. Weights like HISQ's, whose one-link and three-link weights differ in sign, are for
+/// links with the staggered phases: sums over staples then refuse bare links.
 ///
 /// An input that needs ghosts, or that has another format, is first copied to the context's scratch
-/// and extended there, which is collective. Outputs are written on the interior only.
+/// and extended there. All calls are collective. Outputs are written on the interior only.
 ///
 /// With σ(x) = (−1)^(x+y+z+t), the derivative ∂S of a real S defined by dS = Σ Re tr(∂S dA), and
 /// an outer-product field O, the stages are:
@@ -50,6 +53,10 @@ class Smearing {
   void fat_links(const Links& out, const LinkField<Format, Space>& links,
                  const PathWeights& weights) {
     check("Smearing::fat_links", out, weights, links);
+    const LinkConventions& declared = links.conventions();
+    detail::require(!m_links_are_unitary || (declared.scale == 1 && declared.anisotropy == 1),
+                    "Smearing::fat_links: the links declare a scale or an anisotropy, but the plan "
+                    "was promised unitary ones; leave out links_are_unitary");
     auto frame = m_scratch.lend(m_sum_bytes + bytes(links));
     const Links extended = m_extension.of(m_exec, frame, links);
     check_phases("Smearing::fat_links", extended, weights);
@@ -134,8 +141,10 @@ class Smearing {
   ExecutionSpace<Space> m_exec;
   Lattice m_lattice;
   detail::Scratch<ExecutionSpace<Space>> m_scratch;
+  int m_threads;
   std::size_t m_sum_bytes;
   detail::Extension<Links> m_extension;
+  bool m_links_are_unitary;
 };
 
 }  // namespace quarkos

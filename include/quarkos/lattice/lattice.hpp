@@ -73,6 +73,13 @@ class Lattice {
     lattice.m_kept.reset();
     return lattice;
   }
+  /// A copy whose ranks hold only `extent` slices across an axis, and exchange nothing along it. It
+  /// is for the halos of a plan's scratch alone: it shares all that the lattice keeps.
+  friend Lattice slab_of(Lattice lattice, int axis, int extent) {
+    lattice.m_geometry.local_extents[axis] = extent;
+    lattice.m_split[axis] = 0;
+    return lattice;
+  }
 
  private:
   std::shared_ptr<const detail::Communicator> m_communicator;

@@ -35,6 +35,8 @@ struct alignas(Lanes * sizeof(T)) NativeVector {
   KOKKOS_FUNCTION NativeVector operator*(const NativeVector&) const;
   KOKKOS_FUNCTION NativeVector operator/(const NativeVector&) const;
   KOKKOS_FUNCTION NativeVector operator&(const NativeVector&) const;
+  KOKKOS_FUNCTION NativeVector operator<<(int) const;
+  KOKKOS_FUNCTION NativeVector operator>>(int) const;
 };
 #else
 template <class T, int Lanes>
@@ -91,6 +93,8 @@ struct Pack {
   KOKKOS_FORCEINLINE_FUNCTION friend Pack operator&(const Pack& a, const Pack& b) {
     return Pack(a.v & b.v);
   }
+  KOKKOS_FORCEINLINE_FUNCTION Pack operator<<(int bits) const { return Pack(v << bits); }
+  KOKKOS_FORCEINLINE_FUNCTION Pack operator>>(int bits) const { return Pack(v >> bits); }
 };
 
 template <class T>

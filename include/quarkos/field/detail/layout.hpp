@@ -30,6 +30,15 @@ KOKKOS_FORCEINLINE_FUNCTION void set_lane(Record<T, N>& record, int lane,
   for (int i = 0; i < N; ++i) set_lane(record[i], lane, value[i]);
 }
 
+/// A copy of N numbers or packs.
+template <int N, class T>
+KOKKOS_FORCEINLINE_FUNCTION Record<T, N> record_at(const T* values) {
+  Record<T, N> record;
+  QUARKOS_UNROLL
+  for (int i = 0; i < N; ++i) record[i] = values[i];
+  return record;
+}
+
 /// Where a record lies.
 template <class T>
 struct Place {

@@ -56,30 +56,27 @@ struct BlockStorage {
 
   // Only folded storage has packs.
 
-  using Sites = SitePack<std::conditional_t<std::is_floating_point_v<T>, T, float>>;
+  using Number = std::conditional_t<std::is_floating_point_v<T>, T, float>;
+  using Sites = SitePack<Number>;
 
   template <std::convertible_to<Sites> Site>
   KOKKOS_FORCEINLINE_FUNCTION Record<Pack<T>, N> load(const Site& x, int component) const {
     Record<Pack<T>, N> spare;
-    const Pack<T>* packs = find(x, component, spare.values);
-    Record<Pack<T>, N> record;
-    QUARKOS_UNROLL
-    for (int i = 0; i < N; ++i) record[i] = packs[i];
-    return record;
+    return record_at<N>(find(x, component, spare.values));
   }
 
   /// The N packs at x: in the field if their lanes are aligned, and otherwise gathered in `spare`.
-  QUARKOS_CALL_ON_HOST const Pack<T>* find(const Sites& x, int component, Pack<T>* spare) const {
-    bool in_part = true;
-    QUARKOS_UNROLL
-    for (int axis = 0; axis < 4; ++axis) in_part &= map.stays_in_part(x, axis);
-    if (!in_part) return find_beyond_part(x, component, spare);
+  KOKKOS_FORCEINLINE_FUNCTION const Pack<T>* find(const Sites& x, int component,
+                                                  Pack<T>* spare) const {
+    // A copy, so that the usual case need not keep x in memory.
+    if (!x.stays_in_part()) [[unlikely]]
+      return gather(Sites(x), component, spare);
     return packs_in(map.place_in_part(x.position), *x.frame, component);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION const Pack<T>* find(const Stepped<Sites>& x, int component,
                                                   Pack<T>* spare) const {
-    if (x.steps != 0 && !map.stays_in_part(x.from, x.axis, x.steps)) {
+    if (x.steps != 0 && !x.from.stays_in_part(x.axis, x.steps)) {
       return find_across_edge(x.from, x.axis, x.steps, component, spare);
     }
     return packs_in(map.place_in_part(x.from.position, x.axis, x.steps), *x.from.frame, component);
@@ -88,8 +85,8 @@ struct BlockStorage {
   /// Stores the active lanes.
   KOKKOS_FORCEINLINE_FUNCTION void store(const Sites& x, int component,
                                          const Record<Pack<T>, N>& record) const {
-    if (x.active == x.all_lanes && x.aligned()) {
-      Pack<T>* target = packs_in(map.place(x.position), *x.frame, component);
+    if (x.active == x.all_lanes && x.stays_in_part()) {
+      Pack<T>* target = packs_in(map.place_in_part(x.position), *x.frame, component);
       QUARKOS_UNROLL
       for (int i = 0; i < N; ++i) target[i] = record[i];
     } else {
@@ -97,13 +94,25 @@ struct BlockStorage {
     }
   }
 
-  /// For a local pack, with no steps.
-  KOKKOS_FORCEINLINE_FUNCTION void store(const Stepped<Sites>& x, int component,
+  // A local pack, with no steps.
+
+  KOKKOS_FORCEINLINE_FUNCTION const Pack<T>* find(const Stepped<NumberedPack<Number>>& x,
+                                                  int component, Pack<T>* /*spare*/) const {
+    return reinterpret_cast<const Pack<T>*>(block(map.place_of(x.from), component));
+  }
+
+  template <std::derived_from<Sites> Local>
+  KOKKOS_FORCEINLINE_FUNCTION void store(const Stepped<Local>& x, int component,
                                          const Record<Pack<T>, N>& record) const {
-    if (x.from.active != Sites::all_lanes) return scatter(x.from, component, record);
-    auto* target = reinterpret_cast<Pack<T>*>(block(map.place_in_part(x.from.position), component));
-    QUARKOS_UNROLL
-    for (int i = 0; i < N; ++i) target[i] = record[i];
+    auto* target = reinterpret_cast<Pack<T>*>(block(map.place_of(x.from), component));
+    if (x.from.active == Sites::all_lanes) {
+      QUARKOS_UNROLL
+      for (int i = 0; i < N; ++i) target[i] = record[i];
+    } else {  // the other lanes may hold ghosts, but no other thread has this block
+      const Blend<T> blend(x.from.active);
+      QUARKOS_UNROLL
+      for (int i = 0; i < N; ++i) target[i] = blend(record[i], target[i]);
+    }
   }
 
  private:
@@ -143,67 +152,60 @@ struct BlockStorage {
 
   QUARKOS_RARE_FUNCTION const Pack<T>* find_across_edge(const Sites& from, int axis, int steps,
                                                         int component, Pack<T>* spare) const {
-    if (!map.rotates(axis)) return find_beyond_part(hop(from, axis, steps), component, spare);
-    Permutation<T> permute;
-    const int moved = map.rotate(axis, from.position[axis] + steps, permute) - from.position[axis];
+    if (!map.rotates(axis)) return gather(hop(from, axis, steps), component, spare);
+    auto lanes = own_lanes<LaneNumbers<T>>();
+    const int moved = map.rotate(axis, from.position[axis] + steps, lanes) - from.position[axis];
     const Pack<T>* packs =
         packs_in(map.place_in_part(from.position, axis, moved), *from.frame, component);
-    return map.is_cut(axis) ? permuted(packs, permute, spare) : packs;
+    return map.is_cut(axis) ? permuted(packs, Permutation<T>(lanes), spare) : packs;
   }
 
-  QUARKOS_RARE_FUNCTION const Pack<T>* find_beyond_part(const Sites& x, int component,
-                                                        Pack<T>* spare) const {
-    if (x.aligned()) return packs_in(map.place(x.position), *x.frame, component);
-    Coords position = x.position;
-    Permutation<T> permute;
+  /// The lanes lie in a few blocks: most often one, or two at a face with a border.
+  QUARKOS_RARE_FUNCTION const Pack<T>* gather(const Sites& x, int component, Pack<T>* spare) const {
+    const auto slots = map.locate_lanes(x);
+    LaneMask missing = x.active;
+    LaneMask here = 0;
+    const auto next_block = [&] {
+      const int number = slots.block.v[lowest_bit(missing)];
+      here = where_equal(slots.block, LaneNumbers<T>(number));
+      missing &= ~here;
+      return packs_in(number, *x.frame, component);
+    };
+    const Permutation<T> permute(slots.lane);
+    const Pack<T>* first = next_block();
+    if (missing == 0)
+      return keep_their_lanes(x, slots.lane) ? first : permuted(first, permute, spare);
+
+    const Pack<T>* second = next_block();
+    const Blend<T> blend(here);
     QUARKOS_UNROLL
-    for (int axis = 0; axis < 4; ++axis) {
-      if (x.aligned_along(axis)) continue;
-      if (!map.rotates(axis)) {
-        gather(x.position, component, spare);
-        return spare;
-      }
-      position[axis] = map.rotate(axis, position[axis], permute);
+    for (int i = 0; i < N; ++i) spare[i] = blend(permute(second[i]), permute(first[i]));
+    while (missing != 0) {
+      const Pack<T>* packs = next_block();
+      merge_lanes<N>(spare, here, packs, permute, spare);
     }
-    return permuted(packs_in(map.place(position), *x.frame, component), permute, spare);
+    return spare;
   }
 
-  QUARKOS_RARE_FUNCTION void gather(const Coords& position, int component, Pack<T>* packs) const {
-    int blocks[Lanes];
-    int lanes[Lanes];
-    map.locate_lanes(position, blocks, lanes);
-    const Permutation<T> permute(lanes);
-    // The lanes lie in a few blocks: the field's edge, its border, and their corners.
-    for (LaneMask missing = Sites::all_lanes; missing != 0;) {
-      int number = 0;
-      for (int lane = 0; lane < Lanes; ++lane)
-        number = (missing >> lane & 1U) != 0 ? blocks[lane] : number;
-      const auto* source = reinterpret_cast<const Pack<T>*>(block(number, component));
-      const bool is_first = missing == Sites::all_lanes;
-      Pack<T> is_here(T{0});
-      for (int lane = 0; lane < Lanes; ++lane) {
-        is_here.v[lane] = blocks[lane] == number ? 1 : 0;
-        missing &= ~(LaneMask{blocks[lane] == number} << lane);
-      }
-      for (int i = 0; i < N; ++i) {
-        const Pack<T> moved = permute(source[i]);
-        packs[i] = is_first ? moved : if_at_least(is_here, Pack<T>(T{1}), moved, packs[i]);
-      }
-    }
+  KOKKOS_FORCEINLINE_FUNCTION static bool keep_their_lanes(const Sites& x,
+                                                           const LaneNumbers<T>& lanes) {
+    return (x.active & ~where_equal(lanes, own_lanes<LaneNumbers<T>>())) == 0;
   }
 
   // The arguments are copies, so that the aligned store need not keep them in memory.
   QUARKOS_RARE_FUNCTION void scatter(Sites x, int component, Record<Pack<T>, N> record) const {
-    int blocks[Lanes];
-    int lanes[Lanes];
-    map.locate_lanes(x.position, blocks, lanes);
-    for_each_lane(x, [&](int lane, const Coords&) {
-      copy_lane(block(blocks[lane], component) + lanes[lane], reinterpret_cast<T*>(&record) + lane);
-    });
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION static void copy_lane(T* to, const T* from) {
-    for (int i = 0; i < N * Lanes; i += Lanes) to[i] = from[i];
+    const auto slots = map.locate_lanes(x);
+    const LaneNumbers<T> first(slots.block.v[0]);
+    if (x.active == x.all_lanes && keep_their_lanes(x, slots.lane) &&
+        where_equal(slots.block, first) == x.all_lanes) {
+      *reinterpret_cast<Record<Pack<T>, N>*>(block(first.v[0], component)) = record;
+      return;
+    }
+    for (LaneMask left = x.active; left != 0; left &= left - 1) {
+      const int lane = lowest_bit(left);
+      copy_lane<N>(block(slots.block.v[lane], component) + slots.lane.v[lane],
+                   reinterpret_cast<T*>(&record) + lane);
+    }
   }
 };
 

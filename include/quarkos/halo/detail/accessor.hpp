@@ -6,8 +6,9 @@
 
 #include <type_traits>
 
+#include <quarkos/algebra/math.hpp>
 #include <quarkos/field/detail/raw_accessor.hpp>
-#include <quarkos/halo/detail/buffer.hpp>
+#include <quarkos/halo/detail/folded_buffer.hpp>
 
 namespace quarkos::detail {
 
@@ -64,14 +65,22 @@ class InteriorAccessor {
 template <class Local, class Operation, class Codec, class Slots>
 class GhostedAccessor {
   static constexpr bool unchanged = std::is_same_v<Operation, Unchanged>;
+  static constexpr bool folded = Slots::layout_type::folded;
+  using Stored = typename Slots::stored_type;
+  using Packs = Record<Pack<Stored>, Slots::record_size>;
 
  public:
   using Real = typename Local::Real;
   using Value = typename Local::Value;
 
   GhostedAccessor(const InteriorAccessor<Local, Operation>& interior, const Codec& codec,
-                  const Slots& incoming, const SlotMap& map, const FaceMap& faces)
-      : m_interior(interior), m_codec(codec), m_incoming(incoming), m_map(map), m_faces(faces) {}
+                  const Slots& incoming, const SlotMap& map, const HaloPattern& pattern)
+      : m_interior(interior),
+        m_codec(codec),
+        m_incoming(incoming),
+        m_map(map),
+        m_faces(pattern.faces),
+        m_face_reader(pattern, map.geometry.local_extents) {}
 
   /// Any local site or ghost, if the halo moves values as they are.
   KOKKOS_FORCEINLINE_FUNCTION auto operator()(const Coords& x,
@@ -81,8 +90,7 @@ class GhostedAccessor {
   template <class T>
   QUARKOS_CALL_ON_HOST auto operator()(const SitePack<T>& x,
                                        int component = 0) const requires unchanged {
-    if (may_leave(x)) return m_codec.decode(record(x, component), x, component);
-    return m_codec.decode(m_interior.record(x, component), x, component);
+    return m_codec.decode(record(x, component), x, component);
   }
 
   /// What the halo's operation makes of the site `steps` away from the local site x along `axis`.
@@ -93,7 +101,7 @@ class GhostedAccessor {
     const int side = steps < 0 ? 0 : 1;
     const bool is_ghost = m_faces.is_ghost(y, axis, side);
     using Storage = decltype(Local::storage);
-    if constexpr (unchanged &&
+    if constexpr (unchanged && !folded &&
                   std::is_same_v<typename Storage::layout_type, typename Slots::layout_type>) {
       // Without a branch, a GPU has the loads of several hops in flight.
       const auto in_field = m_interior.m_local.storage.place(step_from(x, axis, steps), component);
@@ -107,13 +115,20 @@ class GhostedAccessor {
     }
   }
 
-  // The library's host kernels read whole packs from the field, and single lanes from the buffer.
-
   template <class T>
   KOKKOS_FORCEINLINE_FUNCTION auto neighbor(const SitePack<T>& x, int axis, int steps,
                                             int component = 0) const {
-    if (!may_be_ghost(x, axis, steps)) return m_interior.neighbor(x, axis, steps, component);
-    return at_an_edge(x, axis, steps, component);
+    const bool leaves = m_map.has_ghosts[axis] != 0 && !x.stays_in_part(axis, steps);
+    if constexpr (unchanged) {
+      Packs spare;
+      const auto step = step_from(x, axis, steps);
+      const auto* packs = leaves ? across_face(x, axis, steps, component, spare.values)
+                                 : storage().find(step, component, spare.values);
+      return m_codec.decode(record_at<Slots::record_size>(packs), SitePack<T>(step), component);
+    } else {
+      if (leaves) return operated_across_face(x, axis, steps, component);
+      return m_interior.neighbor(x, axis, steps, component);
+    }
   }
 
  private:
@@ -126,64 +141,74 @@ class GhostedAccessor {
       if (m_map.has_ghosts[axis] == 0) x[axis] = wrap(x[axis], m_faces.extents[axis].value());
     }
     if (m_map.geometry.local_box().contains(x)) return m_interior.record(x, component);
-    return m_incoming.load(m_map.slot(x), in_slot(component));
+    return m_incoming.load(m_map.slot<folded>(x), in_slot(component));
   }
 
   template <class T>
   KOKKOS_FORCEINLINE_FUNCTION auto record(const SitePack<T>& x, int component) const {
-    auto packs = m_interior.record(x, component);
-    if (may_leave(x)) add_ghosts(packs, x, component);
-    return packs;
+    Packs spare;
+    return record_at<Slots::record_size>(
+        x.stays_in_part() ? storage().find(step_from(x, 0, 0), component, nullptr)
+                          : beyond_part(x, component, spare));
   }
 
-  template <class T>
-  KOKKOS_FORCEINLINE_FUNCTION bool may_leave(const SitePack<T>& x) const {
-    bool may = false;
-    QUARKOS_UNROLL
-    for (int axis = 0; axis < 4; ++axis) may |= may_be_ghost(x, axis, 0);
-    return may;
-  }
-
-  template <class T>
-  KOKKOS_FORCEINLINE_FUNCTION bool may_be_ghost(const SitePack<T>& x, int axis, int steps) const {
-    const int end = x.limit[axis] > 0 ? x.limit[axis] : m_faces.extents[axis].value();
-    return m_map.has_ghosts[axis] != 0 &&
-           static_cast<unsigned>(x.position[axis] + steps) >= static_cast<unsigned>(end);
-  }
-
-  template <class Packs, class T>
-  QUARKOS_RARE_FUNCTION void add_ghosts(Packs& packs, SitePack<T> x, int component) const {
-    Box unghosted = m_map.geometry.local_box();
-    for (int axis = 0; axis < 4; ++axis) {
-      if (m_map.has_ghosts[axis] != 0) continue;
-      unghosted.lower[axis] = INT32_MIN;
-      unghosted.upper[axis] = INT32_MAX;
-    }
-    if (keep_outside(x, unghosted)) {
-      for_each_lane(
-          x, [&](int lane, const Coords& y) { set_lane(packs, lane, record(y, component)); });
-    }
-  }
+  KOKKOS_FORCEINLINE_FUNCTION const auto& storage() const { return m_interior.m_local.storage; }
 
   KOKKOS_FORCEINLINE_FUNCTION int in_slot(int component) const {
     return m_map.along_axis_only ? 0 : component;
   }
 
   KOKKOS_FORCEINLINE_FUNCTION auto ghost(const Coords& y, int axis, int side, int component) const {
-    return m_codec.decode(m_incoming.load(m_faces.slot(y, axis, side), in_slot(component)), y,
-                          component);
+    const int slot = folded ? m_map.slot<folded>(y) : m_faces.slot(y, axis, side);
+    return m_codec.decode(m_incoming.load(slot, in_slot(component)), y, component);
+  }
+
+  /// Few packs leave their parts along several axes, and those take their ghosts lane by lane.
+  template <class T>
+  QUARKOS_RARE_FUNCTION const Pack<Stored>* beyond_part(SitePack<T> x, int component,
+                                                        Packs& spare) const {
+    unsigned axes = 0;
+    bool has_ghosts = false;
+    QUARKOS_UNROLL
+    for (int axis = 0; axis < 4; ++axis) {
+      axes |= x.stays_in_part(axis) ? 0 : 1U << axis;
+      has_ghosts |= !x.stays_in_part(axis) && m_map.has_ghosts[axis] != 0;
+    }
+    if (const int axis = lowest_bit(axes); has_ghosts && axes == 1U << axis) {
+      const int steps = x.position[axis];
+      return across_face(hop(x, axis, -steps), axis, steps, component, spare.values);
+    }
+    const Pack<Stored>* local = storage().find(x, component, spare.values);
+    if (!has_ghosts || !keep_outside(x, m_map.geometry.local_box())) return local;
+    spare = record_at<Slots::record_size>(local);
+    for_each_lane(x,
+                  [&](int lane, const Coords& y) { set_lane(spare, lane, record(y, component)); });
+    return spare.values;
   }
 
   template <class T>
-  QUARKOS_RARE_FUNCTION auto at_an_edge(const SitePack<T>& x, int axis, int steps,
-                                        int component) const {
-    decltype(m_interior.neighbor(x, axis, steps, component)) values{};
-    if (x.limit[axis] > 0) values = m_interior.neighbor(x, axis, steps, component);
-    const int side = steps < 0 ? 0 : 1;
-    for_each_lane(hop(x, axis, steps), [&](int lane, const Coords& y) {
-      if (m_faces.is_ghost(y, axis, side)) set_lane(values, lane, ghost(y, axis, side, component));
-    });
-    return values;
+  QUARKOS_RARE_FUNCTION const Pack<Stored>* across_face(const SitePack<T>& x, int axis, int steps,
+                                                        int component, Pack<Stored>* spare) const {
+    const Pack<Stored>* packs = nullptr;
+    if (m_map.fold.parts[axis] > 1)
+      packs = storage().find(step_from(x, axis, steps), component, spare);
+    m_face_reader.merge(packs, m_incoming, x, axis, steps, in_slot(component), spare);
+    return packs;
+  }
+
+  template <class T>
+  QUARKOS_RARE_FUNCTION auto operated_across_face(const SitePack<T>& x, int axis, int steps,
+                                                  int component) const {
+    Packs spare;
+    const Pack<Stored>* packs = nullptr;
+    const LaneMask lanes =
+        m_face_reader.merge(packs, m_incoming, x, axis, steps, in_slot(component), spare.values);
+    if (lanes == 0) return m_interior.neighbor(x, axis, steps, component);
+    const auto ghosts =
+        m_codec.decode(record_at<Slots::record_size>(packs), hop(x, axis, steps), component);
+    if ((x.active & ~lanes) == 0) return ghosts;
+    return select(Mask<Pack<T>>(Blend<T>(lanes)(1, 0)), ghosts,
+                  m_interior.neighbor(x, axis, steps, component));
   }
 
   InteriorAccessor<Local, Operation> m_interior;
@@ -191,6 +216,7 @@ class GhostedAccessor {
   Slots m_incoming;
   SlotMap m_map;
   FaceMap m_faces;
+  FaceReader m_face_reader;
 };
 
 }  // namespace quarkos::detail

@@ -17,6 +17,7 @@ template <class T, int N, class Layout>
 struct SlotBuffer {
   using stored_type = T;
   using layout_type = Layout;
+  static constexpr int record_size = N;
   static constexpr int lanes = Layout::template lanes<T>;
 
   T* data;
@@ -26,6 +27,11 @@ struct SlotBuffer {
     const auto at = static_cast<unsigned>(slot);
     return {data + (std::int64_t{at / lanes} * components + component) * (N * lanes),
             static_cast<int>(at % lanes)};
+  }
+
+  /// For a folded layout: the N packs that hold a slot.
+  KOKKOS_FORCEINLINE_FUNCTION Pack<T>* packs(int slot, int component) const {
+    return reinterpret_cast<Pack<T>*>(place(slot, component).block);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION static Record<T, N> load(const Place<T>& at) {
@@ -63,6 +69,8 @@ struct GhostCodec<F, Unchanged> {
 /// All faces in one launch.
 template <class Local, class Operation, class Codec, class Slots>
 struct PackHalo {
+  static constexpr int slots_in_a_call = 1;
+
   Local field;
   Operation operation;
   Codec codec;
@@ -78,17 +86,18 @@ struct PackHalo {
     const Segment segment = map.segments[chunk.segment];
     const int n = chunk.first_slot - segment.first_slot + static_cast<int>(index % chunk_slots);
     Coords x;
-    if (!segment.site(n, segment.ghosts.lower - segment.shift, map.geometry.origin.sum(),
-                      map.parity, x) ||
+    if (!segment.site<false>(n, segment.ghosts.lower - segment.shift, map.geometry.origin.sum(),
+                             map.parity, x) ||
         !map.travelling.contains(segment.faces)) {
       return;
     }
+    const auto local = step_from(x, 0, 0);
     QUARKOS_KEEP_LOOP
     for (int c = 0; c < components; ++c) {
       if constexpr (std::is_same_v<Operation, Unchanged>) {
-        buffer.store(n, c, field.storage.load(x, map.component(segment, c)));
+        buffer.store(n, c, field.storage.load(local, map.component(chunk.segment, c, components)));
       } else {
-        const auto value = operation(field, x, c, segment.axis, 2 * segment.side - 1);
+        const auto value = operation(field, local, c, segment.axis, 2 * segment.side - 1);
         buffer.store(n, c, codec.encode(value, x, c));
       }
     }
@@ -97,6 +106,8 @@ struct PackHalo {
 
 template <class Storage, class Slots>
 struct UnpackHalo {
+  static constexpr int slots_in_a_call = 1;
+
   Storage field;
   Slots incoming;
   SlotMap map;
@@ -107,13 +118,13 @@ struct UnpackHalo {
     const Segment segment = map.segments[chunk.segment];
     const int slot = chunk.first_slot + static_cast<int>(index % chunk_slots);
     Coords x;
-    if (!segment.site(slot - segment.first_slot, segment.ghosts.lower, map.geometry.origin.sum(),
-                      map.parity, x) ||
+    if (!segment.site<false>(slot - segment.first_slot, segment.ghosts.lower,
+                             map.geometry.origin.sum(), map.parity, x) ||
         !map.travelling.contains(segment.faces)) {
       return;
     }
     for (int c = 0; c < incoming.components; ++c) {
-      field.store(x, map.component(segment, c), incoming.load(slot, c));
+      field.store(x, map.component(chunk.segment, c, incoming.components), incoming.load(slot, c));
     }
   }
 };

@@ -36,8 +36,8 @@ struct Run {
 class Exchange {
  public:
   /// Collective.
-  Exchange(const Gpu& gpu, const FieldBase& like, bool directed, const HaloOptions& options,
-           std::size_t record_bytes, const Coords& displacement);
+  Exchange(const Gpu& gpu, const FieldBase& like, const Cargo& cargo, const HaloOptions& options,
+           const Coords& displacement);
   Exchange(Exchange&&) noexcept;
   Exchange& operator=(Exchange&&) noexcept;
   ~Exchange();

@@ -30,6 +30,29 @@ inline Halo<F, Operation>& kept_halo(const typename F::execution_space& exec, co
   return kept_by(like.lattice()).template find<Entry>(fits, make).halo;
 }
 
+template <class F, class Key>
+struct KeptPartialHalo {
+  typename F::execution_space exec;
+  Key key;
+  Halo<F> halo;
+};
+
+/// For the components of a border that a plan's stencil reads. The `key` tells apart the shapes and
+/// the choices for one type of field. Collective on first use.
+template <class F, class Key>
+inline Halo<F>& kept_partial_halo(const typename F::execution_space& exec, const F& like,
+                                  const Key& key, Corners corners, const ComponentsAcross& across) {
+  using Entry = KeptPartialHalo<F, Key>;
+  const auto fits = [&](const Entry& entry) {
+    return entry.key == key && same_instance(entry.exec, exec);
+  };
+  const auto make = [&] {
+    const HaloOptions options{like.border(), like.border(), corners, like.parity()};
+    return Entry{exec, key, HaloInternals::of_some_components(exec, like, options, across)};
+  };
+  return kept_by(like.lattice()).template find<Entry>(fits, make).halo;
+}
+
 /// fill_border() for repeated use.
 template <class F>
 inline void exchange_border(const typename F::execution_space& exec, const F& field) {

@@ -6,13 +6,18 @@
 /// The ghosts are cut into segments, one for each offset on the rank grid. Each comes straight from
 /// the rank that owns it, so corners and deep halos take one round of messages. All ranks have the
 /// same segments, and a rank sends segment i to the rank at the opposite offset.
+///
+/// A segment of a folded field keeps the fold along the axes that it does not cross. The lanes of
+/// one position follow each other, so they are packed and read together.
 
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include <quarkos/base/detail/divisor.hpp>
 #include <quarkos/field/options.hpp>
 #include <quarkos/halo/options.hpp>
+#include <quarkos/lattice/detail/fold.hpp>
 #include <quarkos/runtime/detail/launch.hpp>
 
 namespace quarkos::detail {
@@ -28,7 +33,7 @@ KOKKOS_FORCEINLINE_FUNCTION constexpr int slots_for_a_parity(unsigned sites) {
 struct Segment {
   Box ghosts;          ///< in the receiver's coordinates
   Coords shift;        ///< from the sender's coordinates to the receiver's
-  Divisor extents[3];  ///< of `ghosts`
+  Divisor extents[3];  ///< of `positions`
   Faces faces;         ///< all that it lies beyond
   int axis;            ///< of the last of those faces
   int side;
@@ -38,14 +43,25 @@ struct Segment {
   int sender;      ///< of this rank's ghosts
   int receiver;    ///< of this rank's sites
 
-  /// The slot of a ghost of the given parity.
+  // For a folded field. Otherwise the positions are the ghosts.
+  Box positions;     ///< within a part, along the axes that it does not cross
+  int lane_bits;     ///< a position has 2 to this power slots
+  Coords lane_step;  ///< between two parts among those slots; 0 along the axes that it crosses
+  /// The lane of a field's pack that each of those slots has, in part 0 of the axes that it
+  /// crosses. The list repeats to fill a pack.
+  int lane_of_slot[PackFrame::max_lanes];
+
+  /// The first slot of a position of the given parity.
+  template <bool Folded>
   KOKKOS_FORCEINLINE_FUNCTION int slot(const Coords& x, Parity parity) const {
+    const auto index = static_cast<int>((Folded ? positions : ghosts).index(x) / 2);
     return first_slot + (parity == Parity::odd ? odd_offset : 0) +
-           static_cast<int>(ghosts.index(x) / 2);
+           (Folded ? index << lane_bits : index);
   }
 
-  /// Sets x to the site that travels in the segment's n-th slot, if its box starts at `corner`.
+  /// Sets x to the position that travels in the segment's n-th slot, if its box starts at `corner`.
   /// False if the slot is padding.
+  template <bool Folded>
   KOKKOS_FORCEINLINE_FUNCTION bool site(int n, const Coords& corner, int origin_parity,
                                         Parity travelling, Coords& x) const {
     int parity = static_cast<int>(travelling);
@@ -53,10 +69,11 @@ struct Segment {
       parity = n < odd_offset ? 0 : 1;
       n -= parity * odd_offset;
     }
+    if constexpr (Folded) n >>= lane_bits;
     const int of_first = (within(2 * n).sum() + corner.sum() + origin_parity) & 1;
     const Coords at = within(2 * n + (of_first ^ parity));
     x = corner + at;
-    return at[3] < ghosts.upper[3] - ghosts.lower[3];
+    return at[3] < (Folded ? positions : ghosts).extents()[3];
   }
 
  private:
@@ -81,7 +98,8 @@ enum class PackOrder {
   interleaved,   ///< the faces take turns, which keeps the links to all neighbours busy
 };
 
-/// Finds the slot of a ghost beyond a single face by arithmetic alone, for a stencil's hops.
+/// Finds the slot of a ghost beyond a single face by arithmetic alone, for a stencil's hops on a
+/// field that is not folded.
 struct FaceMap {
   Divisor extents[4];
   int area[4];  ///< of a layer across each axis
@@ -121,10 +139,38 @@ struct FaceMap {
   }
 };
 
+/// The same for a folded field, from a table: one layer of ghosts beyond a single face.
+struct FaceLayer {
+  Coords stride;      ///< between the segment's positions; 0 across the face
+  int first_index;    ///< among those
+  int first_slot[2];  ///< for an even and an odd sum of the coordinates within the layer
+  int lane_bits;
+  int slot_of_lane[PackFrame::max_lanes];  ///< from a position's first
+
+  /// The first slot of the position in the layer that lies in line with x.
+  KOKKOS_FORCEINLINE_FUNCTION int slot(const Coords& x, int axis) const {
+    const int index =
+        first_index + x[0] * stride[0] + x[1] * stride[1] + x[2] * stride[2] + x[3] * stride[3];
+    return first_slot[(x.sum() - x[axis]) & 1] + (index >> 1 << lane_bits);
+  }
+};
+
+/// For a stencil that reads only some components across each face: those, as many for all faces. A
+/// ghost beyond several faces gets those of the last.
+using ComponentsAcross = std::function<std::vector<int>(int axis, int side)>;
+
+/// What a pattern needs to know of a field, beyond its options.
+struct Cargo {
+  bool directed;
+  std::size_t record_bytes;  ///< of one component in a slot
+  Fold fold;
+  ComponentsAcross components_across;  ///< or none
+};
+
 struct HaloPattern {
   /// Checks the options against the field. With a `displacement`, the ghosts are those of the local
   /// box moved that far, and `faces` is of no use.
-  HaloPattern(const FieldBase& field, bool directed, const HaloOptions& options,
+  HaloPattern(const FieldBase& field, const Cargo& cargo, const HaloOptions& options,
               const Coords& displacement);
 
   std::vector<Segment> segments;  ///< corners first, then the faces from lower x to upper t
@@ -133,8 +179,12 @@ struct HaloPattern {
   std::vector<Chunk> chunks;
   Box offsets = {};                    ///< on the rank grid, that the ghosts reach
   std::vector<int> segment_of_offset;  ///< −1 where there is none
+  /// The field's components that the slots of each segment hold. Empty if they hold all.
+  std::vector<int> chosen_components;
   FaceMap faces = {};
-  Coords has_ghosts = {};  ///< 0 on the axes that wrap
+  Box reach = {};
+  std::vector<FaceLayer> layers[4];  ///< for each coordinate within `reach`, of a folded field
+  Coords has_ghosts = {};            ///< 0 on the axes that wrap
   int slots_before_time_faces = 0;
   int slots = 0;
   int components = 0;  ///< in a slot
@@ -145,27 +195,39 @@ struct SlotMap {
   const Segment* segments;
   const Chunk* chunks;
   const int* segment_of_offset;
+  const int* chosen_components;  ///< or null
   Box offsets;
   Geometry geometry;
+  Fold fold;
   Coords has_ghosts;
   Parity parity;
   bool along_axis_only;
   Faces travelling;
 
   /// The slot of any ghost.
-  KOKKOS_FORCEINLINE_FUNCTION int slot(const Coords& x) const {
+  template <bool Folded>
+  KOKKOS_FORCEINLINE_FUNCTION int slot(Coords x) const {
     Coords offset;
     QUARKOS_UNROLL
     for (int axis = 0; axis < 4; ++axis) {
       const int extent = geometry.local_extents[axis];
       offset[axis] = 0 <= x[axis] && x[axis] < extent ? 0 : divide_down(x[axis], extent);
     }
-    return segments[segment_of_offset[offsets.index(offset)]].slot(x, geometry.parity(x));
+    const Segment& segment = segments[segment_of_offset[offsets.index(offset)]];
+    int lane = 0;
+    if constexpr (Folded) {
+      for (int axis = 0; axis < 4; ++axis) {
+        const int part = offset[axis] == 0 ? fold.part_of(axis, x[axis]) : 0;
+        x[axis] -= part * fold.span[axis];
+        lane += part * segment.lane_step[axis];
+      }
+    }
+    return segment.slot<Folded>(x, geometry.parity(x)) + lane;
   }
 
-  /// The field's component that is component c of a slot.
-  KOKKOS_FORCEINLINE_FUNCTION int component(const Segment& segment, int c) const {
-    return along_axis_only ? segment.axis : c;
+  /// The field's component that is component c of the `count` in a segment's slots.
+  KOKKOS_FORCEINLINE_FUNCTION int component(int segment, int c, int count) const {
+    return chosen_components != nullptr ? chosen_components[segment * count + c] : c;
   }
 };
 

@@ -26,10 +26,11 @@ template <class Kind, class Format, class Space>
 inline void append_time_slices(ByteRuns& runs, const Field<Kind, Format, Space>& field,
                                Parity parity, int first, int last) {
   const auto view = field.view();
-  const std::size_t slice = blocks_in_time_slice(FieldInternals::shape(field)) * view.stride(1);
+  const StorageShape& shape = FieldInternals::shape(field);
+  const std::size_t slice = blocks_in_time_slice(shape) * view.stride(1);
   for (std::size_t half = 0; half < view.extent(0); ++half) {
     if (view.extent(0) == 2 && !covers(parity, static_cast<Parity>(half))) continue;
-    auto* start = view.data() + half * view.stride(0) + (first + field.border()[3]) * slice;
+    auto* start = view.data() + half * view.stride(0) + shape.position_of_time(first) * slice;
     runs.push_back(std::as_writable_bytes(std::span(start, (last - first) * slice)));
   }
 }

@@ -53,6 +53,7 @@ template <class F, Role Its, class Operation = Unchanged>
 struct DeclaredField {
   using field_type = F;
   static constexpr bool fetches = Its == Role::read_halo;
+  static constexpr bool has_reach = fetches || Its == Role::read_border;
 
   const F& field;
   HaloOptions reach = {};

@@ -25,6 +25,9 @@ concept OnSingleSites = Kernel::single_sites;
 template <class Kernel>
 concept InOneVersion = Kernel::one_version;
 
+template <class Declared>
+concept HasReach = Declared::has_reach;
+
 template <class F>
 inline constexpr int real_bytes_of = sizeof(typename F::real_type);
 template <>
@@ -109,6 +112,7 @@ class Engine<Exec, Indexed, Kernel, std::index_sequence<I...>, Declared...> {
   static constexpr std::size_t leader = leader_of<Declared...>();
   using Leader = typename std::tuple_element_t<leader, std::tuple<Declared...>>::field_type;
   static constexpr bool fetches = (Declared::fetches || ...);
+  static constexpr bool is_pointwise = !Unchecked<Kernel> && !(HasReach<Declared> || ...);
 
   struct AllBound : NthBound<I, typename BoundOf<Exec, Declared>::type>... {
     AllBound(Call<Exec>& call, const Declared&... declared)
@@ -117,7 +121,10 @@ class Engine<Exec, Indexed, Kernel, std::index_sequence<I...>, Declared...> {
 
  public:
   using Real = typename Leader::real_type;
-  using Order = std::conditional_t<OnSingleSites<Kernel>, OneByOne, OrderFor<Exec, Leader>>;
+  using Order = std::conditional_t<
+      OnSingleSites<Kernel>, OneByOne,
+      std::conditional_t<is_pointwise && std::is_same_v<OrderFor<Exec, Leader>, InPacks<Real>>,
+                         InStorageOrder<Real>, OrderFor<Exec, Leader>>>;
 
   Engine(const Exec& exec, const Loop& loop, const Domain<Indexed>& domain, const Kernel& kernel,
          const Declared&... declared)

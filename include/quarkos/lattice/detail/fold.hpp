@@ -7,14 +7,10 @@
 /// site of every part, so its neighbour is again a whole pack, except at a part's edge. Lanes that
 /// fall outside the box, where the extents do not divide, are masked.
 
-#include <cstdint>
-
-#include <quarkos/algebra/detail/pack.hpp>
+#include <quarkos/algebra/detail/permutation.hpp>
 #include <quarkos/lattice/lattice.hpp>
 
 namespace quarkos::detail {
-
-using LaneMask = std::uint32_t;
 
 struct Fold {
   Coords parts;  ///< along each axis; powers of two, and lanes count them with x fastest
@@ -27,6 +23,11 @@ struct Fold {
       if (x >= (part + bit) * span[axis]) part += bit;
     }
     return part;
+  }
+
+  /// How many lanes lie between two parts that follow each other along an axis.
+  KOKKOS_FORCEINLINE_FUNCTION int lane_step(int axis) const {
+    return (axis > 0 ? parts[0] : 1) * (axis > 1 ? parts[1] : 1) * (axis > 2 ? parts[2] : 1);
   }
 
   /// The positions within a part that some site of `box` has.
@@ -61,17 +62,18 @@ struct PackFrame {
   Fold fold;
   int fastest_axis;        ///< along which the launch moves from pack to pack
   Coords ragged_end = {};  ///< the position at which the box ends inside a part, or 0
-  Coords limit = {};       ///< of a pack from that position on
-  Coords limit_before_end = {};
   Coords lane_origin[max_lanes] = {};
   LaneMask lanes_of_part[4][max_lanes] = {};
 };
+
+/// Coords in one register, where a hop along any axis and a test of all four are single steps.
+using Quad = Pack<int, 4>;
 
 /// The sites of one pack. Kernels treat it as they treat Coords.
 template <class Real>
 struct SitePack {
   Coords position;  ///< within each part; hops may take it outside
-  Coords limit;     ///< below which no active lane has left its part; 0 on axes that are not cut
+  Coords limit;     ///< below which no active lane has left its part
   LaneMask active;
   const PackFrame* frame;
 
@@ -82,8 +84,8 @@ struct SitePack {
       : position(position), active(active), frame(&frame) {
     QUARKOS_UNROLL
     for (int axis = 0; axis < 4; ++axis) {
-      limit[axis] = position[axis] < frame.ragged_end[axis] ? frame.limit_before_end[axis]
-                                                            : frame.limit[axis];
+      const int end = frame.ragged_end[axis];
+      limit[axis] = 0 < end && position[axis] < end ? end : frame.fold.span[axis];
     }
   }
 
@@ -94,26 +96,26 @@ struct SitePack {
   // NOLINTEND(modernize-use-equals-default)
   SitePack& operator=(const SitePack&) = default;
 
-  /// Whether every lane's site is stored in that lane, at `position`.
-  KOKKOS_FORCEINLINE_FUNCTION bool aligned() const {
-    bool inside = true;
-    QUARKOS_UNROLL
-    for (int axis = 0; axis < 4; ++axis) inside &= aligned_along(axis);
-    return inside;
+  /// Whether the site of every active lane, `steps` further along an axis, is still in that lane's
+  /// part, and not in a border or beyond a wrap.
+  KOKKOS_FORCEINLINE_FUNCTION bool stays_in_part(int axis, int steps = 0) const {
+    return static_cast<unsigned>(position[axis] + steps) < static_cast<unsigned>(limit[axis]);
   }
-
-  KOKKOS_FORCEINLINE_FUNCTION bool aligned_along(int axis) const {
-    // A limit of 0 becomes the largest unsigned number.
-    return static_cast<unsigned>(position[axis]) <= static_cast<unsigned>(limit[axis] - 1);
+  KOKKOS_FORCEINLINE_FUNCTION bool stays_in_part() const {
+    const auto at = pack_at<Quad>(position.values);
+    return (where_negative(at) | where_negative(pack_at<Quad>(limit.values) - 1 - at)) == 0;
   }
 };
 
 // The operations below take either kind of site, so that a kernel is written once.
 
 using quarkos::hop;
-template <class Real>
-KOKKOS_FORCEINLINE_FUNCTION SitePack<Real> hop(SitePack<Real> x, int axis, int steps = 1) {
-  x.position = hop(x.position, axis, steps);
+template <class Sites>
+requires requires(Sites x) { x.frame; }
+KOKKOS_FORCEINLINE_FUNCTION Sites hop(Sites x, int axis, int steps = 1) {
+  const Quad moved =
+      pack_at<Quad>(x.position.values) + (ones_where_equal(own_lanes<Quad>(), Quad(axis)) & steps);
+  std::memcpy(x.position.values, &moved.v, sizeof moved.v);
   return x;
 }
 
@@ -157,7 +159,7 @@ KOKKOS_FORCEINLINE_FUNCTION bool keep_where(const Coords& x, const Box& box, boo
 template <class Real>
 KOKKOS_FORCEINLINE_FUNCTION bool keep_where(SitePack<Real>& x, const Box& box, bool inside) {
   LaneMask kept = 0;
-  if (x.aligned()) {
+  if (x.stays_in_part()) {
     kept = x.frame->lanes_in(box, x.position);
   } else {
     for_each_lane(x, [&](int lane, const Coords& y) { kept |= LaneMask{box.contains(y)} << lane; });

@@ -9,6 +9,7 @@
 
 #include <quarkos/algebra/detail/binned_sum.hpp>
 #include <quarkos/lattice/detail/fold.hpp>
+#include <quarkos/lattice/detail/storage_order.hpp>
 #include <quarkos/lattice/detail/traversal.hpp>
 #include <quarkos/runtime/detail/launch.hpp>
 
@@ -82,7 +83,7 @@ class PackTraversal {
   PackFrame m_frame;
 };
 
-// The two ways to go through a sweep.
+// The ways to go through a sweep.
 
 class OneByOne : public Traversal {
  public:
@@ -124,8 +125,9 @@ struct HostSweep {
   int tasks;
 
   KOKKOS_FUNCTION void operator()(std::int64_t share) const {
+    const Kernel own = kernel;  // a copy, so that its members stay in registers
     shares.visit(share, [&](const typename Order::Place& x) QUARKOS_INLINE_LAMBDA {
-      for (int task = 0; task < tasks; ++task) kernel(x, task);
+      for (int task = 0; task < tasks; ++task) own(x, task);
     });
   }
 };
