@@ -91,13 +91,14 @@ struct PackHalo {
         !map.travelling.contains(segment.faces)) {
       return;
     }
-    const auto local = step_from(x, 0, 0);
     QUARKOS_KEEP_LOOP
     for (int c = 0; c < components; ++c) {
       if constexpr (std::is_same_v<Operation, Unchanged>) {
-        buffer.store(n, c, field.storage.load(local, map.component(chunk.segment, c, components)));
+        buffer.store(
+            n, c,
+            field.storage.load(step_from(x, 0, 0), map.component(chunk.segment, c, components)));
       } else {
-        const auto value = operation(field, local, c, segment.axis, 2 * segment.side - 1);
+        const auto value = operation(field, x, c, segment.axis, 2 * segment.side - 1);
         buffer.store(n, c, codec.encode(value, x, c));
       }
     }
