@@ -44,6 +44,7 @@ template <class Place, class Number>
 class RandomNumbers {
  public:
   /// \cond
+  // NOLINTNEXTLINE(modernize-pass-by-value): a place has nothing to move
   KOKKOS_FUNCTION RandomNumbers(const Place& place, const Geometry& geometry, Seed seed, int index,
                                 detail::RandomUse use)
       : m_place(place), m_geometry(geometry), m_seed(seed), m_index(index), m_use(use) {}

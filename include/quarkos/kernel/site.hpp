@@ -30,6 +30,7 @@ class Site {
   using Double = decltype(convert<double>(std::declval<Number>()));
 
   /// \cond
+  // NOLINTNEXTLINE(modernize-pass-by-value): a place has nothing to move
   KOKKOS_FORCEINLINE_FUNCTION Site(const Place& place, const Geometry& geometry)
       : place(place), m_geometry(&geometry) {}
 

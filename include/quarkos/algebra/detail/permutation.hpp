@@ -109,7 +109,8 @@ class Blend {
  public:
   KOKKOS_FORCEINLINE_FUNCTION explicit Blend(LaneMask lanes) : m_bits(0) {
     QUARKOS_UNROLL
-    for (int i = 0; i < Pack<T>::lanes; ++i) m_bits.v[i] = static_cast<IndexFor<T>>(1 << i);
+    for (int i = 0; i < Pack<T>::lanes; ++i)
+      m_bits.v[i] = static_cast<IndexFor<T>>(std::int64_t{1} << i);
     m_bits = m_bits & static_cast<IndexFor<T>>(lanes);
   }
 

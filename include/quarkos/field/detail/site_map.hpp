@@ -111,7 +111,7 @@ class SiteMap {
     using Numbers = LaneNumbers<Real>;
     int shared = 0;
     Numbers index(0);
-    Numbers lanes = own_lanes<Numbers>();
+    auto lanes = own_lanes<Numbers>();
     QUARKOS_UNROLL
     for (int axis = 0; axis < 4; ++axis) {
       if (x.stays_in_part(axis)) {

@@ -180,7 +180,7 @@ struct BlockStorage {
     const Blend<T> blend(here);
     QUARKOS_UNROLL
     for (int i = 0; i < N; ++i) spare[i] = blend(permute(second[i]), permute(first[i]));
-    while (missing != 0) {
+    while (missing != 0) {  // NOLINT(bugprone-infinite-loop): next_block takes lanes off it
       const Pack<T>* packs = next_block();
       merge_lanes<N>(spare, here, packs, permute, spare);
     }

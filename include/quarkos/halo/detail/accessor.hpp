@@ -204,7 +204,7 @@ class GhostedAccessor {
     const LaneMask lanes =
         m_face_reader.merge(packs, m_incoming, x, axis, steps, in_slot(component), spare.values);
     if (lanes == 0) return m_interior.neighbor(x, axis, steps, component);
-    const auto ghosts =
+    auto ghosts =
         m_codec.decode(record_at<Slots::record_size>(packs), hop(x, axis, steps), component);
     if ((x.active & ~lanes) == 0) return ghosts;
     return select(Mask<Pack<T>>(Blend<T>(lanes)(1, 0)), ghosts,

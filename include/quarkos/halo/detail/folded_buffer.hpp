@@ -93,9 +93,10 @@ struct UnpackFoldedHalo {
     constexpr int size = Slots::record_size;
     for_each_position(map, chunk, segment.ghosts.lower, [&](int n, const Coords& x) {
       LaneMask sites = 0;  // among the position's slots; the others are beyond a ragged end
-      for (int i = 0; i < 1 << segment.lane_bits; ++i)
-        sites |= LaneMask{segment.ghosts.contains(x + frame.lane_origin[segment.lane_of_slot[i]])}
-                 << i;
+      for (int i = 0; i < 1 << segment.lane_bits; ++i) {
+        if (segment.ghosts.contains(x + frame.lane_origin[segment.lane_of_slot[i]]))
+          sites |= 1U << i;
+      }
       const auto to = field.place(x, 0);
       for (int c = 0; c < incoming.components; ++c) {
         auto* block =
