@@ -36,6 +36,7 @@ add_library(quarkos
   halo/route.cpp
   halo/spin_projection.cpp
   kernel/field_algebra.cpp
+  kernel/grouped_sums.cpp
   kernel/loop.cpp
   kernel/shift.cpp
   kernel/totals.cpp
@@ -44,6 +45,7 @@ add_library(quarkos
   hisq/weights.cpp
   dirac/wilson_action.cpp
   solver/attempt.cpp
+  solver/recurrence.cpp
   io/checksum.cpp
   io/chunks.cpp
   io/field_header.cpp

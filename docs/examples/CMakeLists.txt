@@ -1,6 +1,7 @@
 # Each example checks its own result, so it is also a test.
 foreach(example 01_hisq_force 02_ape_smearing 03_own_stencil 05_own_views 06_pion_correlator
-                07_fields_tour 08_operators_tour 09_kernels_tour 10_halo_by_hand)
+                07_fields_tour 08_operators_tour 09_kernels_tour 10_halo_by_hand
+                11_own_operator)
   add_executable(example_${example} ${example}.cpp)
   target_link_libraries(example_${example} PRIVATE Quarkos::quarkos)
   quarkos_set_flags(example_${example})

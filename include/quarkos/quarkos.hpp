@@ -35,6 +35,7 @@
 #include <quarkos/md/gauge_term.hpp>
 #include <quarkos/md/hisq_term.hpp>
 #include <quarkos/md/hmc.hpp>
+#include <quarkos/solver/conjugate_gradients.hpp>
 #include <quarkos/solver/staggered.hpp>
 #include <quarkos/solver/wilson.hpp>
 #include <quarkos/version.hpp>

@@ -11,6 +11,7 @@ inline void measure_solve(benchmark::State& state, const std::function<SolverRep
   SolverReport result;
   measure(state, [&] { result = solve(); });
   state.counters["steps"] = result.iterations;
+  state.counters["updates"] = result.reliable_updates;
   state.counters["per_step"] = {static_cast<double>(result.iterations),
                                 benchmark::Counter::kIsRate | benchmark::Counter::kInvert};
 }

@@ -170,13 +170,24 @@ double bytes_needed(const Apply& apply, const Lattice& lattice, int components) 
                               : for_apply<kind::Spinors, Format>(lattice, components);
 }
 
+/// The solver's own vectors are those of docs/solvers.md.
 template <class Real>
-double bytes_needed(const Solve& solve, const Lattice& lattice) {
+double bytes_needed(const Solve& solve, const Lattice& lattice, int sources) {
+  constexpr bool single = std::is_same_v<Real, float>;
+  const Precision iteration = solve.iteration_for(single);
   const Sizes<Real> own{lattice};
+  const Sizes<double> wide{lattice};
   const double vector = own.vector(Parity::even);
-  // A solution and a direction for each mass, and the solver's 8 other vectors.
-  const double solving = own.dslash() + (2.0 * solve.masses.size() + 8) * vector;
-  return vector + std::max(making_dslash<Real>(lattice), solving);
+  const double low =
+      iteration == Precision::float64 ? vector : Sizes<float>{lattice}.vector(Parity::even);
+  const double operators =
+      own.dslash() + (iteration == Precision::half ? Sizes<Half>{lattice}.dslash()
+                      : low < vector               ? Sizes<float>{lattice}.dslash()
+                                                   : 0);
+  const auto masses = static_cast<double>(solve.masses.size());
+  const double followers = (masses - 1) * (low == vector ? low : 2 * low);
+  const double solving = operators + sources * ((masses + 3) * vector + 2 * low + followers);
+  return sources * vector + std::max(wide.hisq(1) + std::max(wide.links(), operators), solving);
 }
 
 }  // namespace quarkos::cli

@@ -173,20 +173,40 @@ void define(CLI::App& app, Solve& solve) {
   add_list(app, "--masses", solve.masses, "Quark masses", [] {
     return WholeNumbers::unusual;
   })->required();
-  add_path(app, "--source", solve.source, "One vector as .npy, of which the even sites count")
+  add_path(app, "--source", solve.source,
+           "One vector as .npy, or several along a leading axis. Only the even sites count")
       ->required();
   add_path(app, "--out", solve.out,
-           "Write the solutions, as .npy with a leading axis over the masses")
+           "Write the solutions, as .npy with leading axes over any sources and the masses")
       ->required();
   add_real(
       app, "--tolerance", solve.tolerance, "Relative residual (default: 1e-12, or 1e-4 in single)",
       {"a relative residual: that must be positive and below 1, which even a zero solution meets",
        [](double tolerance) { return 0 < tolerance && tolerance < 1; }});
+  add(app, "--iterate-in", "double|single|half", "double, single or half",
+      "Of the iteration, which changes the speed but not the accuracy (default: the fastest)",
+      [&solve](const std::string& text) {
+        if (text == "double") solve.iterate_in = Precision::float64;
+        if (text == "single") solve.iterate_in = Precision::float32;
+        if (text == "half") solve.iterate_in = Precision::half;
+        return solve.iterate_in.has_value();
+      });
   add_whole(app, "--max-iterations", solve.max_iterations, "Fail after so many (default: 100000)");
   add_real(app, "--naik-epsilon", solve.naik_epsilon, "Of the links (default: 0)");
 }
 
 }  // namespace
+
+// Masses that share an iteration in a low precision must each be finished alone. For many, that is
+// slower than one iteration in a precision that reaches the tolerance.
+Precision Solve::iteration_for(bool solution_in_single) const {
+  constexpr std::size_t many_masses = 5;
+  constexpr double reach_of_single = 1e-7;
+  if (iterate_in) return *iterate_in;
+  if (masses.size() < many_masses) return Precision::half;
+  return solution_in_single || tolerance.value_or(0) >= reach_of_single ? Precision::float32
+                                                                        : Precision::float64;
+}
 
 CommandLine parse_command_line(std::vector<std::string> arguments, const std::string& version) {
   CLI::App program("Lattice QCD on Kokkos and MPI. Options that start with --kokkos- go to Kokkos.",

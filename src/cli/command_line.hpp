@@ -82,14 +82,21 @@ struct Apply {
   std::optional<double> naik_epsilon, kappa, mu, epsilon, mass;
 };
 
+/// From the highest.
+enum class Precision { float64, float32, half };
+
 struct Solve {
   std::string file;
   std::vector<double> masses;
   std::string source;
   std::string out;
   std::optional<double> tolerance;
+  std::optional<Precision> iterate_in;
   int max_iterations = 100000;
   double naik_epsilon = 0;
+
+  /// What was asked for, or else the fastest.
+  Precision iteration_for(bool solution_in_single) const;
 };
 
 /// The text of --help or --version.

@@ -34,41 +34,70 @@ class ProgressLine {
   double m_last = 0;
 };
 
-/// The even sites, near 1, and the exponent that undoes that.
+/// The even sites of each source, near 1, and the exponents that undo that.
 template <class Real>
-std::pair<VectorField<Real>, int> read_source(const Exec& exec, const Lattice& lattice,
-                                              const std::string& path) {
+std::pair<VectorField<Real>, std::vector<int>> read_sources(const Job& job, const std::string& path,
+                                                            int count) {
   const auto read = [&](Parity parity) {
-    const VectorField<double> part(exec, lattice, {.parity = parity});
-    read_npy(exec, part, path);
-    return std::pair(part, normalize(exec, part)[0]);
+    const VectorField<double> part(job.exec, job.lattice, {.parity = parity, .components = count});
+    read_npy(job.exec, part, path);
+    return std::pair(part, normalize(job.exec, part, Components::apart));
   };
-  const auto [even, exponent] = read(Parity::even);
-  if (exponent == exponent_of_zero && read(Parity::odd).second != exponent_of_zero) {
-    throw Error('"' + path +
-                "\" lives on odd sites only, and solve takes a source on the even ones, where "
-                "x + y + z + t is even; move it, or apply the hisq operator to it first");
+  const auto [even, exponents] = read(Parity::even);
+  if (std::ranges::count(exponents, exponent_of_zero) > 0) {
+    const std::vector<int> on_odd_sites = read(Parity::odd).second;
+    for (int source = 0; source < count; ++source) {
+      if (exponents[source] != exponent_of_zero || on_odd_sites[source] == exponent_of_zero)
+        continue;
+      throw Error((count > 1 ? "source " + std::to_string(source) + " of \"" : "\"") + path +
+                  "\" lives on odd sites only, and solve takes a source on the even ones, where "
+                  "x + y + z + t is even; move it, or apply the hisq operator to it first");
+    }
   }
-  return {converted<Real>(exec, even), exponent};
+  return {converted<Real>(job.exec, even), exponents};
 }
 
-template <class Real>
-std::vector<VectorField<Real>> solve_for(Job& job, const VectorField<Real>& source,
+/// `Sloppy` is the precision of the iteration. One operator serves as both if it can.
+template <class Real, class Sloppy>
+class Operators {
+ public:
+  Operators(const Exec& exec, const Hisq<double>& hisq)
+      : m_full(exec, hisq.fat_links(), hisq.long_links()) {
+    if constexpr (mixed) m_sloppy.emplace(exec, hisq.fat_links(), hisq.long_links());
+  }
+
+  StaggeredSolver<Real, Sloppy> solver() {
+    if constexpr (mixed) {
+      return {m_full, *m_sloppy};
+    } else {
+      return {m_full, m_full};
+    }
+  }
+
+ private:
+  static constexpr bool mixed = !std::is_same_v<Real, Sloppy>;
+
+  StaggeredDslash<Real> m_full;
+  std::optional<StaggeredDslash<Sloppy>> m_sloppy;
+};
+
+template <class Real, class Sloppy>
+std::vector<VectorField<Real>> solve_for(Job& job, const VectorField<Real>& sources,
                                          const Solve& solve, Report& report) {
-  auto dslash = hisq_dslash<Real>(job, solve.naik_epsilon);
+  Operators<Real, Sloppy> operators(job.exec, smeared_links(job, solve.naik_epsilon));
   std::vector<VectorField<Real>> solutions;
   std::vector<ShiftedSystem<Real>> systems;
   for (const double mass : solve.masses) {
     systems.push_back(
-        {solutions.emplace_back(job.exec, job.lattice, source.options()), 4 * mass * mass});
+        {solutions.emplace_back(job.exec, job.lattice, sources.options()), 4 * mass * mass});
   }
 
   const double tolerance = solve.tolerance.value_or(std::is_same_v<Real, float> ? 1e-4 : 1e-12);
   SolverReport result;
   const double seconds = seconds_of(job.exec, [&] {
     ProgressLine line(job.lattice);
-    result = StaggeredSolver(dslash).solve_shifted(
-        systems, source, Parity::even,
+    result = operators.solver().solve_shifted(
+        systems, sources, Parity::even,
         {.tolerance = tolerance,
          .max_iterations = solve.max_iterations,
          .progress = [&](const SolverProgress& progress) { line.show(progress); }});
@@ -80,26 +109,45 @@ std::vector<VectorField<Real>> solve_for(Job& job, const VectorField<Real>& sour
   return solutions;
 }
 
-template <class Real>
-Report run_in(const Solve& solve, const CommonOptions& common) {
+template <class Real, class Sloppy>
+Report run_in(const Solve& solve, const CommonOptions& common, const char* iterate_in) {
   Job job(common, solve.file, {solve.out}, {solve.file, solve.source});
   const Exec& exec = job.exec;
   const auto masses = static_cast<int>(solve.masses.size());
-  job.require_room(array_bytes<kind::Vectors>(job.lattice, masses),
-                   bytes_needed<Real>(solve, job.lattice));
+  const std::optional<int> leading = npy_leading_extent<kind::Vectors>(job.lattice, solve.source);
+  const int count = leading.value_or(1);
+  job.require_room(array_bytes<kind::Vectors>(job.lattice, masses * count),
+                   bytes_needed<Real>(solve, job.lattice, count));
 
-  Report report{{"naik_epsilon", solve.naik_epsilon}, {"masses", std::int64_t{masses}}};
-  const auto [source, exponent] = read_source<Real>(exec, job.lattice, solve.source);
-  const auto solutions = converted<double>(exec, solve_for(job, source, solve, report));
-  for (const auto& solution : solutions) scale_back(exec, solution, {exponent}, "a solution");
-  write_npy(exec, solutions, solve.out, job.outputs.array_options());
+  Report report{{"naik_epsilon", solve.naik_epsilon},
+                {"masses", std::int64_t{masses}},
+                {"sources", std::int64_t{count}},
+                {"iterate_in", iterate_in}};
+  const auto [sources, exponents] = read_sources<Real>(job, solve.source, count);
+  const auto solutions =
+      converted<double>(exec, solve_for<Real, Sloppy>(job, sources, solve, report));
+  for (const auto& solution : solutions) scale_back(exec, solution, exponents, "a solution");
+  WriteOptions options = job.outputs.array_options();
+  options.components_first = leading.has_value();
+  write_npy(exec, solutions, solve.out, options);
   return job.finish(report);
+}
+
+template <class Real>
+Report run_for(const Solve& solve, const CommonOptions& common) {
+  const Precision precision = solve.iteration_for(common.single());
+  if (precision == Precision::half) return run_in<Real, Half>(solve, common, "half");
+  if (precision == Precision::float32) return run_in<Real, float>(solve, common, "single");
+  if (common.single()) {
+    throw Error("--iterate-in double is above --precision single; iterate in single or half");
+  }
+  return run_in<double, double>(solve, common, "double");
 }
 
 }  // namespace
 
 Report run(const Solve& solve, const CommonOptions& common) {
-  return common.single() ? run_in<float>(solve, common) : run_in<double>(solve, common);
+  return common.single() ? run_for<float>(solve, common) : run_for<double>(solve, common);
 }
 
 }  // namespace quarkos::cli

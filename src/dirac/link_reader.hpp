@@ -7,6 +7,28 @@
 
 namespace quarkos::detail {
 
+/// Packs of links in Half, as the integers that count their `step`s.
+template <bool Adjoined>
+struct UnscaledLink {
+  static constexpr bool adjoined = Adjoined;
+
+  RecordEntries<kind::Links, Pack<std::int16_t>> integers;
+  Pack<float> step;
+
+  KOKKOS_FORCEINLINE_FUNCTION const auto& stored() const { return integers; }
+};
+
+/// A vector's entry, with the factor that the link's entries lack.
+template <class Link, class Entry>
+KOKKOS_FORCEINLINE_FUNCTION Entry scaled_for(const Link& /*link*/, const Entry& entry) {
+  return entry;
+}
+template <bool Adjoined, class Entry>
+KOKKOS_FORCEINLINE_FUNCTION Entry scaled_for(const UnscaledLink<Adjoined>& link,
+                                             const Entry& entry) {
+  return link.step * entry;
+}
+
 /// What a kernel gets of OperatorLinks.
 template <class Format, class Space>
 class LinkReader {
@@ -34,6 +56,18 @@ class LinkReader {
     return WhereItLies<ColorMatrix<Pack<Real>>, (Steps < 0)>(Steps > 0 ? m_forward : m_backward,
                                                              step_from(x, mu, 0), mu,
                                                              hop(x, mu, Steps > 0 ? 0 : Steps));
+  }
+
+  /// The same for a product with few vectors, where it is cheaper to scale those.
+  template <int Steps, class Site>
+  KOKKOS_FORCEINLINE_FUNCTION auto unscaled_towards(const Site& x, int mu) const {
+    if constexpr (std::is_same_v<Format, Half> && std::is_same_v<Site, SitePack<float>>) {
+      const auto* packs =
+          (Steps > 0 ? m_forward : m_backward).storage.find(step_from(x, mu, 0), mu, nullptr);
+      return UnscaledLink<(Steps < 0)>{{packs}, Codec<kind::Links, Half>::step_of(packs)};
+    } else {
+      return towards<Steps>(x, mu);
+    }
   }
 
  private:

@@ -1,5 +1,13 @@
 #include "dirac/staggered.hpp"
 
 namespace quarkos {
-template class StaggeredOperator<unit::Space, PrecisionOf<unit::Format>, unit::Format>;
-}
+
+using Naive = StaggeredOperator<unit::Space, PrecisionOf<unit::Format>, unit::Format>;
+template void Naive::run(const unit::Vector&, double, const unit::Vector&, double,
+                         const unit::Vector&, Parity);
+#if QUARKOS_UNIT_IN_HALF
+template void Naive::run(const Naive::Vector&, double, const Naive::Vector&, double,
+                         const Naive::Vector&, Parity);
+#endif
+
+}  // namespace quarkos

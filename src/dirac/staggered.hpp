@@ -3,55 +3,94 @@
 #include <quarkos/dirac/staggered.hpp>
 
 #include "dirac/link_reader.hpp"
+#include "dirac/star.hpp"
 
 namespace quarkos {
 namespace detail {
 
-/// out = a D in + b addend
-template <class Precision>
+/// The sources that share each load of a link. A host needs 32 registers for three.
+template <class Vector>
+inline constexpr int sources_together = std::is_floating_point_v<typename Vector::stored_type> &&
+                                                (!is_host<typename Vector::execution_space> ||
+                                                 QUARKOS_SIMD_BYTES == 64)
+                                            ? 3
+                                            : 1;
+
+/// out = a D in + b addend, for `Together` sources in each task.
+template <class Vector, class Precision, int Together>
 struct StaggeredHops {
-  using Real = typename UnitInterval<Precision>::Real;
-  using Bounds = BoundsFor<Real, 4, 4>;
-  using OtherBounds =
-      std::conditional_t<std::is_same_v<Precision, Half>, BoundsFor<Real, 5, 5>, Bounds>;
+  using Real = typename Vector::real_type;
+  using Bounds = BoundsFor<Real, Together == 1 ? 4 : 3, 4>;
+  using OtherBounds = std::conditional_t<std::is_same_v<Precision, Half> && Together == 1,
+                                         BoundsFor<Real, 5, 5>, Bounds>;
   static constexpr bool unchecked = true;
 
   Real a;
   Real b;
+  StarMap<typename Vector::stored_type> map;
 
-  template <class X, class Vector, class In, class OneHop, class... ThreeHop>
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const X& x, int source, const Vector& out,
-                                              const In& in, const Vector& addend,
-                                              const OneHop& one_hop,
-                                              const ThreeHop&... three_hop) const {
-    decltype(out(x)) forward{};
-    decltype(out(x)) backward{};
+  template <class X, class Out, class In, class... Links>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const X& x, int task, const Out& out, const In& in,
+                                              const Out& addend, const Links&... links) const {
+    const Sources sources{task * Together, out.storage.components - task * Together};
+    const Star<Vector, Together, 2 * sizeof...(Links), X, In> star(map, x, in, sources);
+    decltype(out(x)) sums[Together]{};
+    add_hops<-1>(sums, x, star, links...);
     QUARKOS_UNROLL
-    for (int mu = 0; mu < 4; ++mu) {
-      add_hops<1>(forward, backward, x, mu, source, in, one_hop);
-      (add_hops<3>(forward, backward, x, mu, source, in, three_hop), ...);
+    for (auto& sum : sums) sum = -sum;
+    add_hops<1>(sums, x, star, links...);
+
+    QUARKOS_UNROLL
+    for (int n = 0; n < Together; ++n) {
+      if (n > 0 && n >= sources.count) break;
+      auto sum = a * sums[n];
+      if (b != 0) add_scaled(sum, b, read_local(addend, x, sources.first + n));
+      write_local(out, x, sources.first + n, sum);
     }
-    auto sum = a * (forward - backward);
-    if (b != 0) add_scaled(sum, b, read_local(addend, x, source));
-    write_local(out, x, source, sum);
   }
 
-  template <int Steps, class Sum, class X, class In, class Links>
-  KOKKOS_FORCEINLINE_FUNCTION static void add_hops(Sum& forward, Sum& backward, const X& x, int mu,
-                                                   int source, const In& in, const Links& links) {
-    add_product(forward, links.template towards<Steps>(x, mu), in.neighbor(x, mu, Steps, source));
-    add_product(backward, links.template towards<-Steps>(x, mu),
-                in.neighbor(x, mu, -Steps, source));
+  template <int Sense, class Sum, class X, class Vectors, class OneHop, class... ThreeHop>
+  KOKKOS_FORCEINLINE_FUNCTION static void add_hops(Sum (&sums)[Together], const X& x,
+                                                   const Vectors& star, const OneHop& one_hop,
+                                                   const ThreeHop&... three_hop) {
+    QUARKOS_UNROLL_ON_GPU
+    for (int mu = 0; mu < 4; ++mu) {
+      add_hop<Sense>(sums, x, mu, star, one_hop);
+      (add_hop<3 * Sense>(sums, x, mu, star, three_hop), ...);
+    }
+  }
+
+  /// A column of the link at a time, which leaves the registers to the sums.
+  template <int Steps, class Sum, class X, class Vectors, class Links>
+  KOKKOS_FORCEINLINE_FUNCTION static void add_hop(Sum (&sums)[Together], const X& x, int mu,
+                                                  const Vectors& star, const Links& links) {
+    const auto link = links.template unscaled_towards<Steps>(x, mu);
+    constexpr bool adjoined = decltype(link)::adjoined;
+    decltype(star.template vector<Steps>(mu, 0)) vectors[Together];
+    QUARKOS_UNROLL
+    for (int n = 0; n < Together; ++n) vectors[n] = star.template vector<Steps>(mu, n);
+    QUARKOS_UNROLL
+    for (int column = 0; column < 3; ++column) {
+      Complex<typename Sum::Number> entries[Together];
+      QUARKOS_UNROLL
+      for (int n = 0; n < Together; ++n) entries[n] = scaled_for(link, vectors[n][column]);
+      QUARKOS_UNROLL
+      for (int row = 0; row < 3; ++row) {
+        const auto u = adjoined ? link.stored()(column, row) : link.stored()(row, column);
+        QUARKOS_UNROLL
+        for (int n = 0; n < Together; ++n) add_product<adjoined>(sums[n][row], u, entries[n]);
+      }
+    }
   }
 };
 
 }  // namespace detail
 
 template <class Space, class Precision, class... Formats>
-void StaggeredOperator<Space, Precision, Formats...>::apply_and_add(const Vector& out, double a,
-                                                                    const Vector& in, double b,
-                                                                    const Vector& addend,
-                                                                    Parity parity) {
+template <class F>
+void StaggeredOperator<Space, Precision, Formats...>::run(const F& out, double a, const F& in,
+                                                          double b, const F& addend,
+                                                          Parity parity) {
   const char* call = "StaggeredDslash::apply";
   detail::require_sites(call, lattice(), out, parity);
   detail::require_sites(call, lattice(), in, opposite(parity));
@@ -59,21 +98,27 @@ void StaggeredOperator<Space, Precision, Formats...>::apply_and_add(const Vector
   detail::require_same_components(call, out, in);
   detail::require_same_components(call, out, addend);
 
-  const double sources = out.components();
+  const int sources = out.components();
   const Work work{8 * sizeof...(Formats) * sources * detail::product_flops / 3,
                   8 * (detail::record_bytes<LinkField<Formats, Space>> + ...) +
-                      (b == 0 ? 2 : 3) * sources * detail::record_bytes<Vector>};
-  using Real = typename Vector::real_type;
+                      (b == 0 ? 2 : 3) * sources * detail::record_bytes<F>};
+  const Loop loop =
+      Loop("quarkos::staggered", work).with_overlap(m_options.overlap).with_key("depth", reach);
+  const detail::StarTable<F> table(in);
+  using Real = typename F::real_type;
+  const auto run_with = [&](auto together, const detail::OperatorLinks<Formats, Space>&... links) {
+    constexpr int count = decltype(together)::value;
+    auto domain = detail::operator_domain<ExecutionSpace<Space>>(out, parity);
+    domain.sweep.tasks = detail::divide_up(sources, count);
+    for_each_site(m_exec, loop, domain, write(out), read(in, detail::hops_to(parity, reach)),
+                  read(addend, in_place), detail::ReadLinks<Formats, Space>{links}...,
+                  detail::StaggeredHops<F, Precision, count>{static_cast<Real>(a),
+                                                             static_cast<Real>(b), table.map()});
+  };
   std::apply(
       [&](const detail::OperatorLinks<Formats, Space>&... links) {
-        for_each_site(m_exec,
-                      Loop("quarkos::staggered", work)
-                          .with_overlap(m_options.overlap)
-                          .with_key("depth", reach),
-                      detail::operator_domain<ExecutionSpace<Space>>(out, parity), write(out),
-                      read(in, detail::hops_to(parity, reach)), read(addend, in_place),
-                      detail::ReadLinks<Formats, Space>{links}...,
-                      detail::StaggeredHops<Precision>{static_cast<Real>(a), static_cast<Real>(b)});
+        if (sources == 1) return run_with(std::integral_constant<int, 1>(), links...);
+        run_with(std::integral_constant<int, detail::sources_together<F>>(), links...);
       },
       m_links);
 }

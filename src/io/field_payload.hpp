@@ -36,14 +36,15 @@ ChunkedFields chunks_of(const typename F::execution_space& exec, const std::vect
     require(std::ssize(fields) * each == payload.arrays, "the array's shape holds ", payload.arrays,
             " values a site, but the field has ", fields.size() * each, " components");
   });
-  auto copy = [&fields, each, precision = payload.precision,
+  auto copy = [&fields, each, inner = payload.inner_arrays, precision = payload.precision,
                copier = ChunkCopier<F>(exec, payload)](std::int64_t array, const FileChunk& chunk,
                                                        std::span<std::byte> numbers) mutable {
     const bool reads_momenta = ToFields && std::is_same_v<typename F::kind_type, kind::Momenta>;
     require(!reads_momenta || are_antihermitian(numbers, precision),
             "the matrices are not anti-Hermitian, as momenta are; read them as links");
     const auto move = ToFields ? &ChunkCopier<F>::to_field : &ChunkCopier<F>::from_field;
-    (copier.*move)(fields[array / each], static_cast<int>(array % each), chunk, numbers);
+    (copier.*move)(fields[inner > 0 ? array % inner : array / each],
+                   static_cast<int>(inner > 0 ? array / inner : array % each), chunk, numbers);
   };
   return {fields[0].lattice(), time_step_of(fields[0]), precision_of<typename F::real_type>, copy};
 }

@@ -42,7 +42,11 @@ Shape shape_of(const Payload& payload) {
   const auto [x, y, z, t] = payload.extents;
   if (payload.content == Content::matrices) return {t, z, y, x, 4, 3, 3};
   Shape shape = payload.content == Content::vector ? Shape{t, z, y, x, 3} : Shape{t, z, y, x, 4, 3};
-  if (payload.has_leading_axis) shape.insert(shape.begin(), payload.arrays);
+  if (payload.inner_arrays > 0) {
+    shape.insert(shape.begin(), {payload.arrays / payload.inner_arrays, payload.inner_arrays});
+  } else if (payload.has_leading_axis) {
+    shape.insert(shape.begin(), payload.arrays);
+  }
   return shape;
 }
 

@@ -18,6 +18,9 @@ void write_arrays(const typename F::execution_space& exec, const std::vector<F>&
         payload_to_write(FileFormat::npy, precision_of<typename F::real_type>, options);
     payload.content = content_of<typename F::kind_type>;
     payload.has_leading_axis = has_leading_axis;
+    require(!options.components_first || has_leading_axis,
+            "components_first is for a list of vectors or spinors");
+    if (options.components_first) payload.inner_arrays = std::ssize(fields);
     write_fields(exec, fields, path, payload, options);
   });
 }

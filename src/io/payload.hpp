@@ -30,6 +30,8 @@ struct Payload {
   Extents extents = {};
   std::int64_t arrays = 1;
   bool has_leading_axis = false;
+  /// If not 0, the extent of a second leading axis, which is written but never read.
+  std::int64_t inner_arrays = 0;
   /// Of a matrix. With 2, the third is the conjugate of their cross product.
   int rows = 3;
   FilePrecision precision = FilePrecision::float32;

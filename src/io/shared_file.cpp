@@ -59,10 +59,10 @@ void require_same_arguments(const Communicator& ranks, const fs::path& path, Fil
                           : options.precision == FilePrecision::float32 ? "float32"
                                                                         : "float64";
   require_same_arguments(
-      ranks,
-      concatenate(path, ", format ", ranks.collectively([&] { return to_string(format); }),
-                  ", precision ", precision, ", fields ", arrays, ", logical name \"",
-                  options.logical_name, '"', options.group == nullptr ? "" : ", in a group"));
+      ranks, concatenate(path, ", format ", ranks.collectively([&] { return to_string(format); }),
+                         ", precision ", precision, ", fields ", arrays, ", logical name \"",
+                         options.logical_name, '"', options.group == nullptr ? "" : ", in a group",
+                         options.components_first ? ", components first" : ""));
   GaugeMetadata of_first_rank = options.metadata;
   spread(ranks, of_first_rank);
   ranks.collectively([&] {

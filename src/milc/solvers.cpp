@@ -1,10 +1,12 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <optional>
 #include <string>
 #include <type_traits>
 #include <vector>
 
+#include <quarkos/kernel/for_each.hpp>
 #include <quarkos/kernel/sums.hpp>
 #include <quarkos/solver/staggered.hpp>
 
@@ -12,13 +14,24 @@
 
 namespace quarkos::milc {
 
-/// |b − A x|² / |x|²
+/// |b − A x|² / |x|², and |b|².
 struct SquaredRatio {
   template <class S, class Vectors>
-  KOKKOS_FUNCTION auto operator()(const S& site, const Vectors& product, const Vectors& x,
+  KOKKOS_FUNCTION auto operator()(const S& site, int c, const Vectors& product, const Vectors& x,
                                   const Vectors& b) const {
-    const auto size = norm2(convert<double>(x(site)));
-    return select(size == 0, 1, norm2(convert<double>(b(site) - product(site))) / size);
+    const auto size = norm2(convert<double>(x(site, c)));
+    const auto left = norm2(convert<double>(b(site, c) - product(site, c)));
+    return Kokkos::Array<typename S::Double, 2>{
+        {select(size == 0, 1, left / size), norm2(convert<double>(b(site, c)))}};
+  }
+};
+
+struct CopyComponent {
+  int to, from;
+
+  template <class S, class Out, class In>
+  KOKKOS_FUNCTION void operator()(const S& site, const Out& out, const In& in) const {
+    out.store(site, to, in(site, from));
   }
 };
 
@@ -26,6 +39,28 @@ namespace {
 
 /// The numbers of a solver's vectors. The solution of shift k has `first_solution` + k.
 enum { source_vector, scratch_vector, first_solution };
+
+/// The same with a component for each of several sources. It lasts until the count changes.
+template <class Real>
+VectorField<Real> spare_vectors(Parity parity, int number, int count) {
+  if (count == 1) return spare_vector<Real>(parity, number);
+  auto& field =
+      session().kept<std::optional<VectorField<Real>>>(3 * number + static_cast<int>(parity));
+  if (!field || field->components() != count) {
+    session().exec.fence();
+    field.reset();
+    field.emplace(session().exec, session().lattice,
+                  FieldOptions{.parity = parity, .components = count});
+  }
+  return *field;
+}
+
+template <class Real>
+void copy_component(const VectorField<Real>& out, int to, const VectorField<Real>& in, int from) {
+  for_each_site(session().exec, "quarkos::milc::copy_component",
+                all_sites(out.lattice(), out.parity()), write(out), read(in),
+                CopyComponent{to, from});
+}
 
 Parity parity_from(const QudaInvertArgs_t& args) {
   const int parity = args.evenodd;
@@ -93,29 +128,33 @@ struct System {
 /// Improves x from its present value, and counts the iterations.
 template <class Sloppy, class Real>
 void improve(System<Real>& system, double tolerance, int max_iterations, int& iterations) {
+  const int left = max_iterations < 0 ? max_iterations : std::max(max_iterations - iterations, 0);
   const SolverReport result = even_if_unconverged([&] {
     return solver<Real, Sloppy>().solve_schur(
         system.x, system.b, system.b.parity(), system.shift,
-        {.tolerance = tolerance, .max_iterations = max_iterations - iterations, .use_guess = true});
+        {.tolerance = tolerance, .max_iterations = left, .use_guess = true});
   });
   iterations += result.iterations;
   system.residual = result.residual;
 }
 
 /// The root mean square of |b − (shift − D²) x| / |x| over the sites that x holds. A site with x =
-/// 0 counts as 1.
+/// 0 counts as 1. Of several sources it is the largest, among those that are not zero.
 template <class Real>
 double site_residual(const VectorField<Real>& x, const VectorField<Real>& b, double shift) {
   const Parity parity = x.parity();
-  const auto between = spare_vector<Real>(opposite(parity), scratch_vector);
-  const auto product = spare_vector<Real>(parity, scratch_vector);
+  const auto between = spare_vectors<Real>(opposite(parity), scratch_vector, x.components());
+  const auto product = spare_vectors<Real>(parity, scratch_vector, x.components());
   dslash<Real>().apply(between, x);
   dslash<Real>().apply_and_add(product, -1, between, shift, x, parity);
 
-  const double sum =
-      sum_sites(session().exec, "quarkos::milc::site_residual", all_sites(x.lattice(), parity),
-                read(product), read(x), read(b), SquaredRatio{});
-  return std::sqrt(2 * sum / static_cast<double>(x.lattice().volume()));
+  double largest = 0;
+  for (const auto [ratios, of_b] :
+       sum_each(session().exec, "quarkos::milc::site_residual", all_values(x), read(product),
+                read(x), read(b), SquaredRatio{})) {
+    if (of_b != 0) largest = std::max(largest, ratios);
+  }
+  return std::sqrt(2 * largest / static_cast<double>(x.lattice().volume()));
 }
 
 /// MILC's own solvers hold the site residual itself, not its square, below the squared tolerance.
@@ -150,6 +189,47 @@ double shift_tolerance(const double* shifts, const double* tolerances, int k) {
   return std::max(tolerance, std::min(tolerances[0], reachable));
 }
 
+/// The arguments of qudaInvertMsrc.
+void invert(int precision, int working_precision, double mass, const QudaInvertArgs_t& args,
+            double tolerance, double site_tolerance, void* const* sources, void* const* solutions,
+            double* residual, double* site_residual, int* iterations, int count) {
+  not_null(iterations, "iterations");
+  require_target("the tolerance", tolerance);
+  require_target("the site tolerance", site_tolerance);
+  require(tolerance > 0 || site_tolerance > 0, "both tolerances are 0; set at least one");
+  require(1 <= count && count <= max_components, "there are ", count,
+          " sources, but there must be from 1 to ", max_components);
+  not_null(sources, "sources");
+  not_null(solutions, "solutions");
+  not_null(residual, "residual");
+  not_null(site_residual, "site_residual");
+  const Parity parity = parity_from(args);
+  in_precisions(precision, working_precision, args.mixed_precision, [&](auto real, auto low) {
+    using Real = decltype(real);
+    using Sloppy = typename decltype(low)::type;
+    System<Real> system{spare_vectors<Real>(parity, first_solution, count),
+                        spare_vectors<Real>(parity, source_vector, count), 4 * mass * mass};
+    const auto one = spare_vector<Real>(parity, scratch_vector);
+    for (int k = 0; k < count; ++k) {
+      load(one, {"the source", precision, sources[k]});
+      copy_component(system.b, k, one, 0);
+      load(one, {"the solution", precision, solutions[k]});
+      copy_component(system.x, k, one, 0);
+    }
+    *iterations = 0;
+    // MILC counts only a residual strictly below the tolerance as converged.
+    const double first = tolerance > 0 ? std::nextafter(tolerance, 0) : site_target(site_tolerance);
+    improve<Sloppy>(system, first, args.max_iter, *iterations);
+    meet_site_target<Sloppy>(system, site_target(site_tolerance), args.max_iter, *iterations);
+    for (int k = 0; k < count; ++k) {
+      copy_component(one, 0, system.x, k);
+      store({"the solution", precision, solutions[k]}, one);
+    }
+    *residual = system.residual;
+    *site_residual = system.site_residual;
+  });
+}
+
 }  // namespace
 }  // namespace quarkos::milc
 
@@ -177,30 +257,19 @@ void qudaInvert(int precision, int working_precision, double mass, QudaInvertArg
                 int* iterations) {
   serve(__func__, precision, [&](auto /*stored*/) {
     announce_links(precision, fat, lng);
-    not_null(iterations, "iterations");
-    require_target("the tolerance", tolerance);
-    require_target("the site tolerance", site_tolerance);
-    require(tolerance > 0 || site_tolerance > 0, "both tolerances are 0; set at least one");
-    not_null(residual, "residual");
-    not_null(site_residual, "site_residual");
-    const Parity parity = parity_from(args);
-    in_precisions(precision, working_precision, args.mixed_precision, [&](auto real, auto low) {
-      using Real = decltype(real);
-      using Sloppy = typename decltype(low)::type;
-      System<Real> system{spare_vector<Real>(parity, first_solution),
-                          spare_vector<Real>(parity, source_vector), 4 * mass * mass};
-      load(system.b, {"the source", precision, source});
-      load(system.x, {"the solution", precision, solution});
-      *iterations = 0;
-      // MILC counts only a residual strictly below the tolerance as converged.
-      const double first =
-          tolerance > 0 ? std::nextafter(tolerance, 0) : site_target(site_tolerance);
-      improve<Sloppy>(system, first, args.max_iter, *iterations);
-      meet_site_target<Sloppy>(system, site_target(site_tolerance), args.max_iter, *iterations);
-      store({"the solution", precision, solution}, system.x);
-      *residual = system.residual;
-      *site_residual = system.site_residual;
-    });
+    invert(precision, working_precision, mass, args, tolerance, site_tolerance, &source, &solution,
+           residual, site_residual, iterations, 1);
+  });
+}
+
+void qudaInvertMsrc(int precision, int working_precision, double mass, QudaInvertArgs_t args,
+                    double tolerance, double site_tolerance, const void* fat, const void* lng,
+                    void** sources, void** solutions, double* residual, double* site_residual,
+                    int* iterations, int count) {
+  serve(__func__, precision, [&](auto /*stored*/) {
+    announce_links(precision, fat, lng);
+    invert(precision, working_precision, mass, args, tolerance, site_tolerance, sources, solutions,
+           residual, site_residual, iterations, count);
   });
 }
 
@@ -229,8 +298,8 @@ void qudaMultishiftInvert(int precision, int working_precision, int count, doubl
                            shift_tolerance<Real>(shifts, tolerances, k)});
       }
       const SolverReport result = even_if_unconverged([&] {
-        return solver<Real, Real>().solve_shifted(systems, b, parity,
-                                                  {.max_iterations = args.max_iter});
+        return solver<Real, Sloppy>().solve_shifted(systems, b, parity,
+                                                    {.max_iterations = args.max_iter});
       });
       *iterations = result.iterations;
       for (int k = 0; k < count; ++k) {

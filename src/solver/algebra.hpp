@@ -1,7 +1,7 @@
 #pragma once
 
 /// \file
-/// The solvers' vector kernels. Sums are of this rank's sites, for the caller to add up together.
+/// The solvers' vector kernels.
 
 #include <cfloat>
 
@@ -10,83 +10,71 @@
 
 namespace quarkos::detail {
 
-/// The sites and components of one system of equations.
-struct Part {
+/// How the fields of a solve hold its sources.
+struct Slots {
   Parity parity;
-  int first;
-  int count;
+  int size;  ///< the components of one source
+
+  KOKKOS_FORCEINLINE_FUNCTION int first(int slot) const { return slot * size; }
+  KOKKOS_FORCEINLINE_FUNCTION int end(int slot) const { return (slot + 1) * size; }
 };
 
-/// Re a†b, in half the operations of inner().
-template <class Value>
-KOKKOS_FORCEINLINE_FUNCTION auto real_inner(const Value& a, const Value& b) {
-  typename Value::Number of_re(0.0F);
-  typename Value::Number of_im(0.0F);
+/// The whole of a field as its only slot.
+inline Slots whole(const FieldBase& field) { return {field.parity(), field.components()}; }
+
+template <class F>
+Loop vector_loop(const char* name, int components, double flops_per_real, double bytes) {
+  return {name, {flops_per_real * F::kind_type::reals * components, bytes * components}};
+}
+
+/// sum += Re a†b, in half the operations of inner().
+template <class Number, class Value>
+KOKKOS_FORCEINLINE_FUNCTION void add_real_inner(Number& sum, const Value& a, const Value& b) {
   QUARKOS_UNROLL
-  for (int i = 0; i < Value::size; ++i) {
-    of_re = fused(a[i].re, b[i].re, of_re);
-    of_im = fused(a[i].im, b[i].im, of_im);
-  }
-  return of_re + of_im;
+  for (int i = 0; i < Value::size; ++i) sum = fused(a[i].im, b[i].im, fused(a[i].re, b[i].re, sum));
 }
 
 struct Combine {
   double a, b;
-  int first_component;
+  int to, from;
 
-  template <class X, class Out, class First, class Second>
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const X& x, int task, const Out& out,
-                                              const First& first, const Second& second) const {
+  template <class X, class Out, class In>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const X& x, int c, const Out& out,
+                                              const In& in) const {
     using T = typename X::Number;
-    const int c = first_component + task;
-    decltype(first(x)) sum{};
-    if (a != 0) sum = broadcast<T>(a) * first(x, c);
-    if (b != 0) add_scaled(sum, broadcast<T>(b), second(x, c));
-    out.store(x, c, sum);
+    decltype(out(x)) sum{};
+    if (a != 0) sum = broadcast<T>(a) * out(x, to + c);
+    if (b != 0) add_scaled(sum, broadcast<T>(b), in(x, from + c));
+    out.store(x, to + c, sum);
   }
 };
 
-template <class Real>
-struct Advance {
-  Real step, of_residual, of_direction;
-  int first_component;
+/// Slot `to` of `out` becomes a times itself plus b times slot `from` of `in`. One whose factor is
+/// 0 is not read.
+template <class Exec, class Out, class In>
+void combine(const Exec& exec, const Slots& slots, double a, const Out& out, int to, double b,
+             const In& in, int from) {
+  const double bytes = (a != 0 ? 2 : 1) * record_bytes<Out> + (b != 0 ? record_bytes<In> : 0);
+  for_each_site(exec, vector_loop<Out>("quarkos::solver::combine", slots.size, 3, bytes),
+                all_indices(out.lattice(), slots.size, slots.parity), update(out),
+                read(in, in_place), Combine{a, b, slots.first(to), slots.first(from)});
+}
 
-  template <class X, class Solution, class P, class R>
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const X& x, int task, const Solution& solution,
-                                              const P& direction, const R& residual) const {
-    const int c = first_component + task;
-    const auto p = direction(x, c);
-    if (step != 0) {
-      auto moved = solution(x, c);
-      add_scaled(moved, step, p);
-      solution.store(x, c, moved);
-    }
-    auto next = of_direction * p;
-    add_scaled(next, of_residual, residual(x, c));
-    direction.store(x, c, next);
-  }
-};
+/// out = a out + b in
+template <class Exec, class Out, class In>
+void combine(const Exec& exec, double a, const Out& out, double b, const In& in) {
+  combine(exec, whole(out), a, out, 0, b, in, 0);
+}
 
-struct RealInner {
-  Part part;
-
-  template <class X, class Vector>
-  KOKKOS_FORCEINLINE_FUNCTION auto operator()(const X& x, const Vector& a, const Vector& b) const {
-    typename X::Number sum(0);
-    for (int c = part.first; c < part.first + part.count; ++c)
-      sum = sum + real_inner(a(x, c), b(x, c));
-    return sum;
-  }
-};
-
+/// It is 0 only if the field is.
 struct NormInDouble {
-  Part part;
+  Slots slots;
 
   template <class X, class Vector>
-  KOKKOS_FORCEINLINE_FUNCTION auto operator()(const X& x, const Vector& a) const {
+  KOKKOS_FORCEINLINE_FUNCTION auto operator()(const X& x, int slot, const Vector& a) const {
     typename X::Double sum(0);
     typename X::Double largest(0);
-    for (int c = part.first; c < part.first + part.count; ++c) {
+    for (int c = slots.first(slot); c < slots.end(slot); ++c) {
       const auto value = convert<double>(a(x, c));
       sum = sum + norm2(value);
       QUARKOS_UNROLL
@@ -97,83 +85,134 @@ struct NormInDouble {
   }
 };
 
-template <class Real>
-struct LowerResidual {
-  Real minus_step;
-  Part part;
+/// Of each slot. Collective.
+template <class Exec, class F>
+std::vector<double> norms(const Exec& exec, const Slots& slots, const F& field) {
+  std::vector<double> values =
+      sum_each(exec, vector_loop<F>("quarkos::solver::norm", field.components(), 2, 0),
+               all_indices(field.lattice(), field.components() / slots.size, slots.parity),
+               read(field), NormInDouble{slots});
+  for (double& value : values) value = std::sqrt(value);
+  return values;
+}
 
-  template <class X, class R, class Q>
-  KOKKOS_FORCEINLINE_FUNCTION auto operator()(const X& x, const R& residual, const Q& image) const {
-    Kokkos::Array<typename X::Number, 2> sums{};
-    for (int c = part.first; c < part.first + part.count; ++c) {
+/// The members of Products, in their order.
+struct FindProducts {
+  Slots slots;
+
+  template <class X, class Vector>
+  KOKKOS_FORCEINLINE_FUNCTION auto operator()(const X& x, int slot, const Vector& direction,
+                                              const Vector& image, const Vector& residual) const {
+    using T = typename X::Number;
+    T pp(0), pq(0), qq(0), pr(0), qr(0);  // NOLINT(readability-isolate-declaration)
+    for (int c = slots.first(slot); c < slots.end(slot); ++c) {
+      const auto p = direction(x, c);
       const auto q = image(x, c);
-      auto r = residual(x, c);
-      add_scaled(r, minus_step, q);
+      const auto r = residual(x, c);
+      add_real_inner(pp, p, p);
+      add_real_inner(pq, p, q);
+      add_real_inner(qq, q, q);
+      add_real_inner(pr, p, r);
+      add_real_inner(qr, q, r);
+    }
+    return Kokkos::Array<T, 5>{{pp, pq, qq, pr, qr}};
+  }
+};
+
+/// A Step in the precision of the iteration.
+template <class Real>
+struct RoundedStep {
+  Real length, zeta, turn;
+};
+
+template <class Real>
+struct LeaderStep {
+  RoundedStep<Real> step;
+  Real shift;
+  int source;
+};
+
+/// Moves each leader's residual, and then the corrections and directions of it and its followers.
+/// Those have a field for each shift, with a slot for each source.
+template <class Real>
+struct TakeSteps {
+  Slots slots;
+
+  template <class X, class R, class Q, class Y, class... Followers>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const X& x, int c,
+                                              const Table<LeaderStep<Real>>& steps,
+                                              const R& residual, const Q& image, const R& direction,
+                                              const Y& correction,
+                                              const Followers&... followers) const {
+    const int slot = slots.size == 1 ? c : 0;
+    const LeaderStep<Real> leader = steps[slot];
+    if (leader.step.zeta == 0) return;
+    const auto p = direction(x, c);
+    const auto y = correction(x, c);
+    auto q = image(x, c);
+    auto r = residual(x, c);
+    add_scaled(q, leader.shift, p);
+    add_scaled(r, -leader.step.length, q);
+    residual.store(x, c, r);
+    take(leader.step, x, c, r, p, y, direction, correction);
+    if constexpr (sizeof...(Followers) > 0)
+      follow(x, slot, c + slots.first(leader.source - slot), r, followers...);
+  }
+
+  template <class X, class Value, class List>
+  KOKKOS_FORCEINLINE_FUNCTION static void follow(const X& x, int slot, int c, const Value& r,
+                                                 const Table<RoundedStep<Real>>& steps,
+                                                 const List& directions, const List& corrections) {
+    for (int k = 0; k < directions.size(); ++k) {
+      const RoundedStep<Real> step = steps[slot * directions.size() + k];
+      if (step.length == 0) continue;
+      const auto direction = directions[k];
+      const auto correction = corrections[k];
+      take(step, x, c, r, direction(x, c), correction(x, c), direction, correction);
+    }
+  }
+
+  template <class X, class Value, class P, class Y>
+  KOKKOS_FORCEINLINE_FUNCTION static void take(const RoundedStep<Real>& step, const X& x, int c,
+                                               const Value& r, const Value& p, Value y,
+                                               const P& direction, const Y& correction) {
+    add_scaled(y, step.length, p);
+    correction.store(x, c, y);
+    auto next = step.turn * p;
+    add_scaled(next, step.zeta, r);
+    direction.store(x, c, next);
+  }
+};
+
+struct Equation {
+  double shift;
+  double scale;
+  int source;
+};
+
+/// r = scale (b − image − shift x). Gives its square, and that of its change.
+struct ReplaceResidual {
+  Slots slots;
+
+  template <class X, class Vector, class R>
+  KOKKOS_FORCEINLINE_FUNCTION auto operator()(const X& x, int slot,
+                                              const Table<Equation>& equations,
+                                              const Vector& source, const Vector& image,
+                                              const Vector& solution, const R& residual) const {
+    using T = typename X::Number;
+    const Equation equation = equations[slot];
+    Kokkos::Array<T, 2> sums{};
+    for (int c = slots.first(slot); c < slots.end(slot); ++c) {
+      auto r = source(x, c + slots.first(equation.source - slot)) - image(x, c);
+      add_scaled(r, broadcast<T>(-equation.shift), solution(x, c));
+      r = broadcast<T>(equation.scale) * r;
+      const auto change = r - residual(x, c);
       residual.store(x, c, r);
-      sums[0] = sums[0] + real_inner(r, r);
-      sums[1] = sums[1] + real_inner(r, q);
+      add_real_inner(sums[0], r, r);
+      add_real_inner(sums[1], change, change);
     }
     return sums;
   }
 };
-
-template <class F>
-Loop vector_loop(const char* name, const Part& part, double flops_per_real, double fields) {
-  return {
-      name,
-      {flops_per_real * F::kind_type::reals * part.count, fields * record_bytes<F> * part.count}};
-}
-
-/// out = a first + b second. A field whose factor is 0 is not read.
-template <class Exec, class F, class Other>
-void combine(const Exec& exec, const Part& part, const F& out, double a, const F& first, double b,
-             const Other& second) {
-  for_each_site(exec, vector_loop<F>("quarkos::solver::combine", part, 3, 3),
-                all_indices(out.lattice(), part.count, part.parity), write(out),
-                read(first, in_place), read(second, in_place), Combine{a, b, part.first});
-}
-
-template <class Exec, class F>
-void set_to_zero(const Exec& exec, const Part& part, const F& out) {
-  combine(exec, part, out, 0, out, 0, out);
-}
-
-/// solution += step direction, then direction = of_residual residual + of_direction direction.
-template <class Exec, class Solution, class F>
-void advance(const Exec& exec, const Part& part, const Solution& solution, double step,
-             const F& direction, double of_residual, const F& residual, double of_direction) {
-  using Real = typename F::real_type;
-  for_each_site(exec, vector_loop<F>("quarkos::solver::advance", part, 5, 5),
-                all_indices(solution.lattice(), part.count, part.parity), update(solution),
-                update(direction), read(residual),
-                Advance<Real>{static_cast<Real>(step), static_cast<Real>(of_residual),
-                              static_cast<Real>(of_direction), part.first});
-}
-
-/// Re a†b, with each site's term in the fields' precision.
-template <class Exec, class F>
-BinnedSum real_inner(const Exec& exec, const Part& part, const F& a, const F& b) {
-  return local_sums(exec, vector_loop<F>("quarkos::solver::inner", part, 2, 2),
-                    all_sites(a.lattice(), part.parity), read(a), read(b), RealInner{part})
-      .sums[0];
-}
-
-/// a†a in double. It is 0 only if the field is.
-template <class Exec, class F>
-BinnedSum norm2_in_double(const Exec& exec, const Part& part, const F& a) {
-  return local_sums(exec, vector_loop<F>("quarkos::solver::norm", part, 2, 1),
-                    all_sites(a.lattice(), part.parity), read(a), NormInDouble{part})
-      .sums[0];
-}
-
-/// residual −= step image. Gives residual†residual and Re residual†image.
-template <class Exec, class F>
-Sums<2> lower_residual(const Exec& exec, const Part& part, const F& residual, double step,
-                       const F& image) {
-  using Real = typename F::real_type;
-  return local_sums(exec, vector_loop<F>("quarkos::solver::lower_residual", part, 6, 3),
-                    all_sites(image.lattice(), part.parity), update(residual), read(image),
-                    LowerResidual<Real>{static_cast<Real>(-step), part});
-}
 
 }  // namespace quarkos::detail

@@ -19,11 +19,6 @@ Attempt::Attempt(const char* call, const Lattice& lattice, const SolverOptions& 
   communicator_of(lattice).require_same(concatenate(call, ": the arguments").c_str(), parameters);
 }
 
-bool Attempt::may_iterate() {
-  if (iterations() >= m_options.max_iterations) give_up(NotConverged::Cause::iteration_limit);
-  return !gave_up();
-}
-
 void Attempt::count_iteration(double residual) {
   ++m_result.iterations;
   if (m_options.progress) m_options.progress({m_result.iterations, residual});
@@ -50,21 +45,10 @@ SolverReport Attempt::finish(const std::vector<double>& residuals,
                      cause, m_result);
 }
 
-std::vector<double> totals(const Lattice& lattice, std::vector<BinnedSum> sums) {
-  communicator_of(lattice).add_up(sums);
-  std::vector<double> values(sums.size());
-  std::ranges::transform(sums, values.begin(), &BinnedSum::value);
-  return values;
-}
-
 double largest(const std::vector<double>& numbers) {
   double most = 0;
   for (const double number : numbers) most = number > most || std::isnan(number) ? number : most;
   return most;
-}
-
-double unit_scale(double norm) {
-  return std::isnormal(norm) ? std::ldexp(1.0, -std::ilogb(norm)) : 1;
 }
 
 }  // namespace quarkos::detail

@@ -3,7 +3,6 @@
 #include <optional>
 #include <vector>
 
-#include <quarkos/algebra/detail/binned_sum.hpp>
 #include <quarkos/field/options.hpp>
 #include <quarkos/solver/control.hpp>
 
@@ -24,8 +23,10 @@ class Attempt {
   const char* call() const { return m_call; }
   int iterations() const { return m_result.iterations; }
 
-  /// False once it has given up, which it does here if no iterations are left.
-  bool may_iterate();
+  /// Whether the solutions at hand have iterations left.
+  bool may_iterate() const { return iterations() - m_spent_on_others < m_options.max_iterations; }
+  /// The next solutions took no part in the iterations since there were `shared`.
+  void turn_to_others(int shared) { m_spent_on_others = iterations() - shared; }
   void count_iteration(double residual);
   void count_reliable_update() { ++m_result.reliable_updates; }
   /// The first cause counts.
@@ -43,16 +44,11 @@ class Attempt {
   const SolverOptions& m_options;
   double m_tolerance;
   SolverReport m_result;
+  int m_spent_on_others = 0;
   std::optional<NotConverged::Cause> m_cause;
 };
 
-/// The totals of each rank's sums. Collective.
-std::vector<double> totals(const Lattice& lattice, std::vector<BinnedSum> sums);
-
 /// The largest number, or NaN if there is one.
 double largest(const std::vector<double>& numbers);
-
-/// A power of two that brings a norm near 1, so that squares stay in the range of a float.
-double unit_scale(double norm);
 
 }  // namespace quarkos::detail

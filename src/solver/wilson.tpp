@@ -1,29 +1,23 @@
 #include <quarkos/solver/wilson.hpp>
 
 #include "solver/conjugate_gradients.hpp"
+#include "solver/workspace.hpp"
 
 namespace quarkos {
 namespace detail {
 
-/// A Wilson-type operator with the scratch that its normal equations need.
+/// S S† for the Schur complement S. Unlike that of S†S, its residual is the one of S itself.
 template <class Spinors>
-class WilsonNormal : public WilsonCalls<Spinors> {
- public:
-  explicit WilsonNormal(const WilsonCalls<Spinors>& calls)
-      : WilsonCalls<Spinors>(calls), m_between(calls.exec, calls.lattice) {}
-
-  /// S S† for the Schur complement S. Unlike that of S†S, its residual is the one of S itself.
-  Operator<Spinors> normal() {
-    return [this](const Spinors& out, const Spinors& in) {
-      const Spinors& between = m_between.get(0, in.options());
-      this->apply_schur(between, in, Dagger::yes);
-      this->apply_schur(out, between, Dagger::no);
-    };
-  }
-
- private:
-  Workspace<Spinors> m_between;
-};
+Operator<Spinors> normal_operator(const WilsonCalls<Spinors>& dirac) {
+  const auto apply = [&dirac](const Spinors& out, const Spinors& in,
+                              const typename Spinors::memory_type& spare) {
+    const Spinors between(spare, dirac.lattice, in.options());
+    dirac.apply_schur(between, in, Dagger::yes);
+    dirac.apply_schur(out, between, Dagger::no);
+  };
+  return {apply, accuracy_of<typename Spinors::format_type>, /*needs_spare=*/true,
+          /*couples_components=*/true};
+}
 
 }  // namespace detail
 
@@ -34,7 +28,7 @@ struct WilsonSolver<Real, Sloppy, Space>::State {
   State(const Calls& full, const SloppyCalls& low)
       : dirac(full),
         sloppy(low),
-        gradients(full.exec, full.lattice),
+        solves(full.exec, full.lattice),
         workspace(full.exec, full.lattice) {}
 
   /// With S e = r + κ H A⁻¹ r on the even sites, the odd ones have A e = r + κ H e. The even sites
@@ -56,24 +50,28 @@ struct WilsonSolver<Real, Sloppy, Space>::State {
     copy(dirac.exec, r_odd, r);
     dirac.invert_diagonal(odd, r_odd, Dagger::no);
     dirac.hop(even, odd, {});
-    detail::combine(dirac.exec, detail::whole(source), source, 1, source, dirac.kappa, even);
+    detail::combine(dirac.exec, 1, source, dirac.kappa, even);
 
-    detail::set_to_zero(dirac.exec, detail::whole(even), even);
-    gradients.solve(attempt, {dirac.normal(), sloppy.normal(), even, source, even.options(),
-                              references, tolerance, true});
+    detail::combine(dirac.exec, 0, even, 0, even);
+    solves.iterate(attempt, {detail::normal_operator(dirac),
+                             detail::normal_operator(sloppy),
+                             {{even, 0, tolerance}},
+                             source,
+                             source.parity(),
+                             references});
     const Spinors& solution = source;
     dirac.apply_schur(solution, even, Dagger::yes);
 
     dirac.hop(odd, solution, {});
-    detail::combine(dirac.exec, detail::whole(r_odd), r_odd, 1, r_odd, dirac.kappa, odd);
+    detail::combine(dirac.exec, 1, r_odd, dirac.kappa, odd);
     dirac.invert_diagonal(odd, r_odd, Dagger::no);
     copy(dirac.exec, r, solution);
     copy(dirac.exec, r, odd);
   }
 
-  detail::WilsonNormal<Spinors> dirac;
-  detail::WilsonNormal<Low> sloppy;
-  detail::ConjugateGradients<Spinors, Low> gradients;
+  Calls dirac;
+  SloppyCalls sloppy;
+  detail::Solves<Spinors, Low> solves;
   detail::Workspace<Spinors> workspace;
 };
 
@@ -99,32 +97,35 @@ SolverReport WilsonSolver<Real, Sloppy, Space>::solve(const Spinors& x, const Sp
   const char* call = "WilsonSolver::solve";
   const Calls& dirac = m_state->dirac;
   detail::collectively(dirac.lattice, [&] {
-    for (const Spinors& field : {x, b}) {
-      detail::require_sites(call, dirac.lattice, field);
-      detail::require(field.parity_5d() == Parity::both, call, ": the fields must hold all slices");
-    }
-    detail::require_same_components(call, x, b);
-    detail::require_distinct(call, x, b);
+    detail::require(x.parity_5d() == Parity::both && b.parity_5d() == Parity::both, call,
+                    ": the fields must hold all slices");
+    detail::require_system(call, dirac.lattice, x, b, Parity::both);
     detail::require(dirac.is_domain_wall || checkerboarding == Checkerboarding::four_dimensional,
                     call, ": only a domain wall has a five-dimensional checkerboard");
   });
   detail::Attempt attempt(
       call, dirac.lattice, options, detail::default_tolerance<Real>,
       {static_cast<double>(checkerboarding), static_cast<double>(b.components())});
-  const detail::Operator<Spinors> matrix = [&](const Spinors& out, const Spinors& in) {
+  const auto matrix = [&](const Spinors& out, const Spinors& in) {
     dirac.apply(out, in, Dagger::no);
   };
-  return detail::solve_by_correction(
-      dirac.exec, attempt, matrix, x, b, m_state->workspace.get(0, {.components = b.components()}),
-      [&](const Spinors& r, const std::vector<double>& references, double tolerance) {
+  const Spinors& r = m_state->workspace.get(0, {.components = b.components()});
+  return m_state->solves.solve_by_correction(
+      attempt, detail::whole(r), matrix, x, b, r,
+      [&](const std::vector<double>& references, double tolerance) {
         m_state->correct(attempt, r, references, tolerance, checkerboarding);
       });
 }
 
 template class WilsonSolver<unit::Real, Half, unit::Space>;
 template class WilsonSolver<unit::Real, float, unit::Space>;
+template class ConjugateGradients<SpinorField<unit::Real, unit::Space>,
+                                  SpinorField<Half, unit::Space>>;
+template class ConjugateGradients<SpinorField<unit::Real, unit::Space>,
+                                  SpinorField<float, unit::Space>>;
 #if QUARKOS_UNIT_IN_DOUBLE
 template class WilsonSolver<double, double, unit::Space>;
+template class ConjugateGradients<SpinorField<double, unit::Space>>;
 #endif
 
 }  // namespace quarkos

@@ -170,5 +170,36 @@ TEST_F(ColorAlgebra, GivesInvariantsAndProjections) {
   expect_near(determinant(u), 1);
 }
 
+template <class Terms>
+void expect_packs_add_as_their_lanes(int widest_exponent) {
+  using Lane = detail::LaneOf<Terms>;
+  std::mt19937_64 random(1);
+  for (int trial = 0; trial < 300; ++trial) {
+    const int centre = std::uniform_int_distribution(-widest_exponent, widest_exponent)(random);
+    detail::BinnedSum of_packs;
+    detail::BinnedSum cancelled;
+    for (int count = 0; count < 20; ++count) {
+      Terms terms(0);
+      for (int lane = 0; lane < Terms::lanes; ++lane) {
+        const int exponent = centre - std::uniform_int_distribution(0, trial % 120)(random);
+        const auto term = static_cast<Lane>(
+            std::ldexp(std::uniform_real_distribution(-1.0, 1.0)(random), exponent));
+        detail::set_lane(terms, lane, term);
+        cancelled += -term;
+      }
+      of_packs += terms;
+    }
+    // Any digit that differs would be left over.
+    ASSERT_EQ((cancelled += of_packs).value(), 0) << "trial " << trial;
+    ASSERT_TRUE(std::isnan((of_packs += Terms(NAN)).value()));
+  }
+}
+
+TEST(BinnedSum, AddsAPackAsItsLanes) {
+  expect_packs_add_as_their_lanes<detail::Pack<float>>(127);
+  expect_packs_add_as_their_lanes<detail::Pack<double>>(1023);
+  expect_packs_add_as_their_lanes<detail::WidePack>(1023);
+}
+
 }  // namespace
 }  // namespace quarkos::test

@@ -108,9 +108,10 @@ TEST_F(Memory, EstimatesLieJustBelowThePeaks) {
   expect_estimate<GaugeForce>("gauge-force @links --beta 6 --weights 1,0.1,0");
   expect_estimate<Apply>("apply @links --operator hisq --in @vectors --out @out", components);
   expect_estimate<Apply>("apply @links --operator wilson --in @spinors --out @out", components);
-  expect_estimate<Solve>("solve @links --source @vector --out @out --masses 2");
-  expect_estimate<Solve>("solve @links --source @vector --out @out --tolerance 0.01 --masses " +
-                         many);
+  expect_estimate<Solve>("solve @links --source @vector --out @out --masses 2", 1);
+  expect_estimate<Solve>("solve @links --source @vectors --out @out --masses 2.0,3.0", components);
+  expect_estimate<Solve>(
+      "solve @links --source @vector --out @out --tolerance 0.01 --masses " + many, 1);
 }
 
 TEST_F(Memory, EstimatesForFilesLieJustBelowThePeaks) {

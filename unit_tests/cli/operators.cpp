@@ -68,6 +68,36 @@ TEST_F(Operators, SolveHasTheSameBitsOnAnyRanksAndThreads) {
   EXPECT_TRUE(contents_of(folder / "many") == contents_of(folder / "one"));
 }
 
+TEST_F(Operators, SolveTakesSeveralSourcesInAnyIteration) {
+  const std::array sources{vector, added(vector, -1, vector),
+                           plain::random_vectors(links.extents, 1, 3)};
+  const std::string solve = "solve links.npy --masses 0.4,0.2 --json --source ";
+  std::string stacked;
+  std::string solutions;
+  for (const plain::Vectors& source : sources) {
+    stacked += payload_of(source, complex128);
+    save(folder / "one", npy_file("<c16", "6, 6, 6, 6, 3", payload_of(source, complex128)));
+    succeed(solve + "one --out alone --iterate-in double");
+    solutions += contents_of(folder / "alone").substr(128);
+  }
+  save(folder / "three", npy_file("<c16", "3, 6, 6, 6, 6, 3", stacked));
+  save(folder / "expected", npy_file("<c16", "3, 2, 6, 6, 6, 6, 3", solutions));
+  for (const std::string precision : {"double", "single", "half"}) {
+    const Outcome outcome = succeed(solve + "three --out out --iterate-in " + precision, {2});
+    EXPECT_LE(outcome.number("residual"), 1e-12);
+    EXPECT_EQ(outcome.json("sources"), "3");
+    EXPECT_THAT(outcome.json("iterate_in"), HasSubstr(precision));
+    EXPECT_THAT(contents_of(folder / "out").substr(0, 128), HasSubstr("(3, 2, 6, 6, 6, 6, 3)"));
+    EXPECT_LT(npy_distance(folder / "out", folder / "expected"), 1e-10) << precision;
+  }
+  expect_refusal(solve + "three --out out --iterate-in float", "double, single or half");
+  expect_refusal(solve + "three --out out --iterate-in double --precision single", "is above");
+  save(folder / "pair",
+       npy_file("<c16", "2, 6, 6, 6, 6, 3",
+                payload_of(vector, complex128) + payload_of(on_parity(vector, 1), complex128)));
+  expect_refusal(solve + "pair --out out", "source 1 of \"pair\" lives on odd sites only", 2);
+}
+
 TEST_F(Operators, ForceRefusesAVectorOnOneParity) {
   succeed("solve links.npy --masses 0.5 --source vector --out solution");
   expect_refusal("force links.npy --vectors solution --residues 1 --check --grid 2,1,1,1",

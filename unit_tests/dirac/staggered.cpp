@@ -91,6 +91,25 @@ TYPED_TEST(Staggered, OneParityWorksInPlaceAndIgnoresABorder) {
   }
 }
 
+TYPED_TEST(Staggered, GivesEachOfSeveralSourcesItsOwnBits) {
+  using Vector = typename TestFixture::Vector;
+  constexpr plain::Site extents{4, 8, 6, 8};
+  Problem problem(extents);
+  for (const Lattice& lattice : every_decomposition(extents)) {
+    const int sources = lattice.border(1)[3] == 0 ? 2 : 4;
+    const plain::Vectors in = plain::random_vectors(extents, sources, 4);
+    const Vector out(typename TypeParam::Exec{}, lattice, {.components = sources});
+    this->make_dslash(problem, lattice)
+        .apply(out, field_from<Vector>(in, lattice, {.components = sources}));
+    const plain::Vectors together = array_from(out);
+    for (const int c : {0, sources - 1}) {
+      problem.in = component(in, c);
+      EXPECT_TRUE(this->apply(problem, lattice).values == component(together, c).values)
+          << describe(lattice);
+    }
+  }
+}
+
 /// Formats for long links and for naive ones.
 template <class Precision, int LongReals, int NaiveReals>
 struct Compression {
@@ -106,16 +125,15 @@ class StaggeredFormats : public testing::Test {
   static constexpr int sources = 3;
 
   /// Compares D, D† and a D + b, on several sources, with the plain sum on each.
-  template <class Dslash>
+  template <class Dslash, class Vector = typename Dslash::Vector>
   static void expect_plain_sum(Dslash& op, const plain::Links& fat, const plain::Links& naik) {
-    using Vector = typename Dslash::Vector;
+    if constexpr (std::is_same_v<Vector, VectorField<Half>>)
+      expect_plain_sum<Dslash, VectorField<float>>(op, fat, naik);
     SCOPED_TRACE(describe(op.lattice()));
     const plain::Vectors in = plain::random_vectors(extents, sources, 3);
     plain::Vectors expected = in;
     for (int c = 0; c < sources; ++c) {
-      plain::Vectors one(extents, 1);
-      for (const plain::Site& x : plain::all_sites(extents)) one(x) = in(x, c);
-      one = dslash(fat, naik, one);
+      const plain::Vectors one = dslash(fat, naik, component(in, c));
       for (const plain::Site& x : plain::all_sites(extents)) expected(x, c) = one(x);
     }
     const auto source = field_from<Vector>(in, op.lattice(), {.components = sources});

@@ -2,6 +2,7 @@
 
 #include <limits.h>
 #include <math.h>
+#include <string.h>
 
 #include "tests.h"
 
@@ -100,6 +101,40 @@ static void test_invert(int parity) {
   expect("a solve that is cut short says so", iterations == 2 && reached.overall > target);
 }
 
+/* The first source is zero, and the others share the iterations of one. */
+static void test_several_sources(int parity, int mixed) {
+  enum { count = 4 };
+  const QudaInvertArgs_t args = {2000, (QudaParity)parity, mixed, 1, 0};
+  const Residuals targets = {tolerance(1e-10, 2e-5), sqrt(tolerance(1e-10, 2e-5))};
+  Vector* wholes[count];
+  void* b[count];
+  void* x[count];
+  for (int k = 0; k < count; ++k) {
+    wholes[k] = random_vectors();
+    if (k == 0) memset(wholes[k], 0, (size_t)volume() * sizeof(Vector));
+    b[k] = local_vectors(wholes[k]);
+    x[k] = local_vectors(other);
+  }
+  Residuals reported;
+  int iterations = 0;
+  qudaInvertMsrc(precision, precision, mass, args, targets.overall, targets.by_site, local_fat,
+                 local_lng, b, x, &reported.overall, &reported.by_site, &iterations, count);
+  expect_vectors("the solution of zero", whole_vectors(x[0]), wholes[0], parity, 0);
+  Residuals worst = {0, 0};
+  for (int k = 1; k < count; ++k) {
+    source = wholes[k];
+    const Residuals found = residuals_of(whole_vectors(x[k]), 4 * mass * mass, parity);
+    worst = (Residuals){fmax(worst.overall, found.overall), fmax(worst.by_site, found.by_site)};
+    expect_other_parity_kept(whole_vectors(x[k]), parity);
+  }
+  expect_near("the largest residual", reported.overall, worst.overall, rounding());
+  expect_near("the largest site residual", reported.by_site, worst.by_site, 2 * rounding());
+  expect("all sources converge",
+         reported.overall < targets.overall && reported.by_site < pow(targets.by_site, 2));
+  const int alone = invert(precision, args, targets, local_vectors(other), &reported);
+  expect("they share their iterations", iterations < 3 * alone / 2);
+}
+
 static void test_multishift(int parity, int mixed, double first) {
   enum { count = 4 };
   double shifts[count] = {0.04, 0.3, 0.1, 20};
@@ -177,7 +212,8 @@ void test_solvers(void) {
     draw_new_problem();
     test_dslash(parity);
     test_invert(parity);
-    for (int mixed = 0; mixed < 2; ++mixed) {
+    for (int mixed = 0; mixed <= 2; ++mixed) {
+      test_several_sources(parity, mixed);
       test_multishift(parity, mixed, 1e-4);
       if (precision == 2) test_multishift(parity, mixed, 1e-11);
     }

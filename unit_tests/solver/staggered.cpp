@@ -14,12 +14,6 @@ constexpr plain::Site extents{4, 6, 2, 6};
 constexpr double mass = 0.1;
 constexpr double shift = 4 * mass * mass;
 
-plain::Vectors component(const plain::Vectors& all, int c) {
-  plain::Vectors one(all.extents, 1);
-  for (const plain::Site& x : plain::all_sites(all.extents)) one(x) = all(x, c);
-  return one;
-}
-
 template <class T>
 class StaggeredSolve : public testing::Test {
  protected:
@@ -118,7 +112,68 @@ TYPED_TEST(StaggeredSolve, EachShiftedSolutionEqualsASeparateSolve) {
     EXPECT_LE(together.residuals.at(k), tolerance);
   }
   EXPECT_GT(together.residuals.at(3), 1e-4);
-  EXPECT_LE(together.iterations, 1.1 * slowest);
+  // In mixed precision each shift is finished alone, in an iteration that starts afresh.
+  constexpr bool mixed = !std::is_same_v<typename TypeParam::Real, typename TypeParam::Sloppy>;
+  EXPECT_LE(together.iterations, (mixed ? 1.5 : 1.1) * slowest);
+}
+
+TYPED_TEST(StaggeredSolve, EveryShiftOfEverySourceMeetsItsTolerance) {
+  using Vector = typename TestFixture::Vector;
+  constexpr bool in_double = std::is_same_v<typename TypeParam::Real, double>;
+  // A noise, nothing, a huge noise and a tiny point.
+  constexpr int sources = 4;
+  plain::Vectors b = on_parity(plain::random_vectors(extents, sources, 12), 0);
+  for (const plain::Site& x : plain::all_sites(extents)) {
+    b(x, 1) = b(x, 3) = {};
+    b(x, 2) = (in_double ? 0x1p300 : 0x1p90) * b(x, 2);
+  }
+  b({1, 1, 0, 0}, 3).entries[0] = in_double ? 0x1p-300 : 0x1p-90;
+  const auto source = field_from<Vector>(b, this->lattice, {.components = sources});
+  const plain::Vectors before = array_from(source);
+
+  std::vector<ShiftedSystem<typename TypeParam::Real>> systems;
+  for (const double m : {0.5, in_double ? 0.001 : 0.1, 20.0, 0.15, 0.15}) {
+    // Solutions may differ in their options.
+    const FieldOptions options{.parity = m == 20 ? Parity::both : Parity::even,
+                               .components = sources};
+    systems.push_back({field_from<Vector>({extents, sources, not_a_number<plain::Vector>()},
+                                          this->lattice, options),
+                       4 * m * m, m == 0.5 ? std::optional(1e-3) : std::nullopt});
+  }
+  const double tolerance = in_double ? 1e-12 : TypeParam::tolerance;
+  const SolverReport result =
+      this->solver.solve_shifted(systems, source, Parity::even, {.tolerance = tolerance});
+  EXPECT_TRUE(array_from(source).values == before.values);
+  auto reported = result.residuals.begin();
+  ASSERT_EQ(result.residuals.size(), systems.size() * sources);
+  for (const auto& system : systems) {
+    const plain::Vectors x = on_parity(array_from(system.x), 0);
+    for (int c = 0; c < sources; ++c, ++reported) {
+      SCOPED_TRACE(testing::Message() << "shift " << system.shift << ", source " << c);
+      EXPECT_LE(*reported, system.tolerance.value_or(tolerance));
+      if (c == 1) {
+        EXPECT_EQ(distance(component(x, c), component(b, c)), 0);
+      } else {
+        EXPECT_NEAR(relative_residual(this->schur(component(x, c), system.shift), component(b, c)),
+                    *reported, (system.shift < shift ? 10 : 1) * TypeParam::slack);
+      }
+    }
+  }
+}
+
+TYPED_TEST(StaggeredSolve, RemembersNothingOfTheLastSolve) {
+  using Vector = typename TestFixture::Vector;
+  const Vector zero(this->exec, this->lattice);
+  const auto b = field_from<Vector>(plain::random_vectors(extents, 1, 13), this->lattice);
+  const std::vector<ShiftedSystem<typename TypeParam::Real>> systems{
+      {Vector(this->exec, this->lattice), 1}, {Vector(this->exec, this->lattice), 0.3}};
+  const auto solutions_for = [&](const Vector& source) {
+    this->solver.solve_shifted(systems, source, Parity::odd);
+    return std::pair(array_from(systems[0].x).values, array_from(systems[1].x).values);
+  };
+  const auto first = solutions_for(b);
+  EXPECT_TRUE(solutions_for(zero) == std::pair(array_from(zero).values, array_from(zero).values));
+  EXPECT_TRUE(solutions_for(b) == first);
 }
 
 TYPED_TEST(StaggeredSolve, FailureIsAnErrorOnAllRanks) {
@@ -156,18 +211,20 @@ TYPED_TEST(StaggeredSolve, FailureIsAnErrorOnAllRanks) {
   expect_failure({}, Cause::not_finite);
 }
 
-using DoubleSolve = StaggeredSolve<Mix<double, double>>;
-
-TEST_F(DoubleSolve, HasTheSameBitsAndIterationsOnEveryGrid) {
+TYPED_TEST(StaggeredSolve, HasTheSameBitsAndIterationsOnEveryGrid) {
+  using Vector = typename TestFixture::Vector;
   const auto run = [&](const Lattice& on) {
-    auto op = dslash_on<double>(on);
-    const auto b = field_from<Vector>(plain::random_vectors(extents, 1, 8), on);
-    const std::array x{Vector(exec, on), Vector(exec, on), Vector(exec, on)};
+    auto op = this->template dslash_on<typename TypeParam::Real>(on);
+    auto low = this->template dslash_on<typename TypeParam::Sloppy>(on);
+    const FieldOptions two{.components = 2};
+    const auto b = field_from<Vector>(plain::random_vectors(extents, 2, 8), on, two);
+    const std::array x{Vector(this->exec, on, two), Vector(this->exec, on, two),
+                       Vector(this->exec, on, two)};
     std::vector<double> history;
-    const SolverOptions options{.tolerance = 1e-6, .progress = [&](const SolverProgress& progress) {
-                                  history.push_back(progress.residual);
-                                }};
-    StaggeredSolver plan(op);
+    const SolverOptions options{
+        .tolerance = std::max(1e-8, TypeParam::tolerance),
+        .progress = [&](const SolverProgress& progress) { history.push_back(progress.residual); }};
+    StaggeredSolver plan(op, low);
     const int iterations =
         plan.solve(x[0], b, 0.3, options).iterations +
         plan.solve_shifted({{x[1], 0.4}, {x[2], 1}}, b, Parity::odd, options).iterations;
@@ -178,6 +235,8 @@ TEST_F(DoubleSolve, HasTheSameBitsAndIterationsOnEveryGrid) {
   for (const Lattice& on : every_decomposition(extents))
     EXPECT_TRUE(run(on) == alone) << describe(on);
 }
+
+using DoubleSolve = StaggeredSolve<Mix<double, double>>;
 
 TEST_F(DoubleSolve, SolvesTheNaiveOperatorWithANegativeMass) {
   NaiveStaggeredDslash<double> naive(exec, field_from<LinkField<double>>(fat, lattice));

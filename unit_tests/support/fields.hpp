@@ -157,4 +157,11 @@ plain::Array<PlainValue<F>> array_from(const F& field) {
   return array;
 }
 
+template <class Value>
+plain::Array<Value> component(const plain::Array<Value>& all, int c) {
+  plain::Array<Value> one(all.extents, 1);
+  for (const plain::Site& x : plain::all_sites(all.extents)) one(x) = all(x, c);
+  return one;
+}
+
 }  // namespace quarkos::test

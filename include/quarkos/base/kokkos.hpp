@@ -12,6 +12,7 @@
 
 #ifdef __CUDA_ARCH__
 #define QUARKOS_UNROLL _Pragma("unroll")
+#define QUARKOS_UNROLL_ON_GPU _Pragma("unroll")
 #define QUARKOS_KEEP_LOOP _Pragma("unroll 1")
 #define QUARKOS_CALL_ON_HOST KOKKOS_FORCEINLINE_FUNCTION
 #else
@@ -20,6 +21,7 @@
 #else
 #define QUARKOS_UNROLL _Pragma("GCC unroll 32")
 #endif
+#define QUARKOS_UNROLL_ON_GPU
 #define QUARKOS_KEEP_LOOP
 /// A matrix of packs fills more than the host's registers, so inlining its products only grows
 /// the code. On a GPU a call would force the operands out of registers.

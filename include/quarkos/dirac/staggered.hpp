@@ -8,7 +8,8 @@
 namespace quarkos {
 
 /// The calls of both staggered operators. `Formats` are those of the links of one hop and, if there
-/// are any, of three.
+/// are any, of three. Beside links in Half, the vectors of a call may also be in float. That is
+/// more accurate, and quicker on a host or for several sources.
 template <class Space, class Precision, class... Formats>
 class StaggeredOperator {
  public:
@@ -17,19 +18,30 @@ class StaggeredOperator {
   using space_type = Space;
 
   /// out = D in, on all the sites that `out` holds. Each component is a source of its own.
-  void apply(const Vector& out, const Vector& in, Dagger dagger = Dagger::no) {
+  template <class Format>
+  void apply(const VectorField<Format, Space>& out, const VectorField<Format, Space>& in,
+             Dagger dagger = Dagger::no) {
     apply(out, in, out.parity(), dagger);
   }
 
   /// out = D in on the sites of `parity`, from those of the opposite one. For a single parity,
   /// `out` may be `in`.
-  void apply(const Vector& out, const Vector& in, Parity parity, Dagger dagger = Dagger::no) {
+  template <class Format>
+  void apply(const VectorField<Format, Space>& out, const VectorField<Format, Space>& in,
+             Parity parity, Dagger dagger = Dagger::no) {
     apply_and_add(out, dagger == Dagger::no ? 1 : -1, in, 0, out, parity);
   }
 
   /// out = a D in + b addend on the sites of `parity`. `out` may be `addend`.
-  void apply_and_add(const Vector& out, double a, const Vector& in, double b, const Vector& addend,
-                     Parity parity);
+  template <class Format>
+  void apply_and_add(const VectorField<Format, Space>& out, double a,
+                     const VectorField<Format, Space>& in, double b,
+                     const VectorField<Format, Space>& addend, Parity parity) {
+    static_assert(detail::AnyOf<Format, Precision, typename Vector::real_type>,
+                  "quarkos: a staggered operator takes vectors in its own precision, or in float "
+                  "if that is Half; copy() them");
+    run(out, a, in, b, addend, parity);
+  }
 
   const ExecutionSpace<Space>& execution_space() const { return m_exec; }
   const Lattice& lattice() const { return std::get<0>(m_links).forward().lattice(); }
@@ -49,6 +61,9 @@ class StaggeredOperator {
   }
 
  private:
+  template <class F>
+  void run(const F& out, double a, const F& in, double b, const F& addend, Parity parity);
+
   ExecutionSpace<Space> m_exec;
   std::tuple<detail::OperatorLinks<Formats, Space>...> m_links;
   StencilOptions m_options;

@@ -123,8 +123,8 @@ struct Codec<Kind, Half> {
   Codec(const Geometry& /*geometry*/, const LinkConventions& /*conventions*/) {}
 
   template <class S, class Site>
-  KOKKOS_FORCEINLINE_FUNCTION auto decode(const Record<S, size>& record, const Site& /*x*/,
-                                          int /*component*/) const {
+  KOKKOS_FORCEINLINE_FUNCTION static auto decode(const Record<S, size>& record, const Site& /*x*/,
+                                                 int /*component*/) {
     auto step = step_of(record.values);
     Record<decltype(step), Kind::reals> reals;
     QUARKOS_UNROLL
@@ -162,7 +162,7 @@ struct Codec<Kind, Half> {
     return record;
   }
 
- private:
+  /// What the stored integers are multiples of.
   template <class S>
   KOKKOS_FORCEINLINE_FUNCTION static auto step_of(const S* record) {
     const auto low = cast<std::uint32_t>(record[Kind::reals]) & (half_word - 1);
@@ -170,6 +170,7 @@ struct Codec<Kind, Half> {
     return bits_as<float>(low + high) * (1.0F / INT16_MAX);
   }
 
+ private:
   static constexpr std::uint32_t half_word = 1 << 16;
 };
 

@@ -13,7 +13,7 @@ namespace quarkos {
 ///
 /// Calls queue work on the instance. Leave an array alone until wait() returns, or until the
 /// transfer is destroyed. On a GPU the transfer keeps a device buffer as large as the largest
-/// array so far, and a pinned one too unless the arrays are pinned and have no gaps.
+/// array so far, and a pinned one too unless the arrays are pinned.
 template <class Space = Kokkos::DefaultExecutionSpace>
 class Transfer {
   using Exec = ExecutionSpace<Space>;

@@ -45,6 +45,9 @@ struct WriteOptions {
   GaugeMetadata metadata = {};
   /// If set, the file appears only when that group is committed.
   OutputGroup* group = nullptr;
+  /// For a list of vectors or spinors in a .npy file: two leading axes, over their components and
+  /// then over the list, in place of one over both.
+  bool components_first = false;
 };
 
 /// A gauge file states no extents, and none were given.

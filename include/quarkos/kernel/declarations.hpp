@@ -84,5 +84,9 @@ template <detail::AnyField F>
 inline detail::DeclaredField<F, detail::Role::update> update(const F& field) {
   return {field};
 }
+template <detail::AnyField F>
+inline detail::DeclaredList<F, detail::Role::update> update(const std::vector<F>& fields) {
+  return {fields};
+}
 
 }  // namespace quarkos

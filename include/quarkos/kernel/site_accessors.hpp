@@ -34,6 +34,9 @@ class SiteAccessor {
  public:
   /// \cond
   KOKKOS_FORCEINLINE_FUNCTION explicit SiteAccessor(const Raw& raw) : m_raw(raw) {}
+  /// Made in place, as a host stalls on the copy of what it has just stored.
+  template <class Like, class Pointer>
+  KOKKOS_FORCEINLINE_FUNCTION SiteAccessor(const Like& like, Pointer data) : m_raw(like.at(data)) {}
   /// \endcond
 
   KOKKOS_FORCEINLINE_FUNCTION int components() const { return m_raw.storage.components; }
@@ -154,8 +157,8 @@ struct Table {
   }
 };
 
-/// A list of fields of one shape, each to be read at the kernel's own site.
-template <class Raw>
+/// A list of fields of one shape, each at the kernel's own site.
+template <class Raw, bool Writes = false>
 class AccessorList {
  public:
   /// \cond
@@ -164,10 +167,8 @@ class AccessorList {
   /// \endcond
 
   KOKKOS_FORCEINLINE_FUNCTION int size() const { return m_memories.size(); }
-  KOKKOS_FORCEINLINE_FUNCTION SiteAccessor<Raw, true, false> operator[](int i) const {
-    Raw raw = m_first;
-    raw.storage.data = m_memories[i];
-    return SiteAccessor<Raw, true, false>(raw);
+  KOKKOS_FORCEINLINE_FUNCTION auto operator[](int i) const {
+    return SiteAccessor<decltype(m_first.at(Pointer{})), true, Writes>(m_first, m_memories[i]);
   }
 
  private:

@@ -22,6 +22,7 @@ struct SolverProgress {
 struct SolverOptions {
   /// For ‖b − M x‖ / ‖b‖, of each source. By default 1e-10 for an x in double, and 1e-5 in single.
   std::optional<double> tolerance = {};
+  /// For each solution.
   int max_iterations = 10000;
   /// Whether x holds a starting guess. If not, its values are never read.
   bool use_guess = false;
@@ -29,11 +30,21 @@ struct SolverOptions {
   std::function<void(const SolverProgress&)> progress = {};
 };
 
+/// One of the systems (A + shift) x = b of a solve with several shifts.
+template <class F>
+struct Shifted {
+  F x;
+  double shift;
+  /// If not that of the options.
+  std::optional<double> tolerance = {};
+};
+
 struct SolverReport {
   int iterations = 0;
   /// Times that the residual was recomputed from the solution in the full precision.
   int reliable_updates = 0;
-  /// The true ‖b − M x‖ / ‖b‖ of each source or shift, and the largest of them.
+  /// The true ‖b − M x‖ / ‖b‖ of each source of the first shift, then of the next, and the
+  /// largest of them.
   std::vector<double> residuals = {};
   double residual = 0;
 };

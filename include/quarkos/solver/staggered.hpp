@@ -2,12 +2,11 @@
 
 #include <functional>
 #include <memory>
-#include <optional>
 #include <vector>
 
 #include <quarkos/dirac/staggered.hpp>
 #include <quarkos/solver/control.hpp>
-#include <quarkos/solver/precisions.hpp>
+#include <quarkos/solver/detail/operator.hpp>
 
 namespace quarkos {
 namespace detail {
@@ -19,7 +18,8 @@ struct StaggeredCalls {
   explicit StaggeredCalls(Dslash& dslash)
       : exec(dslash.execution_space()),
         lattice(dslash.lattice()),
-        apply_and_add(std::bind_front(&Dslash::apply_and_add, &dslash)) {}
+        apply_and_add(std::bind_front(&Dslash::template apply_and_add<typename Vector::format_type>,
+                                      &dslash)) {}
 
   typename Vector::execution_space exec;
   Lattice lattice;
@@ -31,12 +31,7 @@ struct StaggeredCalls {
 
 /// One of the systems (shift − D²) x = b of a multi-shift solve. A mass m has the shift 4m².
 template <class Real, class Space = Kokkos::DefaultExecutionSpace>
-struct ShiftedSystem {
-  VectorField<Real, Space> x;
-  double shift;
-  /// If not that of the options.
-  std::optional<double> tolerance = {};
-};
+using ShiftedSystem = Shifted<VectorField<Real, Space>>;
 
 /// A plan for conjugate gradients with a StaggeredDslash or a NaiveStaggeredDslash D.
 ///
@@ -74,14 +69,16 @@ class StaggeredSolver {
   SolverReport solve_schur(const Vector& x, const Vector& b, Parity parity, double shift,
                            const SolverOptions& options = {});
 
-  /// The same for several shifts, in any order, at the cost of the smallest. It takes one source
-  /// and no guess, and iterates in the full precision.
+  /// The same for several shifts, in any order, which share the iteration of the smallest. Each x
+  /// has a component for each source. It takes no guess.
   SolverReport solve_shifted(const std::vector<ShiftedSystem<Real, Space>>& systems,
                              const Vector& b, Parity parity, const SolverOptions& options = {});
 
  private:
   using Calls = detail::StaggeredCalls<Vector>;
-  using SloppyCalls = detail::StaggeredCalls<VectorField<Sloppy, Space>>;
+  /// Only the links are ever in Half.
+  using SloppyVector = VectorField<typename VectorField<Sloppy, Space>::real_type, Space>;
+  using SloppyCalls = detail::StaggeredCalls<SloppyVector>;
   struct State;
 
   StaggeredSolver(const Calls& dslash, const SloppyCalls& sloppy);

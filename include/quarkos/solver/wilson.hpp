@@ -5,7 +5,7 @@
 
 #include <quarkos/dirac/wilson.hpp>
 #include <quarkos/solver/control.hpp>
-#include <quarkos/solver/precisions.hpp>
+#include <quarkos/solver/detail/operator.hpp>
 
 namespace quarkos {
 

@@ -135,6 +135,13 @@ void qudaInvert(int precision, int working_precision, double mass, QudaInvertArg
                 void* source, void* solution, double* residual, double* site_residual,
                 int* iterations);
 
+/* The same for `count` sources together. The residuals are the largest of any, and the iterations
+ * are those that they share. */
+void qudaInvertMsrc(int precision, int working_precision, double mass, QudaInvertArgs_t args,
+                    double tolerance, double site_tolerance, const void* fat, const void* lng,
+                    void** sources, void** solutions, double* residual, double* site_residual,
+                    int* iterations, int count);
+
 /* (shifts[k] - D^2) solutions[k] = source. A later tolerance of 0 stands for the first one times
  * shifts[0] / shifts[k]. Site residuals are measured only where they have a tolerance. */
 void qudaMultishiftInvert(int precision, int working_precision, int count, double* shifts,

@@ -3,8 +3,9 @@
 #include <cfloat>
 #include <cmath>
 #include <cstdint>
+#include <cstring>
 
-#include <quarkos/algebra/detail/pack.hpp>
+#include <quarkos/algebra/detail/permutation.hpp>
 
 namespace quarkos::detail {
 
@@ -28,9 +29,35 @@ class BinnedSum {
     return *this;
   }
 
+  /// Adds all lanes. Cutting off digits is exact in either precision.
+  template <std::floating_point T>
+  KOKKOS_FORCEINLINE_FUNCTION BinnedSum& operator+=(const Pack<T>& terms) {
+    const Pack<T> factor(static_cast<T>(base));
+    Pack<T> rest = terms * static_cast<T>(inverse_unit());
+    const auto misfits = if_at_least(factor * (factor - 8), rest * rest, Pack<T>(0), Pack<T>(-1));
+    if (where_negative(cast<int>(misfits)) != 0) return add_each_lane(terms);
+    QUARKOS_UNROLL
+    for (std::int64_t& bin : m_bins) {
+      const auto digits = cast<int>(rest);
+      bin += sum_of_lanes(digits);
+      rest = (rest - cast<T>(digits)) * factor;
+    }
+    return *this;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION BinnedSum& operator+=(const WidePack& terms) {
+    Pack<double> halves[2];
+    std::memcpy(&halves[0].v, &terms.v, sizeof halves[0]);
+    std::memcpy(&halves[1].v, reinterpret_cast<const double*>(&terms.v) + Pack<double>::lanes,
+                sizeof halves[1]);
+    return (*this += halves[0]) += halves[1];
+  }
+
   KOKKOS_FUNCTION BinnedSum& operator+=(BinnedSum other) {
-    raise_to(other.m_top);
-    other.raise_to(m_top);
+    if (other.m_top != m_top) {
+      raise_to(other.m_top);
+      other.raise_to(m_top);
+    }
     for (int i = 0; i < bins; ++i) m_bins[i] += other.m_bins[i];
     m_not_finite += other.m_not_finite;
     return *this;
@@ -56,6 +83,12 @@ class BinnedSum {
     constexpr int bias = DBL_MAX_EXP - 1;
     const int biased = -larger(unit_exponent() - bias, -2 * bias - 1);
     return bits_as<double>(static_cast<std::uint64_t>(biased) << (DBL_MANT_DIG - 1));
+  }
+
+  template <class Terms>
+  QUARKOS_RARE_FUNCTION BinnedSum& add_each_lane(Terms terms) {
+    for (int lane = 0; lane < Terms::lanes; ++lane) *this += get_lane(terms, lane);
+    return *this;
   }
 
   /// Gives what is to be added, in units of the top bin.

@@ -124,8 +124,11 @@ KOKKOS_FORCEINLINE_FUNCTION T fused(T a, T b, T c) {
 
 #if defined(__FMA__) && !defined(__CUDA_ARCH__) && QUARKOS_SIMD_BYTES == 32
 #define QUARKOS_X86_SIMD(operation) _mm256_##operation
+#define QUARKOS_X86_WIDEN(operation, a) _mm256_##operation(a)
 #elif defined(__AVX512F__) && !defined(__CUDA_ARCH__) && QUARKOS_SIMD_BYTES == 64
 #define QUARKOS_X86_SIMD(operation) _mm512_##operation
+// GCC 12 warns of its own undefined operand in the forms without a mask.
+#define QUARKOS_X86_WIDEN(operation, a) _mm512_maskz_##operation(-1, a)
 #endif
 
 template <bool Subtract = false, class T>
@@ -150,8 +153,6 @@ KOKKOS_FORCEINLINE_FUNCTION Pack<T> fused(const Pack<T>& a, const Pack<T>& b, co
   }
 #endif
 }
-
-#undef QUARKOS_X86_SIMD
 
 using WidePack = Pack<double, simd_lanes<float>>;
 
@@ -241,9 +242,33 @@ KOKKOS_FORCEINLINE_FUNCTION Pack<To, Lanes> cast([[maybe_unused]] const Pack<T, 
   return Pack<To, Lanes>(To{});
 #else
   using Converted = NativeVector<To, Lanes>;
+#if defined(QUARKOS_X86_SIMD) && !defined(__clang__)
+  // GCC would widen the two halves apart, in four instructions for one.
+  if constexpr (sizeof(Converted) == QUARKOS_SIMD_BYTES && sizeof(To) == 2 * sizeof(T)) {
+    const auto widened = [](const auto& wide) QUARKOS_INLINE_LAMBDA {
+      Pack<To, Lanes> result;
+      std::memcpy(&result.v, &wide, sizeof wide);
+      return result;
+    };
+    if constexpr (std::is_same_v<T, std::int16_t> && std::is_integral_v<To>) {
+      NativeVector<long long, Lanes / 4> bits;
+      std::memcpy(&bits, &a.v, sizeof bits);
+      return widened(QUARKOS_X86_WIDEN(cvtepi16_epi32, bits));
+    } else if constexpr (std::is_same_v<T, int> && std::is_same_v<To, double>) {
+      NativeVector<long long, Lanes / 2> bits;
+      std::memcpy(&bits, &a.v, sizeof bits);
+      return widened(QUARKOS_X86_WIDEN(cvtepi32_pd, bits));
+    } else if constexpr (std::is_same_v<T, float> && std::is_same_v<To, double>) {
+      return widened(QUARKOS_X86_WIDEN(cvtps_pd, a.v));
+    }
+  }
+#endif
   return Pack<To, Lanes>(__builtin_convertvector(a.v, Converted));
 #endif
 }
+
+#undef QUARKOS_X86_SIMD
+#undef QUARKOS_X86_WIDEN
 
 /// Each lane's bits as another type of the same size.
 template <class To, Arithmetic T>

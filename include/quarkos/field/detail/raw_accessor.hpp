@@ -17,6 +17,12 @@ struct RawAccessor {
   Storage storage;
   Codec codec;
 
+  /// For the field of the same shape that lies at `data`, while this accessor lives.
+  template <class Stored>
+  KOKKOS_FORCEINLINE_FUNCTION auto at(Stored* data) const {
+    return RawAccessor<Kind, decltype(storage.at(data)), Codec>{storage.at(data), codec};
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION Value operator()(const Coords& x, int component = 0) const {
     return codec.decode(storage.load(x, component), x, component);
   }

@@ -24,14 +24,20 @@ KOKKOS_FORCEINLINE_FUNCTION void prefetch([[maybe_unused]] const void* block,
 }
 
 /// Reads and writes a field's records as they are stored: N numbers of type T.
-template <class T, int N, class Layout, int Lanes>
+template <class T, int N, class Layout, int Lanes, class Map = SiteMap>
 struct BlockStorage {
   using layout_type = Layout;
   static constexpr bool has_packs = Layout::folded;
 
   T* data;
   int components;
-  SiteMap map;
+  Map map;
+
+  /// For another field of the same shape. It borrows the map, which is too large to copy at each
+  /// site.
+  KOKKOS_FORCEINLINE_FUNCTION auto at(T* other) const {
+    return BlockStorage<T, N, Layout, Lanes, const SiteMap&>{other, components, map};
+  }
 
   template <std::convertible_to<Coords> Site>
   KOKKOS_FORCEINLINE_FUNCTION Place<T> place(const Site& x, int component) const {
@@ -94,11 +100,15 @@ struct BlockStorage {
     }
   }
 
+  KOKKOS_FORCEINLINE_FUNCTION const Pack<T>* packs_of(int number, int component) const {
+    return reinterpret_cast<const Pack<T>*>(block(number, component));
+  }
+
   // A local pack, with no steps.
 
   KOKKOS_FORCEINLINE_FUNCTION const Pack<T>* find(const Stepped<NumberedPack<Number>>& x,
                                                   int component, Pack<T>* /*spare*/) const {
-    return reinterpret_cast<const Pack<T>*>(block(map.place_of(x.from), component));
+    return packs_of(map.place_of(x.from), component);
   }
 
   template <std::derived_from<Sites> Local>
@@ -121,7 +131,7 @@ struct BlockStorage {
     if constexpr (Layout::folded) {
       return map.locate_folded(x);
     } else {
-      return map.locate<Lanes>(x);
+      return map.template locate<Lanes>(x);
     }
   }
 

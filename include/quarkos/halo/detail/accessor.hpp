@@ -118,21 +118,45 @@ class GhostedAccessor {
   template <class T>
   KOKKOS_FORCEINLINE_FUNCTION auto neighbor(const SitePack<T>& x, int axis, int steps,
                                             int component = 0) const {
-    const bool leaves = m_map.has_ghosts[axis] != 0 && !x.stays_in_part(axis, steps);
     if constexpr (unchanged) {
       Packs spare;
-      const auto step = step_from(x, axis, steps);
-      const auto* packs = leaves ? across_face(x, axis, steps, component, spare.values)
-                                 : storage().find(step, component, spare.values);
-      return m_codec.decode(record_at<Slots::record_size>(packs), SitePack<T>(step), component);
+      return m_codec.decode(
+          record_at<Slots::record_size>(find(x, axis, steps, component, spare.values)),
+          hop(x, axis, steps), component);
     } else {
-      if (leaves) return operated_across_face(x, axis, steps, component);
+      if (leaves(x, axis, steps)) return operated_across_face(x, axis, steps, component);
       return m_interior.neighbor(x, axis, steps, component);
     }
   }
 
+  /// That neighbour's packs: where they lie, with the later components after them, or in `spare`.
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION const Pack<Stored>* find(const SitePack<T>& x, int axis, int steps,
+                                                       int component, Pack<Stored>* spare) const {
+    return leaves(x, axis, steps) ? across_face(x, axis, steps, component, spare)
+                                  : storage().find(step_from(x, axis, steps), component, spare);
+  }
+
+  /// The same for several components, given the `local` packs that the hop would wrap around to,
+  /// whose parts are yet to move by `turns`. So are those of the result.
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION const Pack<Stored>* with_ghosts(const Pack<Stored>* local, int turns,
+                                                              const SitePack<T>& x, int axis,
+                                                              int steps, int first, int count,
+                                                              Pack<Stored>* spare) const {
+    m_face_reader.merge(local, m_incoming, x, axis, steps, first, spare, turns, count);
+    return local;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION const auto& storage() const { return m_interior.m_local.storage; }
+
  private:
   friend struct StoredRecord;
+
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION bool leaves(const SitePack<T>& x, int axis, int steps) const {
+    return m_map.has_ghosts[axis] != 0 && !x.stays_in_part(axis, steps);
+  }
 
   KOKKOS_FORCEINLINE_FUNCTION auto record(const Coords& site, int component) const {
     Coords x = site;
@@ -151,8 +175,6 @@ class GhostedAccessor {
         x.stays_in_part() ? storage().find(step_from(x, 0, 0), component, nullptr)
                           : beyond_part(x, component, spare));
   }
-
-  KOKKOS_FORCEINLINE_FUNCTION const auto& storage() const { return m_interior.m_local.storage; }
 
   KOKKOS_FORCEINLINE_FUNCTION int in_slot(int component) const {
     return m_map.along_axis_only ? 0 : component;

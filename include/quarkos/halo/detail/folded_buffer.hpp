@@ -124,11 +124,13 @@ class FaceReader {
   }
 
   /// Puts the lanes that `steps` take beyond a face into a copy of `packs` in `spare`, points
-  /// `packs` at the result, and says which lanes those are. `packs` may be null.
+  /// `packs` at the result, and says which lanes those are. `packs` may be null. Its parts
+  /// are yet to move by `turns`, and it holds `count` components.
   template <class Slots, class Real, class T>
   KOKKOS_FORCEINLINE_FUNCTION LaneMask merge(const Pack<T>*& packs, const Slots& incoming,
                                              const SitePack<Real>& x, int axis, int steps,
-                                             int component, Pack<T>* spare) const {
+                                             int component, Pack<T>* spare, int turns = 0,
+                                             int count = 1) const {
     constexpr int size = Slots::record_size;
     const Fold& fold = x.frame->fold;
     const int parts = fold.parts[axis];
@@ -137,16 +139,19 @@ class FaceReader {
     for (int part = steps < 0 ? 0 : parts - 1; 0 <= part && part < parts; part += inwards) {
       const int at = x.position[axis] + steps + part * fold.span[axis];
       if (steps < 0 ? 0 <= at : at < m_extents[axis]) break;
-      const LaneMask lanes = x.frame->lanes_of_part[axis][part] & x.active;
-      if (lanes == 0) continue;
+      const LaneMask* lanes_of_part = x.frame->lanes_of_part[axis];
+      if ((lanes_of_part[part] & x.active) == 0) continue;
       const FaceLayer& layer = m_layers[axis][at - m_lowest[axis]];
       const int slot = layer.slot(x.position, axis);
       const Pack<T>* ghosts = incoming.packs(slot, component);
       prefetch<size * sizeof(Pack<T>)>(ghosts, 2 * incoming.components);
-      merged |= lanes;
+      merged |= lanes_of_part[part] & x.active;
       if (parts > 1) {
         const Permutation<T> permute(pack_at<LaneNumbers<T>>(layer.slot_of_lane) + slot);
-        merge_lanes<size>(spare, lanes, ghosts, permute, packs != nullptr ? packs : ghosts);
+        const LaneMask lanes = lanes_of_part[(part + turns) & (parts - 1)];
+        const Pack<T>* others = packs != nullptr ? packs : ghosts;
+        for (int at = 0; at < count * size; at += size)
+          merge_lanes<size>(spare + at, lanes, ghosts + at, permute, others + at);
       }
       packs = parts > 1 ? spare : ghosts;
     }

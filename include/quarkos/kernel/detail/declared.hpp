@@ -7,14 +7,13 @@
 /// - is `Bound` for the length of the call, which finds its halo or copies its table,
 /// - and then `hand`s the kernel an accessor: one that checks, or a raw one.
 
-#include <cstring>
 #include <span>
 #include <vector>
 
 #include <quarkos/halo/detail/kept_halo.hpp>
 #include <quarkos/kernel/detail/loop_plan.hpp>
+#include <quarkos/kernel/detail/small_scratch.hpp>
 #include <quarkos/kernel/site_accessors.hpp>
-#include <quarkos/runtime/detail/scratch.hpp>
 
 namespace quarkos::detail {
 
@@ -42,6 +41,7 @@ struct Call {
   const Lattice& lattice;
   const char* name;
   std::vector<Exchange*> exchanges = {};
+  Tables<Exec> tables{exec};
 };
 
 /// The defaults of a Bound declaration.
@@ -124,71 +124,24 @@ struct DeclaredField {
   };
 };
 
-/// For the few bytes of tables and partial sums. The lattice keeps it, so it is apart from the
-/// plans' large scratch, which it would otherwise keep alive.
-template <class Exec>
-struct SmallScratch {
-  Exec exec;
-  std::shared_ptr<Arena> arena = std::make_shared<Arena>("quarkos::small_scratch");
-
-  static Arena& of(const Exec& exec, const Lattice& lattice) {
-    const auto fits = [&](const SmallScratch& kept) { return same_instance(kept.exec, exec); };
-    return *kept_by(lattice)
-                .template find<SmallScratch>(fits, [&] { return SmallScratch{exec}; })
-                .arena;
-  }
-};
-
-/// A kernel's argument reaches the device in order, and with no buffer to wait for.
-struct CopyArgument {
-  static constexpr std::size_t most_bytes = 2048;
-  std::byte* to;
-  std::byte bytes[most_bytes];
-
-  KOKKOS_FUNCTION void operator()(std::int64_t i) const { to[i] = bytes[i]; }
-};
-
-/// A host's list where a kernel can read it.
 template <class Exec, class T>
-class Uploaded {
+class BoundTable : public NoGhosts {
  public:
-  Uploaded(const Call<Exec>& call, std::span<const T> list)
-      : m_instance(call.exec),
-        m_loan(SmallScratch<Exec>::of(call.exec, call.lattice), m_instance,
-               is_host<Exec> ? 0 : list.size_bytes(), room_for_other_tables),
-        table{is_host<Exec> ? list.data() : reinterpret_cast<const T*>(m_loan.data()),
-              static_cast<int>(list.size())} {
-    if constexpr (!is_host<Exec>) {
-      for (std::size_t at = 0; at < list.size_bytes(); at += CopyArgument::most_bytes) {
-        const std::size_t count = std::min(list.size_bytes() - at, CopyArgument::most_bytes);
-        CopyArgument kernel{m_loan.data() + at, {}};
-        std::memcpy(kernel.bytes, std::as_bytes(list).data() + at, count);
-        launch(call.exec, *call.lattice.context(), "quarkos::copy_table", {}, count, kernel);
-      }
-    }
-  }
-
- private:
-  static constexpr std::size_t room_for_other_tables = 1 << 16;
-
-  InstanceOf<Exec> m_instance;
-  Arena::Loan m_loan;
-
- public:
-  const Table<T> table;
-};
-
-template <class Exec, class T>
-struct BoundTable : NoGhosts {
   template <class Declared>
-  BoundTable(const Declared& declared, const Call<Exec>& call) : list(call, declared.list) {}
+  BoundTable(const Declared& declared, Call<Exec>& call)
+      : m_tables(call.tables),
+        m_offset(call.tables.add(std::as_bytes(declared.list), alignof(T))),
+        m_count(static_cast<int>(declared.list.size())) {}
 
   template <bool Checked, bool WithGhosts>
   Table<T> hand() const {
-    return list.table;
+    return {reinterpret_cast<const T*>(m_tables.at(m_offset)), m_count};
   }
 
-  Uploaded<Exec, T> list;
+ private:
+  const Tables<Exec>& m_tables;
+  std::size_t m_offset;
+  int m_count;
 };
 
 template <class T>
@@ -224,14 +177,14 @@ struct DeclaredList {
     using Pointer = typename F::stored_type*;
 
    public:
-    Bound(const DeclaredList& declared, const Call<Exec>& call)
+    Bound(const DeclaredList& declared, Call<Exec>& call)
         : m_first(declared.fields.front()),
-          m_memories(memories_of(declared.fields)),
-          m_list(call, m_memories) {}
+          m_memories(DeclaredTable<Pointer>{memories_of(declared.fields)}, call) {}
 
     template <bool Checked, bool WithGhosts>
     auto hand() const {
-      return AccessorList<typename F::raw_accessor_type>(m_first.raw_accessor(), m_list.table);
+      return AccessorList<typename F::raw_accessor_type, Its == Role::update>(
+          m_first.raw_accessor(), m_memories.template hand<Checked, WithGhosts>());
     }
 
    private:
@@ -243,8 +196,7 @@ struct DeclaredList {
     }
 
     const F& m_first;
-    std::vector<Pointer> m_memories;
-    Uploaded<Exec, Pointer> m_list;
+    BoundTable<Exec, Pointer> m_memories;
   };
 };
 

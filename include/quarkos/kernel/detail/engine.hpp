@@ -134,7 +134,9 @@ class Engine<Exec, Indexed, Kernel, std::index_sequence<I...>, Declared...> {
         m_plan(loop, domain.lattice, domain.sweep, m_uses, !Unchecked<Kernel>),
         m_fold(fold_for<Order>(*std::get<leader>(std::tie(declared...)).any_field())),
         m_call{exec, domain.lattice, loop.name()},
-        m_bound(m_call, declared...) {}
+        m_bound(m_call, declared...) {
+    m_call.tables.upload(domain.lattice);
+  }
 
   void run() const {
     if constexpr (!fetches) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <quarkos/kernel/detail/engine.hpp>
+#include <quarkos/kernel/detail/grouped_sums.hpp>
 
 namespace quarkos::detail {
 
@@ -69,116 +70,6 @@ struct AsReals {
     return {body(x, task)};
   }
 };
-
-/// Which sum a term belongs to: that of its slice along an axis, that of its index, or the only
-/// one.
-struct Grouping {
-  int axis = -1;
-  bool by_index = false;
-
-  int on_this_rank(const Lattice& lattice, const Sweep& sweep) const {
-    return axis >= 0 ? lattice.local_extents()[axis] : by_index ? sweep.tasks : 1;
-  }
-};
-
-/// Each worker fills one row of partial sums, which has N for each group.
-template <int N, class Order, class Kernel>
-struct SumOnThreads {
-  Kernel kernel;
-  Shares<Order> shares;
-  int tasks;
-  Grouping grouping;
-  int row_size;
-  BinnedSum* rows;
-
-  KOKKOS_FUNCTION void operator()(std::int64_t worker) const {
-    BinnedSum* row = rows + worker * row_size;
-    for (int i = 0; i < row_size; ++i) row[i] = {};
-    shares.visit(worker, [&](const typename Order::Place& x) {
-      for (int task = 0; task < tasks; ++task) {
-        const auto terms = kernel(x, task);
-        for_each_lane(x, [&](int lane, const Coords& y) {
-          const int group = grouping.axis >= 0 ? y[grouping.axis] : grouping.by_index ? task : 0;
-          for (int i = 0; i < N; ++i) row[group * N + i] += get_lane(terms[i], lane);
-        });
-      }
-    });
-  }
-};
-
-/// On a GPU a thread works for one group, so that its sums stay in registers.
-template <int N, class Kernel>
-struct SumOnGpu {
-  using Bounds = typename Kernel::Bounds;
-  Kernel kernel;
-  Checkerboard sites;
-  Parity parity;
-  int tasks;
-  Grouping grouping;
-  int row_size;
-  int workers;
-  BinnedSum* rows;
-
-  KOKKOS_FUNCTION void operator()(std::int64_t thread) const {
-    const auto worker = static_cast<int>(thread % workers);
-    const auto group = static_cast<int>(thread / workers);
-    Box box = sites.box;
-    QUARKOS_UNROLL
-    for (int axis = 0; axis < 4; ++axis) {
-      if (axis == grouping.axis) box.upper[axis] = (box.lower[axis] = group) + 1;
-    }
-    Sums<N> own{};
-    QUARKOS_KEEP_LOOP
-    for (std::int64_t n = worker; n < box.volume(); n += workers) {
-      const Coords x = box.site(n);
-      if (!covers(parity, sites.parity(x))) continue;
-      QUARKOS_KEEP_LOOP
-      for (int task = grouping.by_index ? group : 0; task < (grouping.by_index ? group + 1 : tasks);
-           ++task) {
-        const auto terms = kernel(x, task);
-        for (int i = 0; i < N; ++i) own.sums[i] += terms[i];
-      }
-    }
-    for (int i = 0; i < N; ++i) rows[std::int64_t{worker} * row_size + group * N + i] = own.sums[i];
-  }
-};
-
-/// Adds up the rows into the first, and copies that to `totals`. Compiled for each execution space.
-template <class Exec>
-void merge_rows(const Exec& exec, Context& context, BinnedSum* rows, int workers, int row_size,
-                BinnedSum* totals);
-
-/// Puts this rank's N sums for each of its groups into `totals`.
-template <int N, class Order, class Exec, class Kernel>
-inline void sum_groups(const Exec& exec, const Lattice& lattice, const Fold& fold,
-                       const KernelInfo& info, const Sweep& sweep, const Grouping& grouping,
-                       const Kernel& kernel, BinnedSum* totals) {
-  const int groups = grouping.on_this_rank(lattice, sweep);
-  const int row_size = groups * N;
-  const InstanceOf<Exec> instance(exec);
-  constexpr int gpu_threads = 1 << 16;
-  const int workers =
-      is_host<Exec>
-          ? instance.threads()
-          : warp_size * divide_up<int>(std::clamp<std::int64_t>(sweep.box.volume(), 1,
-                                                                divide_up(gpu_threads, groups)),
-                                       warp_size);
-  const Arena::Loan loan(SmallScratch<Exec>::of(exec, lattice), instance,
-                         sizeof(BinnedSum) * workers * row_size);
-  auto* rows = reinterpret_cast<BinnedSum*>(loan.data());
-  const Work work = total_work(info, sweep, fold);
-  if constexpr (is_host<Exec>) {
-    const Order order(lattice, fold, sweep);
-    launch(exec, *lattice.context(), info.name, work, workers,
-           SumOnThreads<N, Order, Kernel>{
-               kernel, {order, workers}, sweep.tasks, grouping, row_size, rows});
-  } else {
-    launch(exec, *lattice.context(), info.name, work, std::int64_t{workers} * groups,
-           SumOnGpu<N, Kernel>{kernel, lattice.geometry().sites(sweep.box), sweep.parity,
-                               sweep.tasks, grouping, row_size, workers, rows});
-  }
-  merge_rows(exec, *lattice.context(), rows, workers, row_size, totals);
-}
 
 /// This rank's part of a loop's sums, for callers that add up several loops in one collective.
 template <class Total = BinnedSum, class Exec, bool Indexed, class... Arguments>

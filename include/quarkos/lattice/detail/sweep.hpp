@@ -164,6 +164,17 @@ struct Sums {
   }
 };
 
+/// Adds the term of each site of x.
+template <class Total, class Place, class Term>
+KOKKOS_FORCEINLINE_FUNCTION void add_terms(Total& total, const Place& x, const Term& term) {
+  if constexpr (std::is_same_v<Total, BinnedSum> && is_pack<Term>) {
+    if (x.active == x.all_lanes) return static_cast<void>(total += term);
+  }
+  Total sum = total;
+  for_each_lane(x, [&](int lane, const Coords& /*y*/) { sum += get_lane(term, lane); });
+  total = sum;
+}
+
 /// The places are a host's Shares, or a GPU's Traversal.
 template <class Totals, class Places, class Kernel>
 struct SumSweep : Reduction<Totals> {
@@ -188,11 +199,7 @@ struct SumSweep : Reduction<Totals> {
     QUARKOS_KEEP_LOOP
     for (int task = 0; task < tasks; ++task) {
       const auto terms = kernel(x, task);
-      for (int i = 0; i < Totals::size; ++i) {
-        auto sum = total.sums[i];
-        for_each_lane(x, [&](int lane, const Coords&) { sum += get_lane(terms[i], lane); });
-        total.sums[i] = sum;
-      }
+      for (int i = 0; i < Totals::size; ++i) add_terms(total.sums[i], x, terms[i]);
     }
   }
 };

@@ -101,6 +101,17 @@ inline void launch(const Exec& exec, Context& context, const char* name, const W
   record.finish(name);
 }
 
+/// Runs `kernel(team)` for teams of the usual size, whose threads can work together.
+template <class Exec, class Kernel>
+inline void launch_teams(const Exec& exec, Context& context, const char* name, const Work& work,
+                         int teams, const Kernel& kernel) {
+  using Policy = Kokkos::TeamPolicy<Exec, typename BoundsOf<Kernel>::type, LightWeight>;
+  const InstanceOf<Exec> instance(exec);
+  const LaunchRecord record(instance, context, work);
+  Kokkos::parallel_for(name, Policy(exec, teams, usual_team_size), kernel);
+  record.finish(name);
+}
+
 template <class Kernel>
 struct InTeams {
   Kernel kernel;

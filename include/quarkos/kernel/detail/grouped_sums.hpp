@@ -1,0 +1,156 @@
+#pragma once
+
+/// \file
+/// Sums whose number is known only at run time. Each host thread, or each team of a GPU, fills a
+/// row of partial sums with N for each group, and then the rows are added.
+
+#include <algorithm>
+
+#include <quarkos/kernel/detail/small_scratch.hpp>
+#include <quarkos/lattice/detail/sweep.hpp>
+
+namespace quarkos::detail {
+
+/// Which sum a term belongs to: that of its slice along an axis, that of its index, or the only
+/// one.
+struct Grouping {
+  int axis = -1;
+  bool by_index = false;
+
+  int on_this_rank(const Lattice& lattice, const Sweep& sweep) const {
+    return axis >= 0 ? lattice.local_extents()[axis] : by_index ? sweep.tasks : 1;
+  }
+};
+
+struct SumRows {
+  BinnedSum* first;
+  int count;
+  int size;
+
+  KOKKOS_FORCEINLINE_FUNCTION BinnedSum* operator[](std::int64_t row) const {
+    return first + row * size;
+  }
+};
+
+template <int N, class Order, class Kernel>
+struct SumOnThreads {
+  Kernel kernel;
+  Shares<Order> shares;
+  int tasks;
+  Grouping grouping;
+  SumRows rows;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t worker) const {
+    BinnedSum* row = rows[worker];
+    for (int i = 0; i < rows.size; ++i) row[i] = {};
+    const Kernel own = kernel;  // a copy, so that its members stay in registers
+    shares.visit(worker, [&](const typename Order::Place& x) QUARKOS_INLINE_LAMBDA {
+      for (int task = 0; task < tasks; ++task) add(row, x, task, own(x, task));
+    });
+  }
+
+  template <class Terms>
+  KOKKOS_FORCEINLINE_FUNCTION void add(BinnedSum* row, const typename Order::Place& x, int task,
+                                       const Terms& terms) const {
+    if (grouping.axis < 0) {
+      QUARKOS_UNROLL
+      for (int i = 0; i < N; ++i)
+        add_terms(row[(grouping.by_index ? task * N : 0) + i], x, terms[i]);
+      return;
+    }
+    for_each_lane(x, [&](int lane, const Coords& y) {
+      for (int i = 0; i < N; ++i) row[y[grouping.axis] * N + i] += get_lane(terms[i], lane);
+    });
+  }
+};
+
+/// Kokkos' reducer for a BinnedSum.
+struct AddSums : Reduction<BinnedSum> {
+  using reducer = AddSums;
+  using result_view_type = Kokkos::View<BinnedSum, Kokkos::AnonymousSpace>;
+
+  BinnedSum& sum;
+
+  KOKKOS_FUNCTION BinnedSum& reference() const { return sum; }
+};
+
+/// On a GPU a team works for one group, so that its sums stay in registers.
+template <int N, class Kernel>
+struct SumOnGpu {
+  using Bounds = typename Kernel::Bounds;
+  Kernel kernel;
+  /// Those of the even and the odd groups: the first two slices, or all sites.
+  Traversal even, odd;
+  int tasks;
+  Grouping grouping;
+  int groups;
+  SumRows rows;
+
+  template <class Team>
+  KOKKOS_FUNCTION void operator()(const Team& team) const {
+    const int row = team.league_rank() / groups;
+    const int group = team.league_rank() % groups;
+    Sums<N> own{};
+    QUARKOS_KEEP_LOOP
+    for (int n = row * usual_team_size + team.team_rank(); n < even.size();
+         n += rows.count * usual_team_size) {
+      Coords x;
+      if (!(group % 2 == 0 ? even.site(n, x) : odd.site(n, x))) continue;
+      if (grouping.axis >= 0) x = hop(x, grouping.axis, group & ~1);
+      QUARKOS_KEEP_LOOP
+      for (int task = grouping.by_index ? group : 0; task < (grouping.by_index ? group + 1 : tasks);
+           ++task) {
+        const auto terms = kernel(x, task);
+        for (int i = 0; i < N; ++i) own.sums[i] += terms[i];
+      }
+    }
+    for (int i = 0; i < N; ++i) {
+      BinnedSum sum = own.sums[i];
+      team.team_reduce(AddSums{{}, sum});
+      if (team.team_rank() == 0) rows[row][group * N + i] = sum;
+    }
+  }
+};
+
+/// Waits, and puts the first `count` sums of all rows into `totals`. Compiled for each execution
+/// space.
+template <class Exec>
+void merge_rows(const Exec& exec, const Lattice& lattice, const SumRows& rows, int count,
+                BinnedSum* totals);
+
+/// Enough to fill a GPU, with several sites for each thread where there are so many.
+int teams_for_a_group(int sites, int groups);
+
+/// The sites of the group with that number, if the groups are slices, and otherwise all.
+Traversal sites_of_group(const Lattice& lattice, Sweep sweep, const Grouping& grouping, int group);
+
+/// Puts this rank's N sums for each of its groups into `totals`.
+template <int N, class Order, class Exec, class Kernel>
+inline void sum_groups(const Exec& exec, const Lattice& lattice, const Fold& fold,
+                       const KernelInfo& info, const Sweep& sweep, const Grouping& grouping,
+                       const Kernel& kernel, BinnedSum* totals) {
+  const int groups = grouping.on_this_rank(lattice, sweep);
+  const InstanceOf<Exec> instance(exec);
+  const Traversal first = sites_of_group(lattice, sweep, grouping, 0);
+  constexpr int gap = 3;  // or two host threads would write to one cache line
+  SumRows rows{nullptr,
+               is_host<Exec> ? instance.threads() : teams_for_a_group(first.size(), groups),
+               groups * N + (is_host<Exec> ? gap : 0)};
+  const Arena::Loan loan(*SmallScratch<Exec>::of(exec, lattice).arena, instance,
+                         sizeof(BinnedSum) * rows.count * rows.size);
+  rows.first = reinterpret_cast<BinnedSum*>(loan.data());
+  const Work work = total_work(info, sweep, fold);
+  if constexpr (is_host<Exec>) {
+    const Order order(lattice, fold, sweep);
+    launch(
+        exec, *lattice.context(), info.name, work, rows.count,
+        SumOnThreads<N, Order, Kernel>{kernel, {order, rows.count}, sweep.tasks, grouping, rows});
+  } else {
+    launch_teams(exec, *lattice.context(), info.name, work, rows.count * groups,
+                 SumOnGpu<N, Kernel>{kernel, first, sites_of_group(lattice, sweep, grouping, 1),
+                                     sweep.tasks, grouping, groups, rows});
+  }
+  merge_rows(exec, lattice, rows, groups * N, totals);
+}
+
+}  // namespace quarkos::detail

@@ -1,0 +1,33 @@
+#pragma once
+
+/// \file
+/// An operator as the compiled solver sees it.
+
+#include <functional>
+#include <limits>
+
+#include <quarkos/field/field.hpp>
+
+namespace quarkos::detail {
+
+/// The precisions of a solution and of the iteration that the solvers are compiled for.
+template <class Real, class Sloppy>
+concept SolverPrecisions = DoubleOrFloat<Real> && AnyOf<Sloppy, Real, float, Half>;
+
+/// About the relative error of an operator in that precision.
+template <class Precision>
+inline constexpr double accuracy_of = std::numeric_limits<Precision>::epsilon();
+template <>
+inline constexpr double accuracy_of<Half> = 0x1p-17;
+
+template <class F>
+struct Operator {
+  /// out = A in. If it `needs_spare`, it gets memory for one more field like those.
+  std::function<void(const F& out, const F& in, const typename F::memory_type& spare)> apply;
+  double accuracy;
+  bool needs_spare;
+  /// Whether all components together are one source.
+  bool couples_components;
+};
+
+}  // namespace quarkos::detail

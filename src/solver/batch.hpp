@@ -1,0 +1,217 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+
+#include <quarkos/field/detail/scratch.hpp>
+
+#include "solver/problem.hpp"
+#include "solver/recurrence.hpp"
+
+namespace quarkos::detail {
+
+/// Lays zeroed fields one after the other in borrowed memory.
+template <class Exec>
+class Shelf {
+ public:
+  Shelf(const Exec& exec, const Lattice& lattice, std::byte* memory)
+      : m_exec(exec), m_lattice(lattice), m_memory(memory) {}
+
+  template <class F>
+  static std::size_t bytes(const Lattice& lattice, const FieldOptions& shape) {
+    return Scratch<Exec>::template size_of<typename F::stored_type>(
+        F::required_size(lattice, shape));
+  }
+
+  template <class F>
+  typename F::memory_type room_for(const FieldOptions& shape) {
+    const typename F::memory_type room(reinterpret_cast<typename F::stored_type*>(std::exchange(
+                                           m_memory, m_memory + bytes<F>(m_lattice, shape))),
+                                       F::required_size(m_lattice, shape));
+    Kokkos::deep_copy(m_exec, room, typename F::stored_type{});
+    return room;
+  }
+
+  template <class F>
+  F field(const FieldOptions& shape) {
+    return {room_for<F>(shape), m_lattice, shape};
+  }
+
+  /// What an operator needs beside its fields.
+  template <class F>
+  typename F::memory_type spare_for(const Operator<F>& matrix, const FieldOptions& shape) {
+    return matrix.needs_spare ? room_for<F>(shape) : typename F::memory_type{};
+  }
+
+ private:
+  const Exec& m_exec;
+  const Lattice& m_lattice;
+  std::byte* m_memory;
+};
+
+/// The vectors of the leaders that go through the operator together, each in the slot of its place
+/// in their list.
+///
+/// The residuals r and the directions p last. The rest of the memory holds the images and the
+/// corrections while it iterates, and fields in the full precision during an update.
+template <class High, class Low>
+class Batch {
+  using Exec = typename High::execution_space;
+  using Real = typename Low::real_type;
+
+ public:
+  /// Half precision would lose a correction's small steps.
+  using Plain = Field<typename Low::kind_type, Real, Exec>;
+
+  /// A field for each shift that follows, with a slot for each source.
+  struct FollowerFields {
+    std::vector<Plain> directions = {};
+    std::vector<Plain> corrections = {};
+    /// Whether the corrections are the solutions themselves, which are not scaled.
+    bool are_solutions = false;
+  };
+
+  static std::size_t bytes(const Problem<High, Low>& problem, int width) {
+    const Lattice& lattice = problem.b.lattice();
+    const FieldOptions shape = problem.shape(width);
+    const std::size_t low = Shelf<Exec>::template bytes<Low>(lattice, shape);
+    const std::size_t iterating = (problem.sloppy_matrix.needs_spare ? 2 : 1) * low +
+                                  Shelf<Exec>::template bytes<Plain>(lattice, shape);
+    const std::size_t updating =
+        (problem.matrix.needs_spare ? 3 : 2) * Shelf<Exec>::template bytes<High>(lattice, shape);
+    return 2 * low + std::max(iterating, updating);
+  }
+
+  Batch(const Exec& exec, const Problem<High, Low>& problem, int width, std::byte* memory)
+      : m_exec(exec),
+        m_problem(problem),
+        m_slots(problem.slots()),
+        m_width(width),
+        m_rest(exec, problem.b.lattice(), memory),
+        m_r(m_rest.template field<Low>(shape())),
+        m_p(m_rest.template field<Low>(shape())) {}
+
+  int width() const { return m_width; }
+  const Low& residuals() const { return m_r; }
+
+  /// Applies the operator, and gives each leader's products. Collective.
+  std::vector<std::array<double, 5>> find_products(int leaders) {
+    if (!m_moving) {
+      Shelf<Exec> shelf = m_rest;
+      m_moving = {shelf.template field<Low>(shape()), shelf.template field<Plain>(shape()),
+                  shelf.spare_for(m_problem.sloppy_matrix, shape())};
+    }
+    m_problem.sloppy_matrix.apply(m_moving->q, m_p, m_moving->spare);
+    return sum_each(m_exec, loop("quarkos::solver::products", leaders, 10, 3 * record_bytes<Low>),
+                    domain(leaders), read(m_p), read(m_moving->q), read(m_r),
+                    FindProducts{m_slots});
+  }
+
+  /// One pass over all leaders and followers.
+  void take_steps(const std::vector<Leader>& leaders, const FollowerFields& followers) {
+    std::vector<LeaderStep<Real>> steps;
+    std::vector<RoundedStep<Real>> following;
+    double moved = 0;
+    for (const Leader& leader : leaders) {
+      const System& system = leader.system();
+      steps.push_back({rounded(leader.step(), 1), static_cast<Real>(system.shift), system.source});
+      for (const Follower& follower : leader.followers()) {
+        following.push_back(rounded(follower.step, followers.are_solutions ? system.scale : 1));
+        moved += follower.step.length != 0 ? 1.0 / static_cast<double>(leaders.size()) : 0;
+      }
+    }
+    const auto count = static_cast<int>(leaders.size());
+    const auto run = [&](const auto&... more) {
+      for_each_site(m_exec,
+                    loop("quarkos::solver::step", count, 9 + 5 * moved,
+                         5 * record_bytes<Low> + (2 + 4 * moved) * record_bytes<Plain>),
+                    domain(count * m_slots.size), read(steps), update(m_r), read(m_moving->q),
+                    update(m_p), update(m_moving->y), more..., TakeSteps<Real>{m_slots});
+    };
+    if (moved == 0) return run();
+    run(read(following), update(followers.directions), update(followers.corrections));
+  }
+
+  /// To the leaders' solutions.
+  void add_corrections(const std::vector<Leader>& leaders) {
+    for (int slot = 0; m_moving && slot < std::ssize(leaders); ++slot) {
+      const System& system = leaders[slot].system();
+      combine(m_exec, m_slots, 1, solution_of(system), system.source, 1 / system.scale, m_moving->y,
+              slot);
+    }
+    m_moving.reset();
+  }
+
+  /// Adds the corrections, and replaces r by the true residuals. Gives the squares of those and of
+  /// their change. Collective.
+  std::vector<std::array<double, 2>> replace_residuals(const std::vector<Leader>& leaders,
+                                                       bool solutions_are_zero) {
+    const auto count = static_cast<int>(leaders.size());
+    add_corrections(leaders);
+    Shelf<Exec> shelf = m_rest;
+    const auto x = shelf.template field<High>(shape());
+    const auto image = shelf.template field<High>(shape());
+    std::vector<Equation> equations;
+    for (int slot = 0; slot < count; ++slot) {
+      const System& system = leaders[slot].system();
+      equations.push_back({system.shift, system.scale, system.source});
+      if (!solutions_are_zero)
+        combine(m_exec, m_slots, 0, x, slot, 1, solution_of(system), system.source);
+    }
+    if (!solutions_are_zero)
+      m_problem.matrix.apply(image, x, shelf.spare_for(m_problem.matrix, shape()));
+    return sum_each(
+        m_exec,
+        loop("quarkos::solver::residual", count, 9, 3 * record_bytes<High> + 2 * record_bytes<Low>),
+        domain(count), read(equations), read(m_problem.b), read(image), read(x), update(m_r),
+        ReplaceResidual{m_slots});
+  }
+
+  /// p = r
+  void restart(int slot) const { combine(m_exec, m_slots, 0, m_p, slot, 1, m_r, slot); }
+
+  /// After an update: moves these slots to the front of fields of that width.
+  void keep(const std::vector<int>& slots, int width) {
+    m_width = width;
+    for (Low* field : {&m_r, &m_p}) {
+      const auto kept = Shelf<Exec>(m_rest).template field<Low>(shape());
+      for (int to = 0; to < std::ssize(slots); ++to)
+        combine(m_exec, m_slots, 0, kept, to, 1, *field, slots[to]);
+      *field = Low(typename Low::memory_type(field->view().data(), kept.view().size()),
+                   kept.lattice(), shape());
+      Kokkos::deep_copy(m_exec, field->view(), kept.view());
+    }
+  }
+
+ private:
+  struct Moving {
+    Low q;
+    Plain y;
+    typename Low::memory_type spare;
+  };
+
+  static RoundedStep<Real> rounded(const Step& step, double scale) {
+    return {static_cast<Real>(step.length / scale), static_cast<Real>(step.zeta),
+            static_cast<Real>(step.turn)};
+  }
+
+  FieldOptions shape() const { return m_problem.shape(m_width); }
+  const High& solution_of(const System& system) const {
+    return m_problem.systems[system.solution].x;
+  }
+  Domain<true> domain(int count) const { return all_indices(m_r.lattice(), count, m_slots.parity); }
+  Loop loop(const char* name, int count, double flops_per_real, double bytes) const {
+    return vector_loop<Low>(name, count * m_slots.size, flops_per_real, bytes);
+  }
+
+  const Exec& m_exec;
+  const Problem<High, Low>& m_problem;
+  Slots m_slots;
+  int m_width;
+  Shelf<Exec> m_rest;
+  Low m_r;
+  Low m_p;
+  std::optional<Moving> m_moving;
+};
+
+}  // namespace quarkos::detail

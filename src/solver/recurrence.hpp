@@ -1,0 +1,119 @@
+#pragma once
+
+/// \file
+/// The numbers that steer conjugate gradients. They follow from global sums alone, so all ranks
+/// decide alike.
+///
+/// A leader is a system whose direction p goes through the operator. Its followers have the same
+/// source and larger shifts. Their residuals are multiples ζ r of its own, for as long as rounding
+/// allows.
+
+#include <cmath>
+#include <optional>
+#include <vector>
+
+#include <quarkos/solver/control.hpp>
+
+namespace quarkos::detail {
+
+/// One shift of one source. The iteration's vectors are `scale` times the true ones.
+struct System {
+  int solution;
+  int source;
+  double shift;
+  double scale;
+  double reference;  ///< the scaled norm that residuals are relative to
+  double tolerance;
+  double residual = HUGE_VAL;  ///< the last true one
+  bool settled = false;        ///< whether it has converged or failed
+
+  double target() const { return tolerance * reference; }
+};
+
+/// A power of two for a source of that norm, which keeps the squares of its residuals within a
+/// float's range. It is at most `limit`, and so is its inverse.
+double scale_for(double norm, double limit);
+
+/// Of the direction p, its image q without the shift, and the residual r.
+struct Products {
+  double pp, pq, qq, pr, qr;
+};
+
+/// y += length p, and then p = ζ r + turn p. It does nothing if ζ is 0.
+struct Step {
+  double length = 0;
+  double zeta = 0;
+  double turn = 0;
+};
+
+/// How far a correction has moved, which its rounding errors grow with.
+struct Travel {
+  double pp = 0;
+  double distance = 0;
+};
+
+struct Follower {
+  System* system;
+  Step step = {};
+  double zeta = 1;
+  double ratio = 1;  ///< of ζ to the one before
+  Travel travel = {};
+  bool active = true;
+};
+
+class Leader {
+ public:
+  /// `accuracy` is that of the operator that iterates, and `rounding` that of its arithmetic.
+  Leader(System& system, std::vector<Follower> followers, double accuracy, double rounding);
+
+  System& system() const { return *m_system; }
+  const std::vector<Follower>& followers() const { return m_followers; }
+  const Step& step() const { return m_step; }
+
+  /// Finds the next steps, which do nothing if it `rests`.
+  void advance(const Products& products);
+
+  /// Whether it waits for an update, as it seems to be done.
+  bool rests() const { return m_rests; }
+  /// Whether rounding would soon spoil its residual.
+  bool needs_update() const;
+  /// Whether its followers have fallen behind and will need much work, which it had better share.
+  bool is_deserted() const;
+  double relative_estimate() const;
+
+  /// Takes the squares of the true residual and of its distance from r. Gives whether the direction
+  /// must start afresh from that residual.
+  bool update(double rr, double drift);
+  std::optional<NotConverged::Cause> failure() const { return m_failure; }
+
+ private:
+  void advance_followers(const Step& before, double rr_before);
+  void release_followers();
+  bool has_followers() const;
+  /// The error that rounding is expected to have left in a residual.
+  double error_of(double shift, const Travel& travel) const;
+
+  System* m_system;
+  std::vector<Follower> m_followers;
+  double m_accuracy;
+  double m_rounding;
+
+  Step m_step;
+  Step m_last_taken{1, 1, 0};
+  double m_rr = 0;
+  bool m_rr_is_true = false;
+  bool m_rests = false;
+  bool m_restarts = true;
+  bool m_left_followers_behind = false;
+
+  double m_peak_rr = 0;  // since the last update
+  Travel m_travel;       // likewise
+  double m_operator_norm = 0;
+  std::optional<double> m_error_for_distance;  // as the last update found it
+
+  double m_least_true_rr = HUGE_VAL;
+  int m_setbacks = 0;
+  std::optional<NotConverged::Cause> m_failure;
+};
+
+}  // namespace quarkos::detail

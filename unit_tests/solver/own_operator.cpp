@@ -1,0 +1,164 @@
+// ConjugateGradients with operators whose spectra are known.
+
+#include <quarkos/solver/conjugate_gradients.hpp>
+
+#include <quarkos/kernel/for_each.hpp>
+
+#include "field/samples.hpp"
+#include "solver/residual.hpp"
+#include "support/plain_wilson.hpp"
+
+namespace quarkos::test {
+
+/// The eigenvalue of a site is `lowest` plus its number, times `spacing`.
+struct ScaleBySite {
+  double lowest;
+  double spacing;
+
+  template <class X, class Out, class In>
+  KOKKOS_FUNCTION void operator()(const X& x, int c, const Out& out, const In& in) const {
+    using T = typename X::Number;
+    const T number = x.coordinate(0) + 4 * (x.coordinate(1) + 6 * x.coordinate(3));
+    out.store(x, c,
+              (detail::broadcast<T>(lowest) + detail::broadcast<T>(spacing) * number) * in(x, c));
+  }
+};
+
+namespace {
+
+constexpr plain::Site extents{4, 6, 2, 6};
+
+template <class F, bool Couples = false>
+struct Diagonal {
+  using field_type = F;
+  static constexpr bool couples_components = Couples;
+
+  ScaleBySite factors{0.0625, 0.125};
+  std::vector<int> widths = {};
+
+  void apply(const F& out, const F& in) {
+    widths.push_back(in.components());
+    for_each_site(DefaultSpace{}, "diagonal", all_values(out), write(out), read(in), factors);
+  }
+
+  template <class Value>
+  plain::Array<Value> of(plain::Array<Value> x, double shift) const {
+    for (const plain::Site& site : plain::all_sites(extents)) {
+      const double factor =
+          shift + factors.lowest + factors.spacing * (site[0] + 4 * (site[1] + 6 * site[3]));
+      for (int c = 0; c < x.components; ++c) x(site, c) = factor * x(site, c);
+    }
+    return x;
+  }
+};
+
+template <class T>
+class OwnOperator : public testing::Test {
+ protected:
+  using Vector = VectorField<typename T::Real>;
+
+  std::int64_t calls_of(const std::string& kernel) const {
+    for (const KernelProfile& profile : lattice.context()->profile()) {
+      if (profile.name == kernel) return profile.calls;
+    }
+    return 0;
+  }
+
+  DefaultSpace exec;
+  Lattice lattice{coords_of(extents),
+                  MPI_COMM_WORLD,
+                  {.context = std::make_shared<Context>(ContextOptions{.profile = true})}};
+  Diagonal<Vector> matrix;
+  Diagonal<VectorField<typename T::Sloppy>> sloppy;
+  ConjugateGradients<Vector, VectorField<typename T::Sloppy>> solver{exec, lattice, matrix, sloppy};
+};
+TYPED_TEST_SUITE(OwnOperator, Mixes, );
+
+TYPED_TEST(OwnOperator, SharesOnePassAndOneSumAmongAllShiftsAndSources) {
+  using Vector = typename TestFixture::Vector;
+  const FieldOptions five{.components = 5};
+  const plain::Vectors b = plain::random_vectors(extents, 5, 1);
+  std::vector<Shifted<Vector>> systems;
+  for (const double shift : {3.0, 0.0, 0.5})
+    systems.push_back({Vector(this->exec, this->lattice, five), shift});
+  const SolverReport result = this->solver.solve_shifted(
+      systems, field_from<Vector>(b, this->lattice, five), {.tolerance = TypeParam::tolerance});
+  for (int i = 0; i < 15; ++i) {
+    const auto image = this->matrix.of(array_from(systems[i / 5].x), systems[i / 5].shift);
+    EXPECT_NEAR(relative_residual(component(image, i % 5), component(b, i % 5)),
+                result.residuals.at(i), TypeParam::slack);
+  }
+  EXPECT_LE(result.residual, TypeParam::tolerance);
+  EXPECT_EQ(std::ssize(this->sloppy.widths), result.iterations);
+  EXPECT_EQ(this->calls_of("quarkos::solver::products"), result.iterations);
+  EXPECT_EQ(this->calls_of("quarkos::solver::step"), result.iterations);
+  // The ten larger shifts are checked five or six at a time.
+  EXPECT_LE(std::ssize(this->matrix.widths), result.reliable_updates + 3);
+}
+
+TYPED_TEST(OwnOperator, DropsSourcesAsTheyConverge) {
+  using Vector = typename TestFixture::Vector;
+  // Source c lives on so many time slices, and so has that share of the eigenvalues. The first is
+  // an eigenvector.
+  const FieldOptions six{.components = 6};
+  plain::Vectors b = plain::random_vectors(extents, 6, 2);
+  for (const plain::Site& x : plain::all_sites(extents)) {
+    for (int c = 0; c < 6; ++c) {
+      if (x[3] < 5 - c || (c == 0 && x[0] + x[1] > 0)) b(x, c) = {};
+    }
+  }
+  const Vector x(this->exec, this->lattice, six);
+  const SolverReport result = this->solver.solve(x, field_from<Vector>(b, this->lattice, six),
+                                                 {.tolerance = TypeParam::tolerance});
+  const plain::Vectors image = this->matrix.of(array_from(x), 0);
+  for (int c = 0; c < 6; ++c) {
+    EXPECT_LE(relative_residual(component(image, c), component(b, c)),
+              TypeParam::tolerance + TypeParam::slack);
+  }
+  const std::vector<int>& widths = this->sloppy.widths;
+  EXPECT_TRUE(std::ranges::is_sorted(widths, std::greater{}));
+  EXPECT_GT(std::ranges::count(widths, 1), result.iterations / 2);
+}
+
+TYPED_TEST(OwnOperator, EndsAtOnceForAMultipleOfTheIdentity) {
+  using Vector = typename TestFixture::Vector;
+  this->matrix.factors = this->sloppy.factors = {2, 0};
+  const auto b = field_from<Vector>(plain::random_vectors(extents, 1, 3), this->lattice);
+  const Vector x(this->exec, this->lattice);
+  const Vector y(this->exec, this->lattice);
+  EXPECT_LE(this->solver.solve_shifted({{x, 0}, {y, 6}}, b).iterations, 6);
+  EXPECT_LE(distance(this->matrix.of(array_from(y), 6), array_from(b)), 10 * TypeParam::tolerance);
+}
+
+TYPED_TEST(OwnOperator, RefusesOneThatIsNotPositive) {
+  using Vector = typename TestFixture::Vector;
+  this->matrix.factors = this->sloppy.factors = {-9, 0.125};
+  const auto b = field_from<Vector>(plain::random_vectors(extents, 1, 4), this->lattice);
+  EXPECT_THAT([&] { this->solver.solve(Vector(this->exec, this->lattice), b); },
+              testing::Throws<NotConverged>(
+                  testing::Property(&NotConverged::cause, NotConverged::Cause::not_finite)));
+}
+
+#if QUARKOS_ENABLE_WILSON
+TEST(OwnSpinorOperator, TakesComponentsApartOrTogether) {
+  using Spinors = SpinorField<double>;
+  const DefaultSpace exec;
+  const Lattice lattice(coords_of(extents), MPI_COMM_WORLD);
+  const FieldOptions two{.parity = Parity::odd, .components = 2};
+  const auto b = field_from<Spinors>(plain::random_spinors(extents, 2, 5), lattice, two);
+  const auto expect_residuals = [&](auto matrix, auto sloppy, std::size_t count) {
+    const std::vector<Shifted<Spinors>> systems{{{exec, lattice, two}, 1},
+                                                {{exec, lattice, two}, 0}};
+    const SolverReport result =
+        ConjugateGradients(exec, lattice, matrix, sloppy).solve_shifted(systems, b);
+    EXPECT_EQ(result.residuals.size(), count);
+    for (const auto& [x, shift, tolerance] : systems)
+      EXPECT_LE(relative_residual(matrix.of(array_from(x), shift), array_from(b)), 1e-10);
+  };
+  expect_residuals(Diagonal<Spinors>{}, Diagonal<SpinorField<float>>{}, 4);
+  expect_residuals(Diagonal<Spinors, true>{}, Diagonal<SpinorField<Half>, true>{}, 2);
+}
+#endif
+
+}  // namespace
+}  // namespace quarkos::test
