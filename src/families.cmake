@@ -29,6 +29,12 @@ if(QUARKOS_ENABLE_WILSON)
   set(wilson dirac/wilson)
 endif()
 
+# A host's staggered operators keep their links in Half as these.
+if(NOT Kokkos_ENABLE_CUDA OR QUARKOS_ENABLE_HOST_KERNELS)
+  list(GET spaces -1 host)
+  quarkos_instantiate(quarkos dirac SPACES ${host} FORMATS detail::Shorts FAMILIES dirac/links)
+endif()
+
 # The operators, by the reals of their links; detail::is_compiled tells users the same.
 foreach(reals 18 13 12 9 8)
   set(formats double float Half)

@@ -86,7 +86,11 @@ struct Sizes {
   double operator_links(int hops) const {
     return (on_host ? 2 * links() : links(hops)) + halo(hops * faces(), 18);
   }
-  double dslash() const { return operator_links(1) + operator_links(3); }
+  double dslash() const {
+    // A host's links in Half share one scale, and so have 18 numbers for 20.
+    const double share = on_host && std::is_same_v<Format, Half> ? 0.9 : 1;
+    return share * (operator_links(1) + operator_links(3));
+  }
 };
 
 /// While links in double become a StaggeredDslash.

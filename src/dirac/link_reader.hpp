@@ -7,27 +7,15 @@
 
 namespace quarkos::detail {
 
-/// Packs of links in Half, as the integers that count their `step`s.
-template <bool Adjoined>
-struct UnscaledLink {
+/// A link that is read an entry at a time.
+template <class Stored, bool Adjoined>
+struct LinkEntries {
   static constexpr bool adjoined = Adjoined;
 
-  RecordEntries<kind::Links, Pack<std::int16_t>> integers;
-  Pack<float> step;
+  RecordEntries<kind::Links, Stored> entries;
 
-  KOKKOS_FORCEINLINE_FUNCTION const auto& stored() const { return integers; }
+  KOKKOS_FORCEINLINE_FUNCTION const auto& stored() const { return entries; }
 };
-
-/// A vector's entry, with the factor that the link's entries lack.
-template <class Link, class Entry>
-KOKKOS_FORCEINLINE_FUNCTION Entry scaled_for(const Link& /*link*/, const Entry& entry) {
-  return entry;
-}
-template <bool Adjoined, class Entry>
-KOKKOS_FORCEINLINE_FUNCTION Entry scaled_for(const UnscaledLink<Adjoined>& link,
-                                             const Entry& entry) {
-  return link.step * entry;
-}
 
 /// What a kernel gets of OperatorLinks.
 template <class Format, class Space>
@@ -58,15 +46,17 @@ class LinkReader {
                                                              hop(x, mu, Steps > 0 ? 0 : Steps));
   }
 
-  /// The same for a product with few vectors, where it is cheaper to scale those.
+  /// The same for a kernel that keeps its sums in registers, and so must make no call.
   template <int Steps, class Site>
-  KOKKOS_FORCEINLINE_FUNCTION auto unscaled_towards(const Site& x, int mu) const {
-    if constexpr (std::is_same_v<Format, Half> && std::is_same_v<Site, SitePack<float>>) {
-      const auto* packs =
-          (Steps > 0 ? m_forward : m_backward).storage.find(step_from(x, mu, 0), mu, nullptr);
-      return UnscaledLink<(Steps < 0)>{{packs}, Codec<kind::Links, Half>::step_of(packs)};
-    } else {
+  KOKKOS_FORCEINLINE_FUNCTION auto streamed_towards(const Site& x, int mu) const {
+    if constexpr (decltype(m_forward.codec)::restricted || std::is_same_v<Site, Coords>) {
       return towards<Steps>(x, mu);
+    } else {
+      const auto& storage = (Steps > 0 ? m_forward : m_backward).storage;
+      const auto* packs = storage.packs_of(storage.map.place_of(x), mu);
+      constexpr std::int64_t bytes = kind::Links::reals * sizeof *packs;
+      prefetch<bytes, Cache::first>(packs, divide_up<std::int64_t>(1024, bytes));
+      return LinkEntries<std::remove_cvref_t<decltype(*packs)>, (Steps < 0)>{{packs}};
     }
   }
 

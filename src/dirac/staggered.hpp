@@ -25,20 +25,28 @@ struct StaggeredHops {
                                          BoundsFor<Real, 5, 5>, Bounds>;
   static constexpr bool unchecked = true;
 
-  Real a;
+  Real a;  ///< times the unit of the links of one hop
   Real b;
+  Real long_unit;  ///< over that unit
   StarMap<typename Vector::stored_type> map;
 
-  template <class X, class Out, class In, class... Links>
+  template <class X, class Out, class In, class OneHop, class... ThreeHop>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const X& x, int task, const Out& out, const In& in,
-                                              const Out& addend, const Links&... links) const {
+                                              const Out& addend, const OneHop& one_hop,
+                                              const ThreeHop&... three_hop) const {
     const Sources sources{task * Together, out.storage.components - task * Together};
-    const Star<Vector, Together, 2 * sizeof...(Links), X, In> star(map, x, in, sources);
+    const Star<Vector, Together, 2 + 2 * sizeof...(ThreeHop), X, In> star(map, x, in, sources);
     decltype(out(x)) sums[Together]{};
-    add_hops<-1>(sums, x, star, links...);
-    QUARKOS_UNROLL
-    for (auto& sum : sums) sum = -sum;
-    add_hops<1>(sums, x, star, links...);
+    // The backward hops are added to a sum whose sign is then turned.
+    if constexpr (sizeof...(ThreeHop) > 0) {
+      add_hops<3>(sums, x, star, three_hop...);
+      scale(sums, -1);
+      add_hops<-3>(sums, x, star, three_hop...);
+      scale(sums, long_unit);
+    }
+    add_hops<-1>(sums, x, star, one_hop);
+    scale(sums, -1);
+    add_hops<1>(sums, x, star, one_hop);
 
     QUARKOS_UNROLL
     for (int n = 0; n < Together; ++n) {
@@ -49,22 +57,24 @@ struct StaggeredHops {
     }
   }
 
-  template <int Sense, class Sum, class X, class Vectors, class OneHop, class... ThreeHop>
+  template <class Sum>
+  KOKKOS_FORCEINLINE_FUNCTION static void scale(Sum (&sums)[Together], Real factor) {
+    QUARKOS_UNROLL
+    for (Sum& sum : sums) sum = factor * sum;
+  }
+
+  template <int Steps, class Sum, class X, class Vectors, class Links>
   KOKKOS_FORCEINLINE_FUNCTION static void add_hops(Sum (&sums)[Together], const X& x,
-                                                   const Vectors& star, const OneHop& one_hop,
-                                                   const ThreeHop&... three_hop) {
+                                                   const Vectors& star, const Links& links) {
     QUARKOS_UNROLL_ON_GPU
-    for (int mu = 0; mu < 4; ++mu) {
-      add_hop<Sense>(sums, x, mu, star, one_hop);
-      (add_hop<3 * Sense>(sums, x, mu, star, three_hop), ...);
-    }
+    for (int mu = 0; mu < 4; ++mu) add_hop<Steps>(sums, x, mu, star, links);
   }
 
   /// A column of the link at a time, which leaves the registers to the sums.
   template <int Steps, class Sum, class X, class Vectors, class Links>
   KOKKOS_FORCEINLINE_FUNCTION static void add_hop(Sum (&sums)[Together], const X& x, int mu,
                                                   const Vectors& star, const Links& links) {
-    const auto link = links.template unscaled_towards<Steps>(x, mu);
+    const auto link = links.template streamed_towards<Steps>(x, mu);
     constexpr bool adjoined = decltype(link)::adjoined;
     decltype(star.template vector<Steps>(mu, 0)) vectors[Together];
     QUARKOS_UNROLL
@@ -73,7 +83,7 @@ struct StaggeredHops {
     for (int column = 0; column < 3; ++column) {
       Complex<typename Sum::Number> entries[Together];
       QUARKOS_UNROLL
-      for (int n = 0; n < Together; ++n) entries[n] = scaled_for(link, vectors[n][column]);
+      for (int n = 0; n < Together; ++n) entries[n] = vectors[n][column];
       QUARKOS_UNROLL
       for (int row = 0; row < 3; ++row) {
         const auto u = adjoined ? link.stored()(column, row) : link.stored()(row, column);
@@ -100,23 +110,27 @@ void StaggeredOperator<Space, Precision, Formats...>::run(const F& out, double a
 
   const int sources = out.components();
   const Work work{8 * sizeof...(Formats) * sources * detail::product_flops / 3,
-                  8 * (detail::record_bytes<LinkField<Formats, Space>> + ...) +
+                  8 * (detail::record_bytes<typename Links<Formats>::Links> + ...) +
                       (b == 0 ? 2 : 3) * sources * detail::record_bytes<F>};
   const Loop loop =
       Loop("quarkos::staggered", work).with_overlap(m_options.overlap).with_key("depth", reach);
   const detail::StarTable<F> table(in);
+  const double unit = std::get<0>(m_links).unit();
+  const double long_unit = std::get<sizeof...(Formats) - 1>(m_links).unit();
   using Real = typename F::real_type;
-  const auto run_with = [&](auto together, const detail::OperatorLinks<Formats, Space>&... links) {
+  const auto run_with = [&](auto together, const Links<Formats>&... links) {
     constexpr int count = decltype(together)::value;
     auto domain = detail::operator_domain<ExecutionSpace<Space>>(out, parity);
     domain.sweep.tasks = detail::divide_up(sources, count);
     for_each_site(m_exec, loop, domain, write(out), read(in, detail::hops_to(parity, reach)),
-                  read(addend, in_place), detail::ReadLinks<Formats, Space>{links}...,
-                  detail::StaggeredHops<F, Precision, count>{static_cast<Real>(a),
-                                                             static_cast<Real>(b), table.map()});
+                  read(addend, in_place),
+                  detail::ReadLinks<detail::StaggeredFormat<Formats, Space>, Space>{links}...,
+                  detail::StaggeredHops<F, Precision, count>{
+                      static_cast<Real>(a * unit), static_cast<Real>(b),
+                      static_cast<Real>(long_unit / unit), table.map()});
   };
   std::apply(
-      [&](const detail::OperatorLinks<Formats, Space>&... links) {
+      [&](const Links<Formats>&... links) {
         if (sources == 1) return run_with(std::integral_constant<int, 1>(), links...);
         run_with(std::integral_constant<int, detail::sources_together<F>>(), links...);
       },

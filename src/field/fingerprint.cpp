@@ -15,7 +15,7 @@ constexpr std::uint64_t root5 = 0x3c6ef372fe94f82b;
 
 /// Both halves of the product, so that a sign bit reaches all others. A sum would let two changed
 /// signs cancel, and rephasing changes nothing else.
-std::uint64_t mix(std::uint64_t a, std::uint64_t b) {
+KOKKOS_INLINE_FUNCTION std::uint64_t mix(std::uint64_t a, std::uint64_t b) {
   __extension__ const auto product = static_cast<unsigned __int128>(a) * b;
   return static_cast<std::uint64_t>(product) ^ static_cast<std::uint64_t>(product >> 64);
 }
@@ -77,14 +77,39 @@ struct DigestPieces {
   }
 };
 
+/// For a GPU, whose neighbouring threads read neighbouring words over the bus.
+struct DigestWords {
+  struct alignas(16) Word {
+    std::uint64_t low, high;
+  };
+
+  const Word* words;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t i, std::uint64_t& sum) const {
+    const Word word = words[i];
+    sum += mix(word.low ^ mix(i ^ root3, root5), word.high ^ mix(i ^ root2, root3));
+  }
+};
+
 }  // namespace
 
-std::uint64_t fingerprint(Context& context, const HostBytes& bytes) {
-  const std::int64_t pieces = divide_up(bytes.sites, sites_in_a_piece);
+std::uint64_t fingerprint(const Kokkos::DefaultExecutionSpace& exec, Context& context,
+                          const HostBytes& bytes) {
+  using Word = DigestWords::Word;
+  const bool in_words = bytes.arrays == 1 && bytes.site_stride == bytes.site_bytes &&
+                        bytes.total() % sizeof(Word) == 0 &&
+                        reinterpret_cast<std::uintptr_t>(bytes.first[0]) % sizeof(Word) == 0;
+  const char* name = "quarkos::fingerprint";
+  const Work work{0, static_cast<double>(bytes.total())};
   std::uint64_t sum = 0;
-  launch(Kokkos::DefaultHostExecutionSpace(), context, "quarkos::fingerprint",
-         {0, static_cast<double>(bytes.total())}, bytes.arrays * pieces,
-         DigestPieces{bytes, pieces}, sum);
+  if (!is_host<Kokkos::DefaultExecutionSpace> && bytes.pinned && in_words) {
+    launch(exec, context, name, work, static_cast<std::int64_t>(bytes.total() / sizeof(Word)),
+           DigestWords{reinterpret_cast<const Word*>(bytes.first[0])}, sum);
+  } else {
+    const std::int64_t pieces = divide_up(bytes.sites, sites_in_a_piece);
+    launch(Kokkos::DefaultHostExecutionSpace(), context, name, work, bytes.arrays * pieces,
+           DigestPieces{bytes, pieces}, sum);
+  }
   return sum;
 }
 

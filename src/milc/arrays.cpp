@@ -39,7 +39,8 @@ void store(const Array& array, const Field<Kind, Real>& field) {
 
 std::uint64_t fingerprint_of_links(const Input& links) {
   return in_precision(links.precision, [&](auto stored) {
-    return fingerprint(described<kind::Links, const decltype(stored)>(links, Parity::both));
+    return fingerprint(session().exec,
+                       described<kind::Links, const decltype(stored)>(links, Parity::both));
   });
 }
 

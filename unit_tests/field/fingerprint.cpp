@@ -1,5 +1,6 @@
 #include <quarkos/field/fingerprint.hpp>
 
+#include <algorithm>
 #include <set>
 #include <utility>
 #include <vector>
@@ -17,16 +18,17 @@ std::vector<Real> ones_and_zeros(std::size_t count) {
   return reals;
 }
 
-TEST(Fingerprint, ChangesWithAnySignAnyPairOfSignsAndAnySwap) {
+void expect_change_with_any_sign_pair_of_signs_and_swap(bool pinned) {
   const Lattice lattice({6, 2, 2, 4}, MPI_COMM_SELF);  // more than one piece, and a short one
-  auto reals = ones_and_zeros<double>(72 * lattice.volume());
-  const HostLinks<const double> links(reals.data(), lattice);
-  const std::uint64_t original = fingerprint(links);
+  const Kokkos::View<double*, PinnedSpace> reals("reals", 72 * lattice.volume());
+  std::ranges::copy(ones_and_zeros<double>(reals.size()), reals.data());
+  const HostLinks<const double> links(reals.data(), lattice, {.pinned = pinned});
+  const std::uint64_t original = fingerprint({}, links);
   std::set<std::uint64_t> seen{original};
   std::size_t states = 1;
   const auto try_twice = [&](const auto& change) {
     change();
-    seen.insert(fingerprint(links));
+    seen.insert(fingerprint({}, links));
     ++states;
     change();
   };
@@ -39,7 +41,12 @@ TEST(Fingerprint, ChangesWithAnySignAnyPairOfSignsAndAnySwap) {
     }
   }
   EXPECT_EQ(seen.size(), states);
-  EXPECT_EQ(fingerprint(links), original);
+  EXPECT_EQ(fingerprint({}, links), original);
+}
+
+TEST(Fingerprint, ChangesWithAnySignAnyPairOfSignsAndAnySwap) {
+  expect_change_with_any_sign_pair_of_signs_and_swap(false);
+  expect_change_with_any_sign_pair_of_signs_and_swap(true);
 }
 
 TEST(Fingerprint, CoversEveryValueOfSiteStructsAndNothingElse) {
@@ -48,9 +55,9 @@ TEST(Fingerprint, CoversEveryValueOfSiteStructsAndNothingElse) {
   auto reals = ones_and_zeros<float>(stride * lattice.volume());
   const HostVectors<float> vectors(reals.data(), lattice, {.site_stride = stride * sizeof(float)});
   for (std::size_t i = 0; i < reals.size(); ++i) {
-    const std::uint64_t before = fingerprint(vectors);
+    const std::uint64_t before = fingerprint({}, vectors);
     reals[i] += 0.5F;
-    EXPECT_EQ(fingerprint(vectors) != before, i % stride < 6) << i;
+    EXPECT_EQ(fingerprint({}, vectors) != before, i % stride < 6) << i;
   }
 }
 

@@ -120,6 +120,12 @@ TYPED_TEST(StaggeredSolve, EachShiftedSolutionEqualsASeparateSolve) {
 TYPED_TEST(StaggeredSolve, EveryShiftOfEverySourceMeetsItsTolerance) {
   using Vector = typename TestFixture::Vector;
   constexpr bool in_double = std::is_same_v<typename TypeParam::Real, double>;
+  // Smoother links, as those of a hot start have modes too low for the tolerance at any precision.
+  this->fat = with_phases(plain::random_su3(extents, 4, 1, 0.3));
+  this->naik = with_conventions(plain::random_su3(extents, 4, 2, 0.3),
+                                {.staggered_phases = true, .scale = -1.0 / 24});
+  this->sloppy = this->template dslash_on<typename TypeParam::Sloppy>(this->lattice);
+  this->dslash = this->template dslash_on<typename TypeParam::Real>(this->lattice);
   // A noise, nothing, a huge noise and a tiny point.
   constexpr int sources = 4;
   plain::Vectors b = on_parity(plain::random_vectors(extents, sources, 12), 0);

@@ -47,10 +47,13 @@ class StaggeredOperator {
   const Lattice& lattice() const { return std::get<0>(m_links).forward().lattice(); }
 
  protected:
+  template <class Format>
+  using Links = detail::OperatorLinks<detail::StaggeredFormat<Format, Space>, Space>;
+
   static constexpr int reach = sizeof...(Formats) == 1 ? 1 : 3;
 
   StaggeredOperator(const ExecutionSpace<Space>& exec, const StencilOptions& options,
-                    detail::OperatorLinks<Formats, Space>&&... links)
+                    Links<Formats>&&... links)
       : m_exec(exec),
         m_links(std::move(links)...),
         m_options(detail::agreed("StaggeredDslash", lattice(), options)) {}
@@ -65,7 +68,7 @@ class StaggeredOperator {
   void run(const F& out, double a, const F& in, double b, const F& addend, Parity parity);
 
   ExecutionSpace<Space> m_exec;
-  std::tuple<detail::OperatorLinks<Formats, Space>...> m_links;
+  std::tuple<Links<Formats>...> m_links;
   StencilOptions m_options;
 };
 

@@ -6,15 +6,18 @@
 
 namespace quarkos {
 namespace detail {
-std::uint64_t fingerprint(Context& context, const HostBytes& bytes);
+std::uint64_t fingerprint(const Kokkos::DefaultExecutionSpace& exec, Context& context,
+                          const HostBytes& bytes);
 }
 
 /// A digest of this rank's values, for a program that keeps a copy of an array that others may
-/// change. Host threads take it as fast as they can read. A change goes unnoticed with a chance of
-/// about 2⁻⁶⁴, unless it was devised to.
+/// change. A GPU takes it if the array is pinned and has no gaps, and otherwise host threads do, as
+/// fast as they can read. A change goes unnoticed with a chance of about 2⁻⁶⁴, unless it was
+/// devised to.
 template <class Kind, class Real>
-inline std::uint64_t fingerprint(const HostArray<Kind, Real>& array) {
-  return detail::fingerprint(*array.lattice().context(), detail::bytes_of(array));
+inline std::uint64_t fingerprint(const Kokkos::DefaultExecutionSpace& exec,
+                                 const HostArray<Kind, Real>& array) {
+  return detail::fingerprint(exec, *array.lattice().context(), detail::bytes_of(array));
 }
 
 }  // namespace quarkos

@@ -111,6 +111,12 @@ struct Codec<Kind, Precision> {
   }
 };
 
+/// a b 2¹⁶, rounded: adding 1.5 × 2⁷ leaves that in the lowest bits.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION auto nearest_short(const T& a, const T& b) {
+  return cast<std::int16_t>(bits_as<std::uint32_t>(fused(a, b, T(0x1.8p7F))));
+}
+
 /// The reals as fractions of the largest, whose bits follow them, the low half first.
 template <class Kind>
 struct Codec<Kind, Half> {
@@ -153,16 +159,13 @@ struct Codec<Kind, Half> {
                     bits_as<float>(larger(largest, bits_as<std::uint32_t>(T(FLT_MIN))));
     Record<decltype(cast<Stored>(largest)), size> record;
     QUARKOS_UNROLL
-    for (int i = 0; i < Kind::reals; ++i) {
-      // Adding 1.5 × 2⁷ rounds to a whole number of those, and leaves it in the lowest bits.
-      record[i] = cast<Stored>(bits_as<std::uint32_t>(fused(reals[i], steps, T(0x1.8p7F))));
-    }
+    for (int i = 0; i < Kind::reals; ++i) record[i] = nearest_short(reals[i], steps);
     record[Kind::reals] = cast<Stored>(largest);
     record[Kind::reals + 1] = cast<Stored>(largest / std::uint32_t{half_word});
     return record;
   }
 
-  /// What the stored integers are multiples of.
+ private:
   template <class S>
   KOKKOS_FORCEINLINE_FUNCTION static auto step_of(const S* record) {
     const auto low = cast<std::uint32_t>(record[Kind::reals]) & (half_word - 1);
@@ -170,8 +173,38 @@ struct Codec<Kind, Half> {
     return bits_as<float>(low + high) * (1.0F / INT16_MAX);
   }
 
- private:
   static constexpr std::uint32_t half_word = 1 << 16;
+};
+
+/// A private format: whole numbers that fit in 16 bits, for a field that keeps its scale elsewhere.
+struct Shorts;
+
+template <class Kind>
+struct Codec<Kind, Shorts> {
+  using Stored = std::int16_t;
+  using Real = float;
+  static constexpr int size = Kind::reals;
+  static constexpr bool plain = false;
+  static constexpr bool restricted = false;
+
+  Codec(const Geometry& /*geometry*/, const LinkConventions& /*conventions*/) {}
+
+  template <class S, class Site>
+  KOKKOS_FORCEINLINE_FUNCTION auto decode(const Record<S, size>& record, const Site& /*x*/,
+                                          int /*component*/) const {
+    return evaluate(RecordEntries<Kind, S>{record.values});
+  }
+
+  template <class Value, class Site>
+  KOKKOS_FORCEINLINE_FUNCTION auto encode(const Value& value, const Site& /*x*/,
+                                          int /*component*/) const {
+    using T = typename Value::Number;
+    const auto reals = Kind::to_reals(value);
+    Record<decltype(nearest_short(T(0), T(0))), size> record;
+    QUARKOS_UNROLL
+    for (int i = 0; i < size; ++i) record[i] = nearest_short(reals[i], T(0x1p-16F));
+    return record;
+  }
 };
 
 template <class Format>

@@ -147,13 +147,17 @@ class NeighborAccessor {
 /// A list of numbers or small structs, where the kernel can read them.
 template <class T>
 struct Table {
-  const T* data;
+  /// \cond
+  const T* data;  // or null
   int count;
+  /// A short list is part of the kernel's argument, which saves a GPU a launch.
+  alignas(T) std::byte short_list[256];
+  /// \endcond
 
   KOKKOS_FORCEINLINE_FUNCTION int size() const { return count; }
   KOKKOS_FORCEINLINE_FUNCTION const T& operator[](int i) const {
     detail::require_index(i, count, detail::Misuse::no_entry);
-    return data[i];
+    return (data != nullptr ? data : reinterpret_cast<const T*>(short_list))[i];
   }
 };
 
@@ -163,7 +167,8 @@ class AccessorList {
  public:
   /// \cond
   using Pointer = decltype(decltype(Raw::storage)::data);
-  AccessorList(const Raw& first, Table<Pointer> memories) : m_first(first), m_memories(memories) {}
+  AccessorList(const Raw& first, const Table<Pointer>& memories)
+      : m_first(first), m_memories(memories) {}
   /// \endcond
 
   KOKKOS_FORCEINLINE_FUNCTION int size() const { return m_memories.size(); }

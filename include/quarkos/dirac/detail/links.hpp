@@ -7,7 +7,8 @@
 
 #include <quarkos/field/copy.hpp>
 #include <quarkos/halo/spin_projection.hpp>
-#include <quarkos/kernel/loop.hpp>
+#include <quarkos/kernel/for_each.hpp>
+#include <quarkos/kernel/sums.hpp>
 
 namespace quarkos::detail {
 
@@ -39,6 +40,36 @@ inline HaloOptions hops_to(Parity parity, int depth) {
   return {.below = on_all_axes(depth), .above = on_all_axes(depth), .parity = opposite(parity)};
 }
 
+/// How a staggered operator keeps links. In Half, a host's share one scale, as applying their own
+/// would take a fifth of its time.
+template <class Format, class Space>
+using StaggeredFormat =
+    std::conditional_t<std::is_same_v<Format, Half> && LayoutOf<Space>::type::folded, Shorts,
+                       Format>;
+
+/// NaN counts as infinity.
+struct LargestReal {
+  template <class X, class Links>
+  KOKKOS_FORCEINLINE_FUNCTION auto operator()(const X& x, int mu, const Links& links) const {
+    typename X::Number largest(0);
+    for (const auto& entry : links(x, mu).entries) {
+      largest = select(entry.re == entry.re && entry.im == entry.im,
+                       larger(largest, larger_magnitude(entry.re, entry.im)), HUGE_VALF);
+    }
+    return largest;
+  }
+};
+
+struct InUnits {
+  double unit;
+
+  template <class X, class Out, class In>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const X& x, int mu, const Out& out,
+                                              const In& links) const {
+    out.store(x, mu, broadcast<typename X::Number>(1 / unit) * links(x, mu));
+  }
+};
+
 /// Links of `hops` steps, ready for the hops in both senses.
 ///
 /// A GPU reads backward links from their own sites, with a border for the ghosts. A host keeps them
@@ -61,10 +92,21 @@ class OperatorLinks {
   template <class From>
   void set(const char* call, const LinkField<From, Space>& links) {
     check(call, links);
-    copy(m_exec, m_links, links);
+    if constexpr (std::is_same_v<Format, Shorts>) {
+      const auto all = all_links(links.lattice());
+      const double largest =
+          max_sites(m_exec, "quarkos::largest_real", all, read(links), LargestReal{});
+      constexpr double least = 1e-30;  // so that a float holds the inverse
+      m_unit = (largest == 0 ? 1 : std::max(largest, least)) / INT16_MAX;
+      for_each_site(m_exec, "quarkos::copy", all, write(m_links), read(links), InUnits{m_unit});
+    } else {
+      copy(m_exec, m_links, links);
+    }
     prepare_backward_links();
   }
 
+  /// What the numbers of these links are multiples of.
+  double unit() const { return m_unit; }
   const Links& forward() const { return m_links; }
   const Links& backward() const { return m_backward; }
 
@@ -73,6 +115,7 @@ class OperatorLinks {
 
   ExecutionSpace<Space> m_exec;
   int m_hops;
+  double m_unit = 1;
   Links m_links;
   Links m_backward;
 };

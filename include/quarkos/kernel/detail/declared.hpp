@@ -129,19 +129,26 @@ class BoundTable : public NoGhosts {
  public:
   template <class Declared>
   BoundTable(const Declared& declared, Call<Exec>& call)
-      : m_tables(call.tables),
-        m_offset(call.tables.add(std::as_bytes(declared.list), alignof(T))),
-        m_count(static_cast<int>(declared.list.size())) {}
+      : m_tables(call.tables), m_table{nullptr, static_cast<int>(declared.list.size()), {}} {
+    const auto bytes = std::as_bytes(declared.list);
+    if (bytes.size() <= sizeof m_table.short_list) {
+      std::ranges::copy(bytes, m_table.short_list);
+    } else {
+      m_offset = call.tables.add(bytes, alignof(T));
+    }
+  }
 
   template <bool Checked, bool WithGhosts>
   Table<T> hand() const {
-    return {reinterpret_cast<const T*>(m_tables.at(m_offset)), m_count};
+    Table<T> table = m_table;
+    if (m_offset) table.data = reinterpret_cast<const T*>(m_tables.at(*m_offset));
+    return table;
   }
 
  private:
   const Tables<Exec>& m_tables;
-  std::size_t m_offset;
-  int m_count;
+  Table<T> m_table;
+  std::optional<std::size_t> m_offset;
 };
 
 template <class T>

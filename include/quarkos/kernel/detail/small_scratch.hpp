@@ -40,7 +40,7 @@ struct CopyArgument {
   KOKKOS_FUNCTION void operator()(std::int64_t i) const { to[i] = bytes[i]; }
 };
 
-/// The host's lists of one loop, which go together to where its kernel can read them.
+/// The long lists of one loop, which go together to where its kernel can read them.
 template <class Exec>
 class Tables {
  public:
