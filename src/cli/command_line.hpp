@@ -95,6 +95,9 @@ struct Solve {
   int max_iterations = 100000;
   double naik_epsilon = 0;
 
+  double tolerance_for(bool solution_in_single) const {
+    return tolerance.value_or(solution_in_single ? 1e-4 : 1e-12);
+  }
   /// What was asked for, or else the fastest.
   Precision iteration_for(bool solution_in_single) const;
 };

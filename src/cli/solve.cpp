@@ -92,7 +92,7 @@ std::vector<VectorField<Real>> solve_for(Job& job, const VectorField<Real>& sour
         {solutions.emplace_back(job.exec, job.lattice, sources.options()), 4 * mass * mass});
   }
 
-  const double tolerance = solve.tolerance.value_or(std::is_same_v<Real, float> ? 1e-4 : 1e-12);
+  const double tolerance = solve.tolerance_for(std::is_same_v<Real, float>);
   SolverReport result;
   const double seconds = seconds_of(job.exec, [&] {
     ProgressLine line(job.lattice);

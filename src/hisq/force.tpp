@@ -36,7 +36,7 @@ void complete_force(const typename Links::execution_space& exec, const Out& out,
   using Real = typename Links::real_type;
   for_each_site(exec,
                 Loop("quarkos::hisq::complete_force", {4 * (product_flops + 2 * scaled_sum_flops)})
-                    .with_tuning(true),
+                    .with_tuning(!is_host<typename Links::execution_space>),
                 all_links(links.lattice()), out, read(links), read(outer, in_place),
                 CompleteForce<Add, Real>{static_cast<Real>(factor)});
 }

@@ -21,6 +21,27 @@ void add_sums(void* parts, void* totals, int* count, MPI_Datatype* /*type*/) {
   }
 }
 
+/// Whether the requests complete before that MPI_Wtime().
+bool complete_by(std::vector<MPI_Request>& requests, double deadline) {
+  int done = 0;
+  do {
+    MPI_Testall(static_cast<int>(requests.size()), requests.data(), &done, MPI_STATUSES_IGNORE);
+  } while (done == 0 && MPI_Wtime() < deadline);
+  return done != 0;
+}
+
+/// MPI_Finalize starts by deleting the attributes of MPI_COMM_SELF.
+void keep_until_mpi_ends(std::shared_ptr<void> memory) {
+  const auto release = [](MPI_Comm /*comm*/, int /*key*/, void* kept, void* /*state*/) {
+    delete static_cast<std::shared_ptr<void>*>(kept);
+    return MPI_SUCCESS;
+  };
+  int key = MPI_KEYVAL_INVALID;
+  MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, release, &key, nullptr);
+  MPI_Comm_set_attr(MPI_COMM_SELF, key, new std::shared_ptr<void>(std::move(memory)));
+  MPI_Comm_free_keyval(&key);
+}
+
 }  // namespace
 
 bool mpi_is_running() {
@@ -57,13 +78,13 @@ Communicator::Communicator(MPI_Comm parent) {
 
 Communicator::~Communicator() {
   if (!mpi_is_running()) return;  // a lattice declared in main outlives MPI_Finalize
+  // Another rank may keep its lattice for longer, and wait for this one meanwhile.
+  constexpr double patience_seconds = 1;
+  const double deadline = MPI_Wtime() + patience_seconds;
   for (auto& [requests, memory] : m_leftovers) {
-    // An exception may have reached this rank alone, which then must not wait for the others.
-    if (std::uncaught_exceptions() > 0) {
-      for (MPI_Request& request : requests) MPI_Request_free(&request);
-    } else {
-      MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
-    }
+    if (complete_by(requests, deadline)) continue;
+    for (MPI_Request& request : requests) MPI_Request_free(&request);
+    keep_until_mpi_ends(std::move(memory));
   }
   MPI_Op_free(&m_add);
   MPI_Type_free(&m_sum_type);
