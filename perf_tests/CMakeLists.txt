@@ -48,7 +48,7 @@ endif()
 quarkos_add_benchmark(dirac dirac/staggered.cpp dirac/wilson.cpp)
 quarkos_add_benchmark(solver solver/staggered.cpp solver/wilson.cpp)
 quarkos_add_benchmark(io io/read.cpp)
-quarkos_add_benchmark(memory ONE_RANK memory/allocations.cpp memory/force.cpp)
+quarkos_add_benchmark(memory ONE_RANK memory/allocations.cpp memory/force.cpp memory/solver.cpp)
 quarkos_add_benchmark(scaling scaling/jobs.cpp scaling/network.cpp scaling/traffic.cpp)
 
 find_package(Python3 3.11 COMPONENTS Interpreter)

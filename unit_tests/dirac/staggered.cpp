@@ -164,6 +164,23 @@ using Compressions =
                    Compression<Half, 13, 12>, Compression<Half, 9, 8>>;
 TYPED_TEST_SUITE(StaggeredFormats, Compressions, );
 
+TEST(StaggeredInHalf, KeepsItsDigitsBesideOneLargeEntryAndKeepsNaN) {
+  constexpr plain::Site extents{4, 6, 2, 12};
+  const Lattice lattice(coords_of(extents), MPI_COMM_WORLD);
+  Problem problem(extents);
+  const VectorField<float> out(DefaultSpace{}, lattice);
+  const auto error_with = [&](double entry) {
+    problem.fat({3, 5, 1, 11}, 2).entries[4] = entry;
+    StaggeredDslash<Half>({}, field_from<LinkField<double>>(problem.fat, lattice),
+                          field_from<LinkField<double>>(problem.naik, lattice))
+        .apply(out, field_from<VectorField<float>>(problem.in, lattice));
+    return distance(array_from(out), dslash(problem.fat, problem.naik, problem.in));
+  };
+  EXPECT_LE(error_with(-3), 1e-3);
+  error_with(NAN);
+  EXPECT_TRUE(std::isnan(array_from(out)({3, 5, 1, 11}).entries[1].real()));
+}
+
 TYPED_TEST(StaggeredFormats, ImprovedEqualsThePlainSum) {
   const LinkConventions conventions{true, TimeBoundary::antiperiodic, 1, -0.3, 3};
   const auto fat = plain::random_matrices(this->extents, 4, 1);

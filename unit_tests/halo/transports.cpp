@@ -159,6 +159,19 @@ TEST(Transports, SharedBuffersCanBeDroppedInAnyOrder) {
   EXPECT_EQ(wrong_ghosts(field, values_of(0), Faces::all()), 0);
 }
 
+TEST(Transports, ARankMayKeepItsHaloAfterTheOthersDropTheLattice) {
+  std::optional<Halo<Vectors>> kept;
+  {
+    const Lattice lattice(coords_of(extents), MPI_COMM_WORLD, {.transport = Transport::peer});
+    const Vectors field(DefaultSpace{}, lattice, {.border = {1, 1, 1, 1}});
+    copy(DefaultSpace{}, field, field_from<Vectors>(values_of(0), lattice));
+    kept.emplace(DefaultSpace{}, field).exchange(field);
+    EXPECT_EQ(wrong_ghosts(field, values_of(0), Faces::all()), 0);
+    if (lattice.rank() != 0) kept.reset();
+  }
+  MPI_Barrier(MPI_COMM_WORLD);
+}
+
 TEST(Transports, LongMessagesGoInPieces) {
   const Lattice lattice(coords_of(extents), MPI_COMM_WORLD, {.grid = {1, 1, 1, 0}});
   const auto words_of = [](int rank) {

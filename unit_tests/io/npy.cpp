@@ -94,6 +94,18 @@ TEST_F(Npy, ComponentsLieAlongALeadingAxis) {
   EXPECT_EQ(distance(array_from(odd), on_parity(values, 1)), 0);
 }
 
+TEST_F(Npy, ComponentsCanComeBeforeTheList) {
+  const std::array values{plain::random_vectors(file_extents, 3, 1),
+                          plain::random_vectors(file_extents, 3, 2)};
+  std::vector<VectorField<double>> list;
+  for (const auto& value : values)
+    list.push_back(field_from<VectorField<double>>(value, lattice, {.components = 3}));
+  std::string numbers;
+  for (int i = 0; i < 6; ++i) numbers += payload_of(component(values[i % 2], i / 2), complex128);
+  write_npy(exec, list, path, {.components_first = true});
+  EXPECT_TRUE(contents_of(path) == npy_file("<c16", "3, 2, 10, 2, 6, 4, 3", numbers));
+}
+
 TEST_F(Npy, SinglePrecisionMustHoldEachVectorOfSeveral) {
   const plain::Vectors usual = plain::random_vectors(file_extents, 1, 1);
   plain::Vectors tiny = usual;

@@ -7,6 +7,16 @@
 #include "support/fields.hpp"
 
 namespace quarkos::test {
+
+struct AddToEach {
+  template <class X, class List, class In>
+  KOKKOS_FUNCTION void operator()(const X& x, int c, const List& list, const Table<double>& factors,
+                                  const In& in) const {
+    for (int k = 0; k < list.size(); ++k)
+      list[k].store(x, c, list[k](x, c) + factors[k] * in(x, c));
+  }
+};
+
 namespace {
 
 constexpr plain::Site extents{6, 4, 2, 12};
@@ -57,6 +67,27 @@ TEST_F(FieldAlgebra, CombinesManyFields) {
   }
   linear_combination(exec, fields[7], factors, fields);
   EXPECT_LT(plain::distance(array_from(fields[7]), expected), 2e-14);
+}
+
+TEST_F(FieldAlgebra, UpdatesAShortOrALongList) {
+  for (const int count : {3, 32, 33}) {
+    std::vector<VectorField<double>> list;
+    std::vector<double> factors;
+    for (int k = 0; k < count; ++k) {
+      list.push_back(field(a));
+      factors.push_back(0.5 / (k + 1));
+    }
+    const auto addend = field(b);
+    const auto add_to = [&] {
+      for_each_site(exec, "add_to_each", all_values(list[0]), update(list), read(factors),
+                    read(addend), AddToEach{});
+    };
+    add_to();
+    for (int k = 0; k < count; ++k)
+      EXPECT_LT(plain::distance(array_from(list[k]), added(a, factors[k], b)), 1e-15);
+    list.back() = list.front();
+    EXPECT_THAT(add_to, refuses("two outputs are the same field"));
+  }
 }
 
 TEST_F(FieldAlgebra, ServesRealAndComplexFields) {
