@@ -12,12 +12,9 @@
 
 #include <quarkos/field/field.hpp>
 
-#include "command_line.hpp"
-#include "exec.hpp"
+#include "iteration_precision.hpp"
 
 namespace quarkos::cli {
-
-inline constexpr bool on_host = std::is_same_v<Exec::memory_space, Kokkos::HostSpace>;
 
 /// The bytes of the library's fields and plans in one precision.
 template <class Format>
@@ -178,7 +175,7 @@ double bytes_needed(const Apply& apply, const Lattice& lattice, int components) 
 template <class Real>
 double bytes_needed(const Solve& solve, const Lattice& lattice, int sources) {
   constexpr bool single = std::is_same_v<Real, float>;
-  const Precision iteration = solve.iteration_for(single);
+  const Precision iteration = iteration_precision(solve, single);
   const Sizes<Real> own{lattice};
   const Sizes<double> wide{lattice};
   const double vector = own.vector(Parity::even);

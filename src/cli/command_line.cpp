@@ -1,7 +1,6 @@
 #include "command_line.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 #include <sstream>
 #include <tuple>
@@ -197,23 +196,6 @@ void define(CLI::App& app, Solve& solve) {
 }
 
 }  // namespace
-
-// Masses that share an iteration beyond its precision's reach must each be finished alone. For
-// many, that is slower than one iteration that reaches the tolerance.
-Precision Solve::iteration_for(bool solution_in_single) const {
-  constexpr double reach_of_half = 1e-4;
-  constexpr double reach_of_single = 1e-7;
-  constexpr std::size_t few_masses = 6;
-  constexpr double heaviest_in_single = 1e8;
-  if (iterate_in) return *iterate_in;
-  const double wanted = tolerance_for(solution_in_single);
-  const Precision highest = solution_in_single ? Precision::float32 : Precision::float64;
-  if (std::ranges::any_of(masses, [](double mass) { return std::fabs(mass) > heaviest_in_single; }))
-    return highest;
-  if (masses.size() == 1 || wanted >= reach_of_half) return Precision::half;
-  if (wanted >= reach_of_single) return Precision::float32;
-  return masses.size() <= few_masses ? Precision::half : highest;
-}
 
 CommandLine parse_command_line(std::vector<std::string> arguments, const std::string& version) {
   CLI::App program("Lattice QCD on Kokkos and MPI. Options that start with --kokkos- go to Kokkos.",

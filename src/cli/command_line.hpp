@@ -98,8 +98,6 @@ struct Solve {
   double tolerance_for(bool solution_in_single) const {
     return tolerance.value_or(solution_in_single ? 1e-4 : 1e-12);
   }
-  /// What was asked for, or else the fastest.
-  Precision iteration_for(bool solution_in_single) const;
 };
 
 /// The text of --help or --version.

@@ -10,6 +10,7 @@
 namespace quarkos::cli {
 
 using Exec = Kokkos::DefaultExecutionSpace;
+inline constexpr bool on_host = std::is_same_v<Exec::memory_space, Kokkos::HostSpace>;
 
 /// From a common start until the slowest rank's kernels are done.
 template <class Work>

@@ -135,7 +135,7 @@ Report run_in(const Solve& solve, const CommonOptions& common, const char* itera
 
 template <class Real>
 Report run_for(const Solve& solve, const CommonOptions& common) {
-  const Precision precision = solve.iteration_for(common.single());
+  const Precision precision = iteration_precision(solve, common.single());
   if (precision == Precision::half) return run_in<Real, Half>(solve, common, "half");
   if (precision == Precision::float32) return run_in<Real, float>(solve, common, "single");
   if (common.single()) {

@@ -24,6 +24,8 @@ struct StaggeredHops {
   using OtherBounds = std::conditional_t<std::is_same_v<Precision, Half> && Together == 1,
                                          BoundsFor<Real, 5, 5>, Bounds>;
   static constexpr bool unchecked = true;
+  static constexpr bool has_units =
+      std::is_same_v<Precision, Half> && decltype(Vector::raw_accessor_type::storage)::has_packs;
 
   Real a;  ///< times the unit of the links of one hop
   Real b;
@@ -37,16 +39,15 @@ struct StaggeredHops {
     const Sources sources{task * Together, out.storage.components - task * Together};
     const Star<Vector, Together, 2 + 2 * sizeof...(ThreeHop), X, In> star(map, x, in, sources);
     decltype(out(x)) sums[Together]{};
-    // The backward hops are added to a sum whose sign is then turned.
-    if constexpr (sizeof...(ThreeHop) > 0) {
-      add_hops<3>(sums, x, star, three_hop...);
-      scale(sums, -1);
-      add_hops<-3>(sums, x, star, three_hop...);
-      scale(sums, long_unit);
+    if constexpr (sizeof...(ThreeHop) == 0) {
+      subtract_from_hops<1>(sums, x, star, one_hop);
+    } else if constexpr (!has_units) {
+      subtract_from_hops<1, 3>(sums, x, star, one_hop, three_hop...);
+    } else {
+      subtract_from_hops<3>(sums, x, star, three_hop...);
+      scale(sums, -long_unit);
+      subtract_from_hops<1>(sums, x, star, one_hop);
     }
-    add_hops<-1>(sums, x, star, one_hop);
-    scale(sums, -1);
-    add_hops<1>(sums, x, star, one_hop);
 
     QUARKOS_UNROLL
     for (int n = 0; n < Together; ++n) {
@@ -63,11 +64,16 @@ struct StaggeredHops {
     for (Sum& sum : sums) sum = factor * sum;
   }
 
-  template <int Steps, class Sum, class X, class Vectors, class Links>
-  KOKKOS_FORCEINLINE_FUNCTION static void add_hops(Sum (&sums)[Together], const X& x,
-                                                   const Vectors& star, const Links& links) {
+  /// sums = forward hops − (backward hops + sums)
+  template <int... Steps, class Sum, class X, class Vectors, class... Links>
+  KOKKOS_FORCEINLINE_FUNCTION static void subtract_from_hops(Sum (&sums)[Together], const X& x,
+                                                             const Vectors& star,
+                                                             const Links&... links) {
     QUARKOS_UNROLL_ON_GPU
-    for (int mu = 0; mu < 4; ++mu) add_hop<Steps>(sums, x, mu, star, links);
+    for (int mu = 0; mu < 4; ++mu) (add_hop<-Steps>(sums, x, mu, star, links), ...);
+    scale(sums, -1);
+    QUARKOS_UNROLL_ON_GPU
+    for (int mu = 0; mu < 4; ++mu) (add_hop<Steps>(sums, x, mu, star, links), ...);
   }
 
   /// A column of the link at a time, which leaves the registers to the sums.

@@ -161,11 +161,7 @@ void WilsonDirac<Format, Space>::apply_schur(const Spinors& out, const Spinors& 
   const FieldOptions other{.parity = opposite(out.parity()),
                            .components = out.options().components,
                            .parity_5d = opposite(out.parity_5d())};
-  if (!m_other_parity || m_other_parity->options() != other) {
-    m_other_parity.reset();
-    m_other_parity = detail::make_collectively<Spinors>(m_exec, lattice(), other);
-  }
-  const Spinors& between = *m_other_parity;
+  const auto between = detail::field_in<Spinors>(m_other_parity, m_exec, lattice(), other);
 
   // A⁻¹ is a factor of the first hop if it couples no components, and a doublet's is the twist of
   // the second. A domain wall's needs all slices at once.

@@ -25,8 +25,7 @@ struct SumOuterProducts {
                                               const Links& smeared, const Links& unsmeared,
                                               const Links& three_hop) const {
     decltype(smeared(x, mu)) sums[3] = {};
-    for (int k = 0; k < terms.size(); ++k) {
-      const auto term = terms.data[k];
+    for (const OuterTerm<Real> term : terms) {
       vector.storage.data = term.vector;
       const auto here = vector(x);
       const auto next = vector(hop(x, mu));

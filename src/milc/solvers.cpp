@@ -117,7 +117,7 @@ void require_target(const char* name, double target) {
 
 /// (shift − D²) x = b, and the residuals of the present x.
 template <class Real>
-struct System {
+struct Equations {
   VectorField<Real> x;
   VectorField<Real> b;
   double shift;
@@ -127,12 +127,11 @@ struct System {
 
 /// Improves x from its present value, and counts the iterations.
 template <class Sloppy, class Real>
-void improve(System<Real>& system, double tolerance, int max_iterations, int& iterations) {
-  const int left = max_iterations < 0 ? max_iterations : std::max(max_iterations - iterations, 0);
+void improve(Equations<Real>& system, double tolerance, int max_iterations, int& iterations) {
   const SolverReport result = even_if_unconverged([&] {
     return solver<Real, Sloppy>().solve_schur(
         system.x, system.b, system.b.parity(), system.shift,
-        {.tolerance = tolerance, .max_iterations = left, .use_guess = true});
+        {.tolerance = tolerance, .max_iterations = max_iterations - iterations, .use_guess = true});
   });
   iterations += result.iterations;
   system.residual = result.residual;
@@ -163,7 +162,7 @@ double site_target(double site_tolerance) { return site_tolerance * site_toleran
 /// Measures the site residual and, unless `target` is 0, solves on until that is met too. The two
 /// residuals fall at about the same rate, so one round is usually enough.
 template <class Sloppy, class Real>
-void meet_site_target(System<Real>& system, double target, int max_iterations, int& iterations) {
+void meet_site_target(Equations<Real>& system, double target, int max_iterations, int& iterations) {
   for (bool can_improve = true;;) {
     system.site_residual = site_residual(system.x, system.b, system.shift);
     if (target == 0 || system.site_residual < target) return;
@@ -207,8 +206,8 @@ void invert(int precision, int working_precision, double mass, const QudaInvertA
   in_precisions(precision, working_precision, args.mixed_precision, [&](auto real, auto low) {
     using Real = decltype(real);
     using Sloppy = typename decltype(low)::type;
-    System<Real> system{spare_vectors<Real>(parity, first_solution, count),
-                        spare_vectors<Real>(parity, source_vector, count), 4 * mass * mass};
+    Equations<Real> system{spare_vectors<Real>(parity, first_solution, count),
+                           spare_vectors<Real>(parity, source_vector, count), 4 * mass * mass};
     const auto one = spare_vector<Real>(parity, scratch_vector);
     for (int k = 0; k < count; ++k) {
       load(one, {"the source", precision, sources[k]});
@@ -303,10 +302,12 @@ void qudaMultishiftInvert(int precision, int working_precision, int count, doubl
       });
       *iterations = result.iterations;
       for (int k = 0; k < count; ++k) {
-        System<Real> system{systems[k].x, b, shifts[k], result.residuals[k]};
+        Equations<Real> system{systems[k].x, b, shifts[k], result.residuals[k]};
         if (site_tolerances[k] > 0) {
+          int own_iterations = 0;
           meet_site_target<Sloppy>(system, site_target(site_tolerances[k]), args.max_iter,
-                                   *iterations);
+                                   own_iterations);
+          *iterations += own_iterations;
         }
         store({"a solution", precision, solutions[k]}, system.x);
         residuals[k] = system.residual;

@@ -144,7 +144,7 @@ struct TakeSteps {
                                               const R& residual, const Q& image, const R& direction,
                                               const Y& correction,
                                               const Followers&... followers) const {
-    const int slot = slots.size == 1 ? c : 0;
+    const int slot = slots.size == 1 ? c : c / slots.size;
     const LeaderStep<Real> leader = steps[slot];
     if (leader.step.zeta == 0) return;
     const auto p = direction(x, c);

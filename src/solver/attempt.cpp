@@ -25,24 +25,33 @@ void Attempt::count_iteration(double residual) {
 }
 
 SolverReport Attempt::finish(const std::vector<double>& residuals,
-                             const std::vector<double>& tolerances) {
+                             const std::vector<double>& tolerances, int sources) {
   using Cause = NotConverged::Cause;
   m_result.residuals = residuals;
   m_result.residual = largest(residuals);
-  const auto [missed, tolerance] = std::ranges::mismatch(residuals, tolerances, std::less_equal{});
-  if (missed == residuals.end()) return m_result;
+  if (std::ranges::equal(residuals, tolerances, std::less_equal{})) return m_result;
 
+  std::size_t worst = 0;
+  for (std::size_t i = 0; i < residuals.size() && !std::isnan(residuals[worst]); ++i) {
+    if (!(residuals[i] / tolerances[i] <= residuals[worst] / tolerances[worst])) worst = i;
+  }
+  const std::string which =
+      (sources > 1 ? concatenate(" of source ", worst % sources) : "") +
+      (std::ssize(residuals) > sources ? concatenate(" for shift ", worst / sources) : "");
   const Cause cause =
       std::isfinite(m_result.residual) ? m_cause.value_or(Cause::stalled) : Cause::not_finite;
-  const char* advice = cause == Cause::iteration_limit ? "that is the limit; raise max_iterations"
-                       : cause == Cause::stalled
-                           ? "it has stopped falling; ask for less, work in a higher precision, or "
-                             "check that a mixed solve's two operators have the same links"
-                           : "the iteration met NaN, infinity or a singular operator; check the "
-                             "links, the source and the masses";
-  throw NotConverged(concatenate(m_call, ": the residual is ", *missed, " and not ", *tolerance,
-                                 " after ", iterations(), " iterations, and ", advice),
-                     cause, m_result);
+  const char* advice =
+      cause == Cause::iteration_limit
+          ? "that is the limit; raise max_iterations, or iterate in a higher precision"
+      : cause == Cause::stalled
+          ? "it has stopped falling; ask for less, work in a higher precision, or check that a "
+            "mixed solve's two operators have the same links"
+          : "the iteration met NaN, an overflow or an operator that is not positive; check the "
+            "operator, the shifts, and the sizes of the source and any guess";
+  throw NotConverged(
+      concatenate(m_call, ": the residual", which, " is ", residuals[worst], " and not ",
+                  tolerances[worst], " after ", iterations(), " iterations, and ", advice),
+      cause, m_result);
 }
 
 double largest(const std::vector<double>& numbers) {

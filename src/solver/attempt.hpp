@@ -33,10 +33,13 @@ class Attempt {
   void give_up(NotConverged::Cause cause) { m_cause = m_cause.value_or(cause); }
   bool gave_up() const { return m_cause.has_value(); }
 
-  /// The result, or NotConverged unless each residual is within its tolerance.
-  SolverReport finish(const std::vector<double>& residuals, const std::vector<double>& tolerances);
+  /// The result, or NotConverged unless each residual is within its tolerance. They are those of
+  /// the `sources` of each shift in turn.
+  SolverReport finish(const std::vector<double>& residuals, const std::vector<double>& tolerances,
+                      int sources);
   SolverReport finish(const std::vector<double>& residuals) {
-    return finish(residuals, std::vector(residuals.size(), m_tolerance));
+    return finish(residuals, std::vector(residuals.size(), m_tolerance),
+                  static_cast<int>(residuals.size()));
   }
 
  private:

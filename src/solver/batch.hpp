@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <span>
 
 #include <quarkos/field/detail/scratch.hpp>
 
@@ -10,11 +11,11 @@
 
 namespace quarkos::detail {
 
-/// Lays zeroed fields one after the other in borrowed memory.
+/// Lays zeroed fields one after the other in borrowed memory. A copy lays its own over the same.
 template <class Exec>
 class Shelf {
  public:
-  Shelf(const Exec& exec, const Lattice& lattice, std::byte* memory)
+  Shelf(const Exec& exec, const Lattice& lattice, std::span<std::byte> memory)
       : m_exec(exec), m_lattice(lattice), m_memory(memory) {}
 
   template <class F>
@@ -25,9 +26,11 @@ class Shelf {
 
   template <class F>
   typename F::memory_type room_for(const FieldOptions& shape) {
-    const typename F::memory_type room(reinterpret_cast<typename F::stored_type*>(std::exchange(
-                                           m_memory, m_memory + bytes<F>(m_lattice, shape))),
+    const std::size_t size = bytes<F>(m_lattice, shape);
+    require(size <= m_memory.size(), "quarkos: the solver has borrowed too little memory");
+    const typename F::memory_type room(reinterpret_cast<typename F::stored_type*>(m_memory.data()),
                                        F::required_size(m_lattice, shape));
+    m_memory = m_memory.subspan(size);
     Kokkos::deep_copy(m_exec, room, typename F::stored_type{});
     return room;
   }
@@ -46,7 +49,7 @@ class Shelf {
  private:
   const Exec& m_exec;
   const Lattice& m_lattice;
-  std::byte* m_memory;
+  std::span<std::byte> m_memory;
 };
 
 /// The vectors of the leaders that go through the operator together, each in the slot of its place
@@ -82,7 +85,7 @@ class Batch {
     return 2 * low + std::max(iterating, updating);
   }
 
-  Batch(const Exec& exec, const Problem<High, Low>& problem, int width, std::byte* memory)
+  Batch(const Exec& exec, const Problem<High, Low>& problem, int width, std::span<std::byte> memory)
       : m_exec(exec),
         m_problem(problem),
         m_slots(problem.slots()),

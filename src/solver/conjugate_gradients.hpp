@@ -18,7 +18,7 @@ ConjugateGradients<F, SloppyF>::ConjugateGradients(const Exec& exec, const Latti
                                                    const detail::Operator<F>& a,
                                                    const detail::Operator<SloppyF>& sloppy)
     : m_state(std::make_unique<State>(State{{exec, lattice}, a, sloppy})) {
-  detail::require(a.couples_components == sloppy.couples_components,
+  detail::require(a.coupled_components == sloppy.coupled_components,
                   "ConjugateGradients: only one of the two operators couples its components");
 }
 
@@ -34,7 +34,7 @@ template <class F, class SloppyF>
 SolverReport ConjugateGradients<F, SloppyF>::solve_shifted(const std::vector<Shifted<F>>& systems,
                                                            const F& b,
                                                            const SolverOptions& options) {
-  return m_state->solves.solve("ConjugateGradients::solve",
+  return m_state->solves.solve("ConjugateGradients",
                                {m_state->matrix, m_state->sloppy, systems, b, b.parity()}, options);
 }
 

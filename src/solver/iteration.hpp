@@ -49,13 +49,14 @@ class Iteration {
     const std::size_t of_leaders = Vectors::bytes(m_problem, sources());
     const std::size_t of_followers =
         (shifts() - 1) * (follows_in_place() ? 1 : 2) *
-        scratch.template size_of_field<Plain>(m_problem.shape(sources()));
+        Shelf<Exec>::template bytes<Plain>(m_problem.b.lattice(), m_problem.shape(sources()));
     const std::size_t bytes =
         std::max(of_leaders + of_followers, Vectors::bytes(m_problem, group_size()));
     auto frame = scratch.lend(bytes);
-    auto* memory = frame.template take<std::byte>(bytes);
+    const std::span memory(frame.template take<std::byte>(bytes), bytes);
 
-    lead_least_shift(memory, Shelf<Exec>(m_exec, m_problem.b.lattice(), memory + of_leaders));
+    lead_least_shift(memory.first(of_leaders),
+                     Shelf<Exec>(m_exec, m_problem.b.lattice(), memory.subspan(of_leaders)));
     lead_the_rest(memory);
     std::vector<double> residuals(m_systems.size());
     std::ranges::transform(m_systems, residuals.begin(), &System::residual);
@@ -69,12 +70,11 @@ class Iteration {
     return m_problem.systems[m_by_shift[rank_of_shift * sources()]->solution].x;
   }
 
-  /// More would share the links better, but need more memory than the followers did.
+  /// More would share the links a little better, for much more memory.
   int group_size() const {
     if (m_problem.is_one_source()) return 1;
     const bool mixed = m_problem.sloppy_matrix.accuracy > m_problem.matrix.accuracy;
-    return std::max(sources(),
-                    std::min(mixed ? 6 : 3, shifts() == 1 ? 1 : width_for(shifts() * sources())));
+    return std::max(sources(), std::min(mixed ? 6 : 3, shifts() * sources()));
   }
 
   bool follows_in_place() const {
@@ -89,7 +89,7 @@ class Iteration {
             accuracy_of<typename Low::real_type>};
   }
 
-  void lead_least_shift(std::byte* memory, Shelf<Exec> shelf) {
+  void lead_least_shift(std::span<std::byte> memory, Shelf<Exec> shelf) {
     std::vector<Leader> leaders;
     for (int source = 0; source < sources(); ++source) {
       std::vector<Follower> followers;
@@ -97,7 +97,7 @@ class Iteration {
       leaders.push_back(leader_for(*m_by_shift[source], std::move(followers)));
     }
     Vectors batch(m_exec, m_problem, sources(), memory);
-    update(batch, leaders, m_problem.starts_from_zero);
+    replace_residuals(batch, leaders, m_problem.starts_from_zero);
 
     const FieldOptions shape = m_problem.shape(sources());
     typename Vectors::FollowerFields followers{.are_solutions = follows_in_place()};
@@ -120,7 +120,7 @@ class Iteration {
     }
   }
 
-  void lead_the_rest(std::byte* memory) {
+  void lead_the_rest(std::span<std::byte> memory) {
     std::erase_if(m_by_shift, [](const System* system) { return system->settled; });
     const int shared_iterations = m_attempt.iterations();
     for (std::span<System*> rest(m_by_shift); !rest.empty();) {
@@ -130,7 +130,7 @@ class Iteration {
       rest = rest.subspan(count);
       m_attempt.turn_to_others(shared_iterations);
       Vectors batch(m_exec, m_problem, std::min(width_for(count), group_size()), memory);
-      update(batch, leaders, false);
+      replace_residuals(batch, leaders, false);
       iterate(batch, leaders, {});
     }
   }
@@ -144,7 +144,7 @@ class Iteration {
       } while (!update_is_due(batch, leaders) && !hands_over(leaders));
       m_attempt.count_reliable_update();
       if (hands_over(leaders)) return batch.add_corrections(leaders);
-      update(batch, leaders, false);
+      replace_residuals(batch, leaders, false);
     }
   }
 
@@ -173,11 +173,11 @@ class Iteration {
     return leaders.size() < 3 && std::ranges::all_of(leaders, &Leader::is_deserted);
   }
 
-  void update(Vectors& batch, std::vector<Leader>& leaders, bool solutions_are_zero) {
+  void replace_residuals(Vectors& batch, std::vector<Leader>& leaders, bool solutions_are_zero) {
     const auto squares = batch.replace_residuals(leaders, solutions_are_zero);
     for (int slot = 0; slot < std::ssize(leaders); ++slot) {
       Leader& leader = leaders[slot];
-      const bool restarts = leader.update(squares[slot][0], squares[slot][1]);
+      const bool restarts = leader.take_true_residual(squares[slot][0], squares[slot][1]);
       if (const auto failure = leader.failure()) m_attempt.give_up(*failure);
       if (!leader.system().settled && !m_attempt.may_iterate()) {
         m_attempt.give_up(NotConverged::Cause::iteration_limit);

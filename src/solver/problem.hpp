@@ -22,14 +22,18 @@ struct Problem {
   std::vector<double> references = {};
   bool starts_from_zero = true;
 
-  bool is_one_source() const { return matrix.couples_components || b.parity_5d() != Parity::both; }
-  Slots slots() const { return {parity, is_one_source() ? b.components() : 1}; }
+  bool is_one_source() const {
+    return matrix.coupled_components == 0 || b.parity_5d() != Parity::both;
+  }
+  Slots slots() const {
+    return {parity, is_one_source() ? b.components() : matrix.coupled_components};
+  }
   int sources() const { return b.components() / slots().size; }
 
   /// Of a field with so many slots.
   FieldOptions shape(int width) const {
     return {.parity = parity,
-            .components = is_one_source() ? b.options().components : width,
+            .components = is_one_source() ? b.options().components : width * slots().size,
             .parity_5d = b.parity_5d()};
   }
 };

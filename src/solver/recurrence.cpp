@@ -13,12 +13,24 @@ constexpr double least_fall = 0.1;
 constexpr double largest_error = 0.05;
 /// Updates in a row that may find no real gain before the iteration counts as stalled.
 constexpr int most_setbacks = 10;
+/// So it does if the true residual rises so far above its least.
+constexpr double hopeless_rise = 1e3;
+/// A residual that is this many times its estimate has lost touch with the direction.
+constexpr double largest_drift = 2;
+/// Roundings of the last square, within which the expansion of the next one says nothing.
+constexpr double cancellation = 64;
+/// A follower is left behind if its error is so many times its target, and its leader then joins it
+/// unless it has less than that fall to go.
+constexpr double far_behind = 10;
+constexpr double nearly_done = 30;
 
 double square(double number) { return number * number; }
 
 /// Whether an estimated residual meets its target beside an error, or is lost in that error.
 bool is_low_enough(double rr, double target, double error) {
-  return rr <= std::max(square(target) - square(2 * error), square(0.3 * error));
+  constexpr double margin = 2;
+  constexpr double lost = 0.3;
+  return rr <= std::max(square(target) - square(margin * error), square(lost * error));
 }
 
 }  // namespace
@@ -58,7 +70,7 @@ void Leader::advance(const Products& products) {
   const double length = products.pr / pq;
   const double rr_before = std::exchange(m_rr_is_true, false) ? m_rr : products.pr;
   m_step = {length, 1, std::max((length * qq - qr) / pq, 0.0)};
-  const double least_known = 64 * m_rounding * std::fabs(rr_before);
+  const double least_known = cancellation * m_rounding * std::fabs(rr_before);
   m_rr = std::max(rr_before - length * (2 * qr - length * qq), least_known);
 
   m_peak_rr = std::max(m_peak_rr, m_rr);
@@ -92,7 +104,7 @@ void Leader::advance_followers(const Step& before, double rr_before) {
     const double error = error_of(follower.system->shift, travel);
     const double target = follower.system->target();
     follower.active = !is_low_enough(square(follower.zeta) * m_rr, target, error);
-    m_left_followers_behind |= !follower.active && error > 10 * target;
+    m_left_followers_behind |= !follower.active && error > far_behind * target;
   }
 }
 
@@ -113,13 +125,14 @@ bool Leader::needs_update() const {
 }
 
 bool Leader::is_deserted() const {
-  return m_left_followers_behind && !has_followers() && m_rr > square(30 * m_system->target());
+  return m_left_followers_behind && !has_followers() &&
+         m_rr > square(nearly_done * m_system->target());
 }
 
 double Leader::relative_estimate() const { return std::sqrt(m_rr) / m_system->reference; }
 
-bool Leader::update(double rr, double drift) {
-  const bool drifted = rr > 4 * m_rr;
+bool Leader::take_true_residual(double rr, double drift) {
+  const bool drifted = rr > square(largest_drift) * m_rr;
   const bool seemed_done = std::exchange(m_rests, false);
   // A short way says little, as the solution's own rounding is then most of the drift.
   if (m_rr < square(least_fall) * m_peak_rr)
@@ -137,7 +150,7 @@ bool Leader::update(double rr, double drift) {
     m_least_true_rr = rr;
     m_setbacks = 0;
   } else if (!converged && (drifted || seemed_done)) {
-    if (++m_setbacks == most_setbacks || rr > 1e6 * m_least_true_rr)
+    if (++m_setbacks == most_setbacks || rr > square(hopeless_rise) * m_least_true_rr)
       m_failure = m_failure.value_or(Cause::stalled);
   }
   m_system->settled = m_failure || (converged && !has_followers());

@@ -6,7 +6,9 @@
 ///
 /// A leader is a system whose direction p goes through the operator. Its followers have the same
 /// source and larger shifts. Their residuals are multiples ζ r of its own, for as long as rounding
-/// allows.
+/// allows. One that rounding stops far short of its tolerance is left behind, and leads later. A
+/// leader rests while it seems done, and is deserted once its last follower has gone and some were
+/// left behind.
 
 #include <cmath>
 #include <optional>
@@ -83,7 +85,7 @@ class Leader {
 
   /// Takes the squares of the true residual and of its distance from r. Gives whether the direction
   /// must start afresh from that residual.
-  bool update(double rr, double drift);
+  bool take_true_residual(double rr, double drift);
   std::optional<NotConverged::Cause> failure() const { return m_failure; }
 
  private:

@@ -22,6 +22,11 @@ void require_system(const char* call, const Lattice& lattice, const F& x, const 
   require_distinct(call, x, b);
 }
 
+inline void require_whole_sources(const char* call, const FieldBase& b, int coupled_components) {
+  require(coupled_components == 0 || b.components() % coupled_components == 0, call,
+          ": a doublet needs both flavours, but the source has ", b.components(), " components");
+}
+
 /// What every solver plan holds.
 template <class High, class Low>
 class Solves {
@@ -55,7 +60,7 @@ class Solves {
       tolerances.insert(tolerances.end(), problem.sources(), *system.tolerance);
       clear_solutions(m_exec, problem.slots(), system.x, problem.references, options.use_guess);
     }
-    return attempt.finish(iterate(attempt, problem), tolerances);
+    return attempt.finish(iterate(attempt, problem), tolerances, problem.sources());
   }
 
   /// Solves M x = b on all sites by defect correction, with `matrix(out, in)` for M.
@@ -92,6 +97,7 @@ class Solves {
              const SolverOptions& options) const {
     const auto& systems = problem.systems;
     require(!systems.empty(), call, ": there are no shifts; pass at least one");
+    require_whole_sources(call, problem.b, problem.matrix.coupled_components);
     require(systems.size() == 1 || !options.use_guess, call,
             ": several shifts start from zero; solve for each alone to use a guess");
     for (const auto& system : systems) {

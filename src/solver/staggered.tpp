@@ -16,7 +16,7 @@ Operator<Vector> minus_square(const StaggeredCalls<Vector>& dslash, double accur
     dslash.apply_and_add(between, 1, in, 0, between, other);
     dslash.apply_and_add(out, -1, between, 0, out, in.parity());
   };
-  return {apply, accuracy, /*needs_spare=*/true, /*couples_components=*/false};
+  return {apply, accuracy, /*needs_spare=*/true, /*coupled_components=*/1};
 }
 
 }  // namespace detail
@@ -80,8 +80,8 @@ SolverReport StaggeredSolver<Real, Sloppy, Space>::solve(const Vector& x, const 
   });
   detail::Attempt attempt(call, dslash.lattice, options, detail::default_tolerance<Real>,
                           {mass, static_cast<double>(b.components())});
-  const Vector& r = m_state->workspace.get(0, {.components = b.components()});
-  const Vector& source =
+  const Vector r = m_state->workspace.get(0, {.components = b.components()});
+  const Vector source =
       m_state->workspace.get(0, {.parity = Parity::even, .components = b.components()});
 
   // With (4m² − D²) e = 2m r − D r on the even sites, the odd ones have 2m e = r − D e. The even
@@ -112,12 +112,7 @@ template <class Real, class Sloppy, class Space>
 SolverReport StaggeredSolver<Real, Sloppy, Space>::solve_shifted(
     const std::vector<ShiftedSystem<Real, Space>>& systems, const Vector& b, Parity parity,
     const SolverOptions& options) {
-  const char* call = "StaggeredSolver::solve_shifted";
-  detail::collectively(m_state->dslash.lattice, [&] {
-    detail::require(!options.use_guess, call,
-                    ": shifts start from zero; call solve_schur for each to use a guess");
-  });
-  return m_state->solve_schur(call, systems, b, parity, options);
+  return m_state->solve_schur("StaggeredSolver::solve_shifted", systems, b, parity, options);
 }
 
 template class StaggeredSolver<unit::Real, Half, unit::Space>;

@@ -16,7 +16,7 @@ Operator<Spinors> normal_operator(const WilsonCalls<Spinors>& dirac) {
     dirac.apply_schur(out, between, Dagger::no);
   };
   return {apply, accuracy_of<typename Spinors::format_type>, /*needs_spare=*/true,
-          /*couples_components=*/true};
+          dirac.coupled_components};
 }
 
 }  // namespace detail
@@ -35,16 +35,16 @@ struct WilsonSolver<Real, Sloppy, Space>::State {
   /// of r − M e are then the first equation's residual.
   void correct(detail::Attempt& attempt, const Spinors& r, const std::vector<double>& references,
                double tolerance, Checkerboarding checkerboarding) {
-    const auto half = [&](int number, Parity parity) -> const Spinors& {
+    const auto half = [&](int number, Parity parity) {
       FieldOptions shape{.components = r.components()};
       (checkerboarding == Checkerboarding::five_dimensional ? shape.parity_5d : shape.parity) =
           parity;
       return workspace.get(number, shape);
     };
-    const Spinors& source = half(0, Parity::even);
-    const Spinors& even = half(1, Parity::even);
-    const Spinors& r_odd = half(0, Parity::odd);
-    const Spinors& odd = half(1, Parity::odd);
+    const Spinors source = half(0, Parity::even);
+    const Spinors even = half(1, Parity::even);
+    const Spinors r_odd = half(0, Parity::odd);
+    const Spinors odd = half(1, Parity::odd);
 
     copy(dirac.exec, source, r);
     copy(dirac.exec, r_odd, r);
@@ -100,8 +100,10 @@ SolverReport WilsonSolver<Real, Sloppy, Space>::solve(const Spinors& x, const Sp
     detail::require(x.parity_5d() == Parity::both && b.parity_5d() == Parity::both, call,
                     ": the fields must hold all slices");
     detail::require_system(call, dirac.lattice, x, b, Parity::both);
-    detail::require(dirac.is_domain_wall || checkerboarding == Checkerboarding::four_dimensional,
-                    call, ": only a domain wall has a five-dimensional checkerboard");
+    detail::require_whole_sources(call, b, dirac.coupled_components);
+    detail::require(
+        dirac.coupled_components == 0 || checkerboarding == Checkerboarding::four_dimensional, call,
+        ": only a domain wall has a five-dimensional checkerboard");
   });
   detail::Attempt attempt(
       call, dirac.lattice, options, detail::default_tolerance<Real>,
@@ -109,12 +111,27 @@ SolverReport WilsonSolver<Real, Sloppy, Space>::solve(const Spinors& x, const Sp
   const auto matrix = [&](const Spinors& out, const Spinors& in) {
     dirac.apply(out, in, Dagger::no);
   };
-  const Spinors& r = m_state->workspace.get(0, {.components = b.components()});
+  const Spinors r = m_state->workspace.get(0, {.components = b.components()});
   return m_state->solves.solve_by_correction(
-      attempt, detail::whole(r), matrix, x, b, r,
-      [&](const std::vector<double>& references, double tolerance) {
+      attempt,
+      {Parity::both, dirac.coupled_components == 0 ? b.components() : dirac.coupled_components},
+      matrix, x, b, r, [&](const std::vector<double>& references, double tolerance) {
         m_state->correct(attempt, r, references, tolerance, checkerboarding);
       });
+}
+
+template <class Real, class Sloppy, class Space>
+SolverReport WilsonSolver<Real, Sloppy, Space>::solve_shifted(
+    const std::vector<Shifted<Spinors>>& systems, const Spinors& b, const SolverOptions& options) {
+  const char* call = "WilsonSolver::solve_shifted";
+  detail::collectively(m_state->dirac.lattice, [&] {
+    detail::require((b.parity() == Parity::both) != (b.parity_5d() == Parity::both), call,
+                    ": the source must hold one parity, in four dimensions or in five");
+  });
+  return m_state->solves.solve(call,
+                               {detail::normal_operator(m_state->dirac),
+                                detail::normal_operator(m_state->sloppy), systems, b, b.parity()},
+                               options);
 }
 
 template class WilsonSolver<unit::Real, Half, unit::Space>;

@@ -97,7 +97,7 @@ TYPED_TEST(WilsonFormats, TwistedHopsEqualThePlainSumsOnEachParity) {
 template <class T>
 using WilsonPrecisions = WilsonTest<T>;
 using Precisions = testing::Types<Stored<double>, Stored<float>, Stored<Compressed<float, 8>>,
-                                  Stored<double, IfCompiled<OtherSpace>>>;
+                                  Stored<Half>, Stored<double, IfCompiled<OtherSpace>>>;
 TYPED_TEST_SUITE(WilsonPrecisions, Precisions, );
 
 TYPED_TEST(WilsonPrecisions, HasTheSameBitsOnEveryGrid) {

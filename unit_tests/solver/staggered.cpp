@@ -284,9 +284,16 @@ TEST_F(DoubleSolve, RefusesBadArguments) {
       refuses("give each its own"));
   EXPECT_THAT(
       [&] {
-        solver.solve_shifted({{x, 1}}, b, Parity::odd, {.use_guess = true});
+        solver.solve_shifted({{x, 1}, {Vector(exec, lattice), 2}}, b, Parity::odd,
+                             {.use_guess = true});
       },
       refuses("start from zero"));
+  const auto noise = field_from<Vector>(plain::random_vectors(extents, 1, 14), lattice);
+  EXPECT_THAT(
+      [&] {
+        solver.solve_shifted({{b, 100}, {x, shift}}, noise, Parity::odd, {.max_iterations = 20});
+      },
+      refuses("the residual for shift 1 is"));
   if (lattice.ranks() > 1) {
     EXPECT_THAT([&] { solver.solve(x, b, 1 + lattice.rank()); }, refuses("differ between ranks"));
   }

@@ -48,13 +48,55 @@ TYPED_TEST(WilsonSolve, EveryActionMeetsTheToleranceOnTheFullLattice) {
   this->solve(sample_actions().back(), lattice, Checkerboarding::five_dimensional);
 }
 
-using DoubleWilsonSolve = WilsonSolve<Mix<double, double>>;
+TYPED_TEST(WilsonSolve, EachSourceOfEachShiftMeetsTheTolerance) {
+  using Spinors = typename TestFixture::Spinors;
+  const Lattice lattice(coords_of(extents), MPI_COMM_WORLD);
+  const auto field = field_from<LinkField<double>>(this->links, lattice);
+  for (const SampleAction& sample : {sample_actions().at(1), sample_actions().at(2)}) {
+    SCOPED_TRACE(sample.name);
+    WilsonDirac<typename TypeParam::Real> dirac({}, field, sample.action);
+    WilsonDirac<typename TypeParam::Sloppy> sloppy({}, field, sample.action);
+    WilsonSolver solver(dirac, sloppy);
+    // Of four components, the first two are zero or tiny.
+    plain::Spinors b = plain::random_spinors(extents, 4, 3);
+    for (const plain::Site& x : plain::all_sites(extents)) {
+      b(x, 0) = {};
+      b(x, 1) = 0x1p-40 * b(x, 1);
+    }
+    const SolverOptions options{.tolerance = TypeParam::tolerance};
+    const auto expect_solved = [&](const plain::Spinors& image, const plain::Spinors& source) {
+      for (int c = 1; c < 4; ++c) {
+        EXPECT_LE(
+            relative_residual(component(image, c), component(source, c)),
+            1.5 * (TypeParam::tolerance + TypeParam::slack));  // one flavour may hold a pair's
+      }
+    };
+    const Spinors x(DefaultSpace{}, lattice, {.components = 4});
+    EXPECT_EQ(
+        solver.solve(x, field_from<Spinors>(b, lattice, x.options()), options).residuals.size(),
+        4 / sample.components);
+    expect_solved(sample.matrix(this->links, array_from(x)), b);
 
-TEST_F(DoubleWilsonSolve, HasTheSameBitsOnEveryGrid) {
+    const FieldOptions odd{.parity = Parity::odd, .components = 4};
+    const auto fresh = [&] { return Spinors(DefaultSpace{}, lattice, odd); };
+    const std::vector<Shifted<Spinors>> systems{{fresh(), 0.5}, {fresh(), 0}, {fresh(), 0.02}};
+    solver.solve_shifted(systems, field_from<Spinors>(b, lattice, odd), options);
+    for (const auto& system : systems) {
+      const Spinors between = fresh();
+      const Spinors image = fresh();
+      dirac.apply_schur(between, system.x, Dagger::yes);
+      dirac.apply_schur(image, between);
+      expect_solved(added(array_from(image), system.shift, array_from(system.x)), on_parity(b, 1));
+    }
+    EXPECT_THAT([&] { solver.solve_shifted(systems, x); }, refuses("must hold one parity"));
+  }
+}
+
+TYPED_TEST(WilsonSolve, HasTheSameBitsOnEveryGrid) {
   const SampleAction doublet = sample_actions().at(2);
-  const plain::Spinors alone = solve(doublet, Lattice(coords_of(extents), MPI_COMM_SELF));
+  const plain::Spinors alone = this->solve(doublet, Lattice(coords_of(extents), MPI_COMM_SELF));
   for (const Lattice& lattice : every_decomposition(extents)) {
-    EXPECT_TRUE(solve(doublet, lattice).values == alone.values) << describe(lattice);
+    EXPECT_TRUE(this->solve(doublet, lattice).values == alone.values) << describe(lattice);
   }
 }
 

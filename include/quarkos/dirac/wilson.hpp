@@ -75,6 +75,8 @@ class WilsonDirac {
   void apply_schur(const Spinors& out, const Spinors& in, Dagger dagger = Dagger::no);
 
   bool is_domain_wall() const { return m_action.wall_mass.has_value(); }
+  /// The components that make one source: 1, 2 for a doublet, or 0 for all the slices of a wall.
+  int coupled_components() const { return is_domain_wall() ? 0 : m_action.twist.doublet ? 2 : 1; }
   double kappa() const { return m_action.kappa; }
   const ExecutionSpace<Space>& execution_space() const { return m_exec; }
   const Lattice& lattice() const { return m_links.forward().lattice(); }
@@ -92,7 +94,7 @@ class WilsonDirac {
   StencilOptions m_options;
   detail::WilsonCoefficients m_action;
   detail::OperatorLinks<Format, Space> m_links;
-  std::optional<Spinors> m_other_parity;
+  typename Spinors::memory_type m_other_parity;
 };
 
 }  // namespace quarkos

@@ -192,6 +192,21 @@ F make_collectively(const typename F::execution_space& exec, const Lattice& latt
   return collectively(lattice, [&] { return F(exec, lattice, options); });
 }
 
+/// A field in a plan's own `memory`, which grows to the largest so far. Collective when it does.
+template <class F>
+F field_in(typename F::memory_type& memory, const typename F::execution_space& exec,
+           const Lattice& lattice, const FieldOptions& options) {
+  const std::size_t size = F::required_size(lattice, options);
+  if (memory.size() < size) {
+    fence(exec, "quarkos::grow");
+    memory = {};
+    memory = collectively(lattice, [&] {
+      return allocate_zeroed<typename F::stored_type>(exec, F::kind_type::label, size);
+    });
+  }
+  return {memory, lattice, options};
+}
+
 /// The bytes of one component at one site.
 template <class F>
 inline constexpr double record_bytes = F::record_size * sizeof(typename F::stored_type);

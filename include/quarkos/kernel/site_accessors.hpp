@@ -45,8 +45,12 @@ class SiteAccessor {
   KOKKOS_FORCEINLINE_FUNCTION auto operator()(const Site<Place, Real>& x, int component = 0) const {
     static_assert(Reads, "quarkos: a kernel that reads its output must declare update(field)");
     check(x.offset, component);
-    return detail::in_precision<typename Raw::Real>(
-        x, [&](const auto& at) { return detail::read_local(m_raw, at, component); });
+    if constexpr (std::is_same_v<Place, Coords> || Raw::template holds_packs_of<Real>) {
+      return detail::in_precision<typename Raw::Real>(
+          x, [&](const auto& at) { return detail::read_local(m_raw, at, component); });
+    } else {
+      return m_raw(x.place, component);
+    }
   }
 
   template <class Place, class Real, class Value>
@@ -148,7 +152,7 @@ class NeighborAccessor {
 template <class T>
 struct Table {
   /// \cond
-  const T* data;  // or null
+  const T* long_list;  // or null
   int count;
   /// A short list is part of the kernel's argument, which saves a GPU a launch.
   alignas(T) std::byte short_list[256];
@@ -157,8 +161,12 @@ struct Table {
   KOKKOS_FORCEINLINE_FUNCTION int size() const { return count; }
   KOKKOS_FORCEINLINE_FUNCTION const T& operator[](int i) const {
     detail::require_index(i, count, detail::Misuse::no_entry);
-    return (data != nullptr ? data : reinterpret_cast<const T*>(short_list))[i];
+    return begin()[i];
   }
+  KOKKOS_FORCEINLINE_FUNCTION const T* begin() const {
+    return long_list != nullptr ? long_list : reinterpret_cast<const T*>(short_list);
+  }
+  KOKKOS_FORCEINLINE_FUNCTION const T* end() const { return begin() + count; }
 };
 
 /// A list of fields of one shape, each at the kernel's own site.

@@ -14,7 +14,8 @@ namespace quarkos {
 /// source holds, and have no border. Each component is a source of its own, and their number
 /// changes from call to call. Two more members are optional:
 ///
-/// - `static constexpr bool couples_components = true` makes all components one source.
+/// - `static constexpr bool couples_components = true` makes all components one source, as a
+///   `parity_5d` does.
 /// - `precision_type` names a precision below that of the fields, such as that of links in Half.
 template <class A>
 concept PositiveOperator = requires(A& a, const typename A::field_type& field) {
@@ -37,7 +38,7 @@ Operator<F> operator_of(A& a) {
   return {[&a](const F& out, const F& in, const typename F::memory_type& /*spare*/) {
             a.apply(out, in);
           },
-          accuracy_of_operator<A>, false, CouplesComponents<A>};
+          accuracy_of_operator<A>, false, CouplesComponents<A> ? 0 : 1};
 }
 
 }  // namespace detail

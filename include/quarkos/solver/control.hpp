@@ -15,7 +15,8 @@ namespace quarkos {
 
 struct SolverProgress {
   int iteration;
-  /// The largest relative residual among the sources or shifts, as the recursion estimates it.
+  /// The largest relative residual among the systems that now go through the operator, as the
+  /// recursion estimates it. It rises when other shifts take their place.
   double residual;
 };
 

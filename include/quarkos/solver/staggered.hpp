@@ -70,7 +70,7 @@ class StaggeredSolver {
                            const SolverOptions& options = {});
 
   /// The same for several shifts, in any order, which share the iteration of the smallest. Each x
-  /// has a component for each source. It takes no guess.
+  /// has a component for each source. Several shifts take no guess.
   SolverReport solve_shifted(const std::vector<ShiftedSystem<Real, Space>>& systems,
                              const Vector& b, Parity parity, const SolverOptions& options = {});
 

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <vector>
 
 #include <quarkos/dirac/wilson.hpp>
 #include <quarkos/solver/control.hpp>
@@ -27,7 +28,7 @@ struct WilsonCalls {
       : exec(dirac.execution_space()),
         lattice(dirac.lattice()),
         kappa(dirac.kappa()),
-        is_domain_wall(dirac.is_domain_wall()),
+        coupled_components(dirac.coupled_components()),
         apply(std::bind_front(&Dirac::apply, &dirac)),
         invert_diagonal(std::bind_front(&Dirac::invert_diagonal, &dirac)),
         apply_schur(std::bind_front(&Dirac::apply_schur, &dirac)),
@@ -36,7 +37,7 @@ struct WilsonCalls {
   typename Spinors::execution_space exec;
   Lattice lattice;
   double kappa;
-  bool is_domain_wall;
+  int coupled_components;
   Call apply;
   Call invert_diagonal;
   Call apply_schur;
@@ -49,7 +50,8 @@ struct WilsonCalls {
 /// of its Schur complement.
 ///
 /// It refers to the operators that it is given, which must stay where they are and share an
-/// instance. All components of b together are one source.
+/// instance. Each source in b has its own residual: a component, a pair of a doublet, or all the
+/// slices of a domain wall.
 template <class Real, class Sloppy = Real, class Space = Kokkos::DefaultExecutionSpace>
 class WilsonSolver {
   static_assert(
@@ -79,6 +81,11 @@ class WilsonSolver {
   /// The same on either checkerboard of a domain wall.
   SolverReport solve(const Spinors& x, const Spinors& b, Checkerboarding checkerboarding,
                      const SolverOptions& options = {});
+
+  /// (S S† + shift) x = b for the Schur complement S on the one parity that b holds, and shifts in
+  /// any order. Several shifts take no guess.
+  SolverReport solve_shifted(const std::vector<Shifted<Spinors>>& systems, const Spinors& b,
+                             const SolverOptions& options = {});
 
  private:
   using Calls = detail::WilsonCalls<Spinors>;

@@ -52,6 +52,12 @@ struct RawAccessor {
   QUARKOS_CALL_ON_HOST Values<T> operator()(const SitePack<T>& x, int component = 0) const {
     if constexpr (holds_packs_of<T>) {
       return codec.decode(storage.load(x, component), x, component);
+    } else if constexpr (Storage::has_packs) {
+      Values<T> values{};
+      storage.for_each_place(x, component, [&](int lane, const Coords& y, const auto& place) {
+        set_lane(values, lane, codec.decode(Storage::load(place), y, component));
+      });
+      return values;
     } else {
       Values<T> values{};
       for_each_lane(
@@ -65,6 +71,10 @@ struct RawAccessor {
                                   const Values<T>& values) const {
     if constexpr (holds_packs_of<T> && !Codec::restricted) {
       storage.store(x, component, codec.encode(values, x, component));
+    } else if constexpr (Storage::has_packs) {
+      storage.for_each_place(x, component, [&](int lane, const Coords& y, const auto& place) {
+        Storage::store(place, codec.encode(convert<Real>(get_lane(values, lane)), y, component));
+      });
     } else {
       for_each_lane(
           x, [&](int lane, const Coords& y) { store(y, component, get_lane(values, lane)); });

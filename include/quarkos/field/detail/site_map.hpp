@@ -134,6 +134,24 @@ class SiteMap {
     return SlotOf<Numbers>{place(x.position.sum(), index + shared), lanes};
   }
 
+  /// The same for a pack of local sites that has another fold.
+  template <class Real>
+  KOKKOS_FORCEINLINE_FUNCTION auto locate_refolded(const SitePack<Real>& x) const {
+    using Numbers = LaneNumbers<Real>;
+    const Fold& fold = x.frame->fold;
+    Numbers index(0);
+    Numbers lanes(0);
+    QUARKOS_UNROLL
+    for (int axis = 0; axis < 4; ++axis) {
+      const Numbers own =
+          own_lanes<Numbers>() >> lowest_bit(fold.lane_step(axis)) & (fold.parts[axis] - 1);
+      const auto [position, part] = in_ring(axis, x.position[axis] + own * fold.span[axis]);
+      index += position * m_stride[axis];
+      lanes += part << m_lane_bits[axis];
+    }
+    return SlotOf<Numbers>{place(x.position.sum(), index), lanes};
+  }
+
   /// The block of a pack that stays in its parts, or of the one `steps` from it.
   KOKKOS_FORCEINLINE_FUNCTION int place_in_part(const Coords& x, int axis = 0,
                                                 int steps = 0) const {

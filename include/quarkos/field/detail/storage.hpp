@@ -48,22 +48,40 @@ struct BlockStorage {
     return {block(slot.block, component), slot.lane};
   }
 
-  template <std::convertible_to<Coords> Site>
-  KOKKOS_FORCEINLINE_FUNCTION Record<T, N> load(const Site& x, int component) const {
-    const Place<T> at = place(x, component);
+  KOKKOS_FORCEINLINE_FUNCTION static Record<T, N> load(const Place<T>& at) {
     Record<T, N> record;
     Layout::template load<Lanes>(record, at.block, at.lane);
     return record;
+  }
+  KOKKOS_FORCEINLINE_FUNCTION static void store(const Place<T>& at, const Record<T, N>& record) {
+    Layout::template store<Lanes>(record, at.block, at.lane);
+  }
+
+  template <std::convertible_to<Coords> Site>
+  KOKKOS_FORCEINLINE_FUNCTION Record<T, N> load(const Site& x, int component) const {
+    return load(place(x, component));
   }
 
   template <std::convertible_to<Coords> Site>
   KOKKOS_FORCEINLINE_FUNCTION void store(const Site& x, int component,
                                          const Record<T, N>& record) const {
-    const Place<T> at = place(x, component);
-    Layout::template store<Lanes>(record, at.block, at.lane);
+    store(place(x, component), record);
   }
 
   // Only folded storage has packs.
+
+  /// Calls `visit(lane, site, place)` for each site of a pack that need not have this fold.
+  template <class Real, class Visit>
+  KOKKOS_FORCEINLINE_FUNCTION void for_each_place(const SitePack<Real>& x, int component,
+                                                  const Visit& visit) const {
+    const bool is_local = x.stays_in_part();
+    const auto slots = map.locate_refolded(x);
+    for_each_lane(x, [&](int lane, const Coords& y) QUARKOS_INLINE_LAMBDA {
+      visit(lane, y,
+            is_local ? Place<T>{block(slots.block.v[lane], component), slots.lane.v[lane]}
+                     : place(y, component));
+    });
+  }
 
   using Number = std::conditional_t<std::is_floating_point_v<T>, T, float>;
   using Sites = SitePack<Number>;

@@ -56,10 +56,11 @@ struct SlotBuffer {
 /// from `steps` away, and gives a value of its `kind_type`.
 struct Unchanged {};
 
-/// The codec of the ghosts that an operation makes of a field of type F.
+/// The codec of the ghosts that an operation makes of a field of type F. They keep the precision
+/// that they were computed in, so that a neighbour has the same bits on whichever rank it lies.
 template <class F, class Operation>
 struct GhostCodec {
-  using type = Codec<typename Operation::kind_type, typename F::format_type>;
+  using type = Codec<typename Operation::kind_type, typename F::real_type>;
 };
 template <class F>
 struct GhostCodec<F, Unchanged> {

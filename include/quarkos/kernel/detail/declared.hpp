@@ -141,7 +141,7 @@ class BoundTable : public NoGhosts {
   template <bool Checked, bool WithGhosts>
   Table<T> hand() const {
     Table<T> table = m_table;
-    if (m_offset) table.data = reinterpret_cast<const T*>(m_tables.at(*m_offset));
+    if (m_offset) table.long_list = reinterpret_cast<const T*>(m_tables.at(*m_offset));
     return table;
   }
 

@@ -26,8 +26,8 @@ struct Operator {
   std::function<void(const F& out, const F& in, const typename F::memory_type& spare)> apply;
   double accuracy;
   bool needs_spare;
-  /// Whether all components together are one source.
-  bool couples_components;
+  /// The components that make one source, or 0 if all do.
+  int coupled_components;
 };
 
 }  // namespace quarkos::detail
