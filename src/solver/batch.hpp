@@ -28,8 +28,8 @@ class Shelf {
   typename F::memory_type room_for(const FieldOptions& shape) {
     const std::size_t size = bytes<F>(m_lattice, shape);
     require(size <= m_memory.size(), "quarkos: the solver has borrowed too little memory");
-    const typename F::memory_type room(reinterpret_cast<typename F::stored_type*>(m_memory.data()),
-                                       F::required_size(m_lattice, shape));
+    typename F::memory_type room(reinterpret_cast<typename F::stored_type*>(m_memory.data()),
+                                 F::required_size(m_lattice, shape));
     m_memory = m_memory.subspan(size);
     Kokkos::deep_copy(m_exec, room, typename F::stored_type{});
     return room;

@@ -23,9 +23,9 @@ Operator<Vector> minus_square(const StaggeredCalls<Vector>& dslash, double accur
 
 template <class Real, class Sloppy, class Space>
 struct StaggeredSolver<Real, Sloppy, Space>::State {
-  State(const Calls& full, const SloppyCalls& low)
+  State(const Calls& full, SloppyCalls low)
       : dslash(full),
-        sloppy(low),
+        sloppy(std::move(low)),
         solves(full.exec, full.lattice),
         workspace(full.exec, full.lattice) {}
 

@@ -25,9 +25,9 @@ template <class Real, class Sloppy, class Space>
 struct WilsonSolver<Real, Sloppy, Space>::State {
   using Low = SpinorField<Sloppy, Space>;
 
-  State(const Calls& full, const SloppyCalls& low)
+  State(const Calls& full, SloppyCalls low)
       : dirac(full),
-        sloppy(low),
+        sloppy(std::move(low)),
         solves(full.exec, full.lattice),
         workspace(full.exec, full.lattice) {}
 

@@ -82,16 +82,17 @@ TEST_F(Operators, SolveTakesSeveralSourcesInAnyIteration) {
   }
   save(folder / "three", npy_file("<c16", "3, 6, 6, 6, 6, 3", stacked));
   save(folder / "expected", npy_file("<c16", "3, 2, 6, 6, 6, 6, 3", solutions));
+  const std::string together = solve + "three --out out --iterate-in ";
   for (const std::string precision : {"double", "single", "half"}) {
-    const Outcome outcome = succeed(solve + "three --out out --iterate-in " + precision, {2});
+    const Outcome outcome = succeed(together + precision, {2});
     EXPECT_LE(outcome.number("residual"), 1e-12);
     EXPECT_EQ(outcome.json("sources"), "3");
     EXPECT_THAT(outcome.json("iterate_in"), HasSubstr(precision));
     EXPECT_THAT(contents_of(folder / "out").substr(0, 128), HasSubstr("(3, 2, 6, 6, 6, 6, 3)"));
     EXPECT_LT(npy_distance(folder / "out", folder / "expected"), 1e-10) << precision;
   }
-  expect_refusal(solve + "three --out out --iterate-in float", "double, single or half");
-  expect_refusal(solve + "three --out out --iterate-in double --precision single", "is above");
+  expect_refusal(together + "float", "double, single or half");
+  expect_refusal(together + "double --precision single", "is above");
   save(folder / "pair",
        npy_file("<c16", "2, 6, 6, 6, 6, 3",
                 payload_of(vector, complex128) + payload_of(on_parity(vector, 1), complex128)));

@@ -97,9 +97,8 @@ TEST_F(Npy, ComponentsLieAlongALeadingAxis) {
 TEST_F(Npy, ComponentsCanComeBeforeTheList) {
   const std::array values{plain::random_vectors(file_extents, 3, 1),
                           plain::random_vectors(file_extents, 3, 2)};
-  std::vector<VectorField<double>> list;
-  for (const auto& value : values)
-    list.push_back(field_from<VectorField<double>>(value, lattice, {.components = 3}));
+  const std::vector list{field_from<VectorField<double>>(values[0], lattice, {.components = 3}),
+                         field_from<VectorField<double>>(values[1], lattice, {.components = 3})};
   std::string numbers;
   for (int i = 0; i < 6; ++i) numbers += payload_of(component(values[i % 2], i / 2), complex128);
   write_npy(exec, list, path, {.components_first = true});
