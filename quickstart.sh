@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
-# Installs what Quarkos needs, builds it in ./build, and runs the force check or all the tests.
+# Installs what Quarkos needs, builds it in ./build, and runs a short job or all the tests.
 set -euo pipefail
 
 usage() {
   cat <<USAGE
-usage: $0 run [FILE]   check the HISQ force on a gauge file, or on a generated field
+usage: $0 run [FILE]   check the HISQ force on a gauge file, or on a generated field,
+                       and run a few trajectories with 2+1+1 flavours in build/ensemble
        $0 test         run all the tests
 
 Kokkos_ROOT       a Kokkos to use; by default one with OpenMP is found or built
@@ -133,6 +134,14 @@ run() {
   export OMPI_MCA_hwloc_base_binding_policy=none OMP_PROC_BIND=false
   export OMP_NUM_THREADS=${OMP_NUM_THREADS:-$((cores > ranks ? cores / ranks : 1))}
   mpirun -np "$ranks" "$build/bin/quarkos" force --check "${input[@]}"
+
+  # Each call adds to the same run.
+  local history=$build/ensemble/history.jsonl total=4
+  if [[ -e $history ]]; then total=$((total + $(wc -l <"$history"))); fi
+  printf '\nquickstart: an ensemble with 2+1+1 flavours, in %s\n' "$build/ensemble"
+  mpirun -np "$ranks" "$build/bin/quarkos" generate "$build/ensemble" --lattice 4,4,4,12 \
+    --beta 6.0 --gauge-action symanzik-1loop --u0 0.86372 --masses 0.0102,0.0509,0.635 \
+    --flavors 2,1,1 --naik-epsilons=0,0,-0.230802 --trajectories "$total"
 }
 
 run_tests() {

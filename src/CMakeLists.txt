@@ -45,7 +45,9 @@ add_library(quarkos
   hisq/weights.cpp
   dirac/wilson_action.cpp
   solver/attempt.cpp
+  solver/rational.cpp
   solver/recurrence.cpp
+  solver/remez.cpp
   io/checksum.cpp
   io/chunks.cpp
   io/field_header.cpp
@@ -64,7 +66,27 @@ add_library(quarkos
   io/rewrite_losses.cpp
   io/shared_file.cpp
   io/writable.cpp
-  io/xml_text.cpp)
+  io/xml_text.cpp
+  md/chain.cpp
+  md/determinant.cpp
+  md/ensemble.cpp
+  md/ensemble_defaults.cpp
+  md/ensemble_options.cpp
+  md/history.cpp
+  md/run_folder.cpp
+  md/scheme_table.cpp
+  md/sea_fits.cpp
+  md/spectrum.cpp
+  md/statistics.cpp
+  md/step_tuning.cpp
+  measure/analysis.cpp
+  measure/clovers.cpp
+  measure/condensate.cpp
+  measure/flow.cpp
+  measure/gauge_fixing.cpp
+  measure/mesons.cpp
+  measure/propagators.cpp
+  measure/sources.cpp)
 include(families.cmake)
 add_library(Quarkos::quarkos ALIAS quarkos)
 

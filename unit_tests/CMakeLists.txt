@@ -35,7 +35,7 @@ function(quarkos_add_unit_test topic)
   quarkos_add_mpi_test(${topic} RANKS 1 2 3 4 COMMAND test_${topic})
 endfunction()
 
-foreach(topic algebra runtime lattice field halo kernel gauge hisq dirac solver md io tuning manners install)
+foreach(topic algebra runtime lattice field halo kernel gauge hisq dirac solver md measure io tuning manners install)
   add_subdirectory(${topic})
 endforeach()
 if(QUARKOS_ENABLE_CLI)

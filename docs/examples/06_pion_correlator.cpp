@@ -1,4 +1,4 @@
-// The Goldstone pion's correlator from a gauge file, with HISQ quarks and a point source.
+// A contraction of your own: the Goldstone pion's correlator on a gauge file, from a point source.
 //
 //     example_06_pion_correlator FILE
 //
@@ -13,16 +13,6 @@ using namespace quarkos;
 
 constexpr double mass = 0.1;
 
-/// One component for each colour at the origin.
-struct PointSources {
-  template <class X>
-  KOKKOS_FUNCTION void operator()(const X& x, int color, const auto& sources) const {
-    ColorVector<typename X::Number> value{};
-    value[color].re = select(x.is_at({0, 0, 0, 0}), 1.0, 0.0);
-    sources.store(x, color, value);
-  }
-};
-
 struct Square {
   KOKKOS_FUNCTION auto operator()(const auto& x, int color, const auto& propagator) const {
     return norm2(propagator(x, color));
@@ -36,22 +26,15 @@ std::vector<double> pion_correlator(const std::filesystem::path& path) {
   const auto links = read_gauge<double>(exec, lattice, path);
   reunitarize(exec, links);  // most files hold single precision
 
-  Hisq<double> hisq(exec, lattice);
-  hisq.smear(links);
-  const VectorField<double> b(exec, lattice, {.components = 3});
-  const VectorField<double> x(exec, lattice, b.options());
-  for_each_site(exec, "point_sources", all_values(b), write(b), PointSources{});
-
-  StaggeredDslash<double> dslash(exec, hisq.fat_links(), hisq.long_links());
-  StaggeredDslash<Compressed<Half, 13>> sloppy(exec, hisq.fat_links(), hisq.long_links());
-
-  StaggeredSolver solver(dslash, sloppy);  // or solver(dslash), for one precision
-  const SolverReport result = solver.solve(x, b, mass, {.tolerance = 1e-10});
+  const VectorField<double> source(exec, lattice, {.components = 3});
+  fill_point_source(exec, source, /*origin=*/{0, 0, 0, 0});
+  Propagators propagators(exec, links, {{.mass = mass}});
+  const VectorField<double> x = propagators.solve(source, {.tolerance = 1e-10}).front();
 
   std::vector<double> correlator =
       sum_slices(exec, "pion", all_values(x), Axis::t, read(x), Square{});
   if (lattice.rank() == 0) {
-    std::cout << "# t, C(t) at mass " << mass << ", after " << result.iterations << " iterations\n";
+    std::cout << "# t, C(t) at mass " << mass << '\n';
     for (int t = 0; t < file.extents[3]; ++t) std::cout << t << ' ' << correlator[t] << '\n';
   }
   return correlator;

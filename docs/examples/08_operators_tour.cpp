@@ -69,6 +69,21 @@ bool staggered_operator(const Exec& exec, const Lattice& lattice, const LinkFiel
   return std::abs(overlap.real()) < 1e-10 * std::abs(overlap.imag());
 }
 
+bool mixed_solve(const Exec& exec, const Lattice& lattice, const LinkField<double>& links) {
+  constexpr double mass = 0.1;
+  Hisq<double> hisq(exec, lattice);
+  hisq.smear(links);
+  const auto b = gaussian<VectorField<double>>(exec, lattice, 5);
+  const VectorField<double> x(exec, lattice);
+
+  StaggeredDslash<double> dslash(exec, hisq.fat_links(), hisq.long_links());
+  StaggeredDslash<Compressed<Half, 13>> sloppy(exec, hisq.fat_links(), hisq.long_links());
+
+  StaggeredSolver solver(dslash, sloppy);  // or solver(dslash), for one precision
+  const SolverReport result = solver.solve(x, b, mass, {.tolerance = 1e-10});
+  return result.residual <= 1e-10;
+}
+
 /// ψ† M† ψ is the conjugate of ψ† M ψ.
 bool twisted_operator(const Exec& exec, const Lattice& lattice,
                       const LinkField<double>& bare_links) {
@@ -107,7 +122,8 @@ bool run() {
   const LinkField<double> links(exec, lattice);
   fill_random_links(exec, links, /*seed=*/1, /*roughness=*/0.2);
   return force_by_steps(exec, lattice, links) && staggered_operator(exec, lattice, links) &&
-         twisted_operator(exec, lattice, links) && trajectory(exec, lattice, links);
+         mixed_solve(exec, lattice, links) && twisted_operator(exec, lattice, links) &&
+         trajectory(exec, lattice, links);
 }
 
 }  // namespace example

@@ -6,6 +6,7 @@
 #include <quarkos/algebra/exponential.hpp>
 #include <quarkos/algebra/math.hpp>
 #include <quarkos/algebra/su3.hpp>
+#include <quarkos/base/require.hpp>
 #include <quarkos/dirac/staggered.hpp>
 #include <quarkos/dirac/wilson.hpp>
 #include <quarkos/field/copy.hpp>
@@ -15,6 +16,7 @@
 #include <quarkos/gauge/momentum.hpp>
 #include <quarkos/gauge/observables.hpp>
 #include <quarkos/gauge/polyakov.hpp>
+#include <quarkos/gauge/seed.hpp>
 #include <quarkos/gauge/staple.hpp>
 #include <quarkos/gauge/unitary.hpp>
 #include <quarkos/halo/halo.hpp>
@@ -32,10 +34,18 @@
 #include <quarkos/kernel/shift.hpp>
 #include <quarkos/kernel/sums.hpp>
 #include <quarkos/lattice/lattice.hpp>
+#include <quarkos/md/ensemble.hpp>
 #include <quarkos/md/gauge_term.hpp>
 #include <quarkos/md/hisq_term.hpp>
 #include <quarkos/md/hmc.hpp>
+#include <quarkos/measure/analysis.hpp>
+#include <quarkos/measure/flow.hpp>
+#include <quarkos/measure/gauge_fixing.hpp>
+#include <quarkos/measure/propagators.hpp>
+#include <quarkos/measure/sources.hpp>
+#include <quarkos/measure/spectrum.hpp>
 #include <quarkos/solver/conjugate_gradients.hpp>
+#include <quarkos/solver/rational.hpp>
 #include <quarkos/solver/staggered.hpp>
 #include <quarkos/solver/wilson.hpp>
 #include <quarkos/version.hpp>

@@ -11,7 +11,10 @@ namespace quarkos::perf {
 /// Random SU(3) links, which are drawn once for each lattice. A benchmark must not change them.
 const LinkField<double>& shared_links(const Lattice& lattice);
 
-/// The same in a new field, times the factors of the options' conventions.
+/// A new field with the links of --start, or else with random ones as rough as those at 0.12 fm.
+LinkField<double> starting_links();
+
+/// The shared links in a new field, times the factors of the options' conventions.
 template <class Real = double>
 LinkField<Real> random_links(const Lattice& lattice, const FieldOptions& options = {}) {
   LinkField<Real> links(DefaultSpace{}, lattice, options);

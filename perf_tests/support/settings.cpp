@@ -44,6 +44,7 @@ std::unique_ptr<CLI::App> make_parser() {
          "--tuning-cache", [](const std::string& path) { given.context.tuning_cache = path; },
          "A file that keeps the tuner's choices")
       ->excludes(no_tuning);
+  app->add_option("--start", given.start, "A gauge file for perf_md and perf_measure");
   app->add_flag("--profile", given.context.profile,
                 "List each benchmark's kernels, which adds fences");
   return app;

@@ -21,6 +21,8 @@ struct Settings {
   double min_time = 0.05;
   /// The ranks of the job that perf_scaling takes one box from, or 0 for those that run.
   int modelled_ranks = 0;
+  /// A gauge file for perf_md and perf_measure, in place of random links.
+  std::string start = {};
 };
 
 /// Throws on a bad argument.

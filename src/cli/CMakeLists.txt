@@ -11,10 +11,15 @@ target_include_directories(quarkos_cli_text PRIVATE "${PROJECT_SOURCE_DIR}/inclu
 target_link_libraries(quarkos_cli_text PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 # Apart from main(), so that tests can call the commands and watch them.
-add_library(quarkos_cli_commands OBJECT apply.cpp convert.cpp force.cpp force_check.cpp
-            gauge_force.cpp info.cpp interruption.cpp job.cpp memory_check.cpp
-            memory_limits.cpp outputs.cpp scaling.cpp smear.cpp solve.cpp)
-target_link_libraries(quarkos_cli_commands PUBLIC Quarkos::quarkos)
+add_library(quarkos_cli_commands OBJECT apply.cpp campaign.cpp convert.cpp flow.cpp force.cpp
+            force_check.cpp gauge_fix.cpp gauge_force.cpp generate.cpp info.cpp interruption.cpp job.cpp
+            memory_check.cpp memory_limits.cpp outputs.cpp ranks.cpp rational.cpp result_files.cpp
+            scaling.cpp smear.cpp solve.cpp spectrum.cpp)
+target_link_libraries(quarkos_cli_commands PUBLIC Quarkos::quarkos
+                      PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB)
+# These hold no kernel, and spend their time in the compiler.
+set_source_files_properties(campaign.cpp flow.cpp spectrum.cpp PROPERTIES COMPILE_OPTIONS
+                            $<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${Kokkos_ENABLE_CUDA}>>>:-O1>)
 quarkos_set_flags(quarkos_cli_commands)
 
 add_executable(quarkos_cli main.cpp)
@@ -27,3 +32,6 @@ if(BUILD_SHARED_LIBS)
   set_target_properties(quarkos_cli PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
 endif()
 install(TARGETS quarkos_cli)
+
+file(GENERATE OUTPUT "$<TARGET_FILE_DIR:quarkos_cli>/quarkos-plot" INPUT plot.py)
+install(PROGRAMS plot.py TYPE BIN RENAME quarkos-plot)

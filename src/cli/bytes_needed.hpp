@@ -12,6 +12,8 @@
 
 #include <quarkos/field/field.hpp>
 
+#include <quarkos/md/ensemble.hpp>
+
 #include "iteration_precision.hpp"
 
 namespace quarkos::cli {
@@ -189,6 +191,42 @@ double bytes_needed(const Solve& solve, const Lattice& lattice, int sources) {
   const double followers = (masses - 1) * (low == vector ? low : 2 * low);
   const double solving = operators + sources * ((masses + 3) * vector + 2 * low + followers);
   return sources * vector + std::max(wide.hisq(1) + std::max(wide.links(), operators), solving);
+}
+
+/// The fields that last, and the least that scratch can be.
+inline double bytes_needed(const Ensemble& ensemble) {
+  const Sizes<double> wide{ensemble.lattice()};
+  const Sizes<float> narrow{ensemble.lattice()};
+  const double gauge = 2 * wide.links() + wide.momenta() + narrow.links() + narrow.momenta();
+  if (ensemble.options().masses.empty()) return gauge;
+  const bool has_single = ensemble.options().force_precision == ForcePrecision::float32;
+  return gauge + wide.hisq(1) + wide.dslash() + (has_single ? narrow.hisq(0) + narrow.dslash() : 0);
+}
+
+inline double bytes_needed(const Flow& flow, const Lattice& lattice) {
+  const Sizes<double> own{lattice};
+  const double rectangles = flow.options.action == FlowAction::symanzik ? 1 : 0;
+  return bytes_needed<double>(GaugeForce{{}, 1, {1, rectangles, 0}, {}}, lattice) -
+         own.border_halo(2) + 2 * own.momenta() +
+         (flow.options.tolerance ? own.links() + own.momenta() : 0);
+}
+
+/// The links before and after, and at each site g and the links that leave it.
+inline double bytes_needed(const GaugeFix& fix, const Lattice& lattice) {
+  return (fix.options.gauge == Gauge::coulomb ? 3.75 : 4.25) * Sizes<double>{lattice}.links();
+}
+
+/// While their operators are made.
+inline double bytes_needed(const std::vector<ValenceQuark>& quarks, const Lattice& lattice) {
+  std::set<double> epsilons;
+  std::set<std::pair<double, std::array<double, 3>>> operators;
+  for (const auto& [mass, epsilon, twist] : quarks) {
+    epsilons.insert(epsilon);
+    operators.emplace(epsilon, twist);
+  }
+  const Sizes<double> wide{lattice};
+  return wide.links() + wide.hisq(epsilons.size()) +
+         static_cast<double>(operators.size()) * (wide.dslash() + Sizes<Half>{lattice}.dslash());
 }
 
 }  // namespace quarkos::cli

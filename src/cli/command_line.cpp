@@ -9,6 +9,8 @@
 
 #include <quarkos/base/error.hpp>
 
+#include "generate_options.hpp"
+#include "measure_options.hpp"
 #include "option_types.hpp"
 
 namespace quarkos::cli {
@@ -16,40 +18,39 @@ namespace {
 
 using program::WholeNumbers;
 
-constexpr const char* gauge_file_help =
-    "Gauge field: MILC v5, NERSC, ILDG, SciDAC, openQCD or .npy";
-
-CLI::App& add_command(CLI::App& program, const char* name, const char* help,
-                      CommonOptions& common) {
-  CLI::App& app = *program.add_subcommand(name, help);
-  add_four(
-      app, "--lattice", common.lattice,
-      app.get_name() == "force"
-          ? "Of a file that states none, or of the field generated without FILE (default: 12^4)"
-          : "The extents, for a gauge file that states none");
-  app.add_flag("--ignore-checksum", common.ignore_checksum,
-               "Load a gauge file whatever checksum it states");
-  if (app.get_name() != "info") {
-    app.add_flag("--overwrite", common.overwrite, "Let an output replace a gauge file");
-  }
-  add_four(app, "--grid", common.grid, "Ranks along each axis; 0 leaves an axis to Quarkos");
+void add_precision(CLI::App& app, CommonOptions& common) {
   const bool has_half = app.get_name() == "apply";
   add(app, "--precision", has_half ? "double|single|half" : "double|single",
       has_half ? "double, single or half" : "double or single",
-      "Of the arithmetic (default: double), or for convert of the output",
+      "Of the arithmetic (default: double), or for convert and gauge-fix of the output",
       [&common, has_half](const std::string& text) {
         common.half = has_half && text == "half";
         common.precision = text == "single" ? FilePrecision::float32 : FilePrecision::float64;
         return text == "single" || text == "double" || common.half;
       });
-  add(app, "--transport", "automatic|direct|staged|pinned|peer",
-      "automatic, direct, staged, pinned or peer", "How halos travel (default: automatic)",
-      [&common](const std::string& text) {
-        for (const Transport transport : transports) {
-          if (text == to_string(transport)) common.transport = transport;
-        }
-        return text == to_string(common.transport);
-      });
+}
+
+CLI::App& add_command(CLI::App& program, const std::string& name, const char* help,
+                      CommonOptions& common) {
+  CLI::App& app = *program.add_subcommand(name, help);
+  app.add_flag("--json", common.json, "Print the report as one JSON object");
+  if (name == "rational") return app;
+  add_four(
+      app, "--lattice", common.lattice,
+      name == "force"
+          ? "Of a file that states none, or of the field generated without FILE (default: 12^4)"
+      : name == "generate" ? "Of a cold start, or of a gauge file that states none"
+                           : "The extents, for a gauge file that states none");
+  app.add_flag("--ignore-checksum", common.ignore_checksum,
+               "Load a gauge file whatever checksum it states");
+  const bool only_reports = name == "spectrum" || name == "condensate";
+  if (name != "info" && name != "generate" && !only_reports) {
+    app.add_flag("--overwrite", common.overwrite, "Let an output replace a gauge file");
+  }
+  add_four(app, "--grid", common.grid, "Ranks along each axis; 0 leaves an axis to Quarkos");
+  if (name != "generate" && name != "flow" && !only_reports) add_precision(app, common);
+  add_choice(app, "--transport", common.transport, transports,
+             "How halos travel (default: automatic)");
   add_path(app, "--tuning-cache", common.kernels.tuning_cache,
            "Keep the tuner's choices in this JSON file, which jobs may share");
   app.add_flag_callback(
@@ -57,26 +58,11 @@ CLI::App& add_command(CLI::App& program, const char* name, const char* help,
       "Launch kernels in their default shapes, and leave the cache alone");
   app.add_flag("--profile", common.kernels.profile,
                "Report each kernel's calls, time, flop/s and bytes/s on the first rank");
-  app.add_flag("--json", common.json, "Print the report as one JSON object");
   return app;
 }
 
 void define(CLI::App& app, Info& info) {
   add_path(app, "FILE", info.file, gauge_file_help)->required();
-}
-
-void define(CLI::App& app, Convert& convert) {
-  add_path(app, "IN", convert.in, gauge_file_help)->required();
-  add_path(app, "OUT", convert.out, "File to write")->required();
-  add(app, "--format", "milc|nersc|ildg|scidac|openqcd|npy",
-      "milc, nersc, ildg, scidac, openqcd or npy", "Of OUT",
-      [&convert](const std::string& text) {
-        for (const FileFormat format : file_formats) {
-          if (text == to_string(format)) convert.format = format;
-        }
-        return text == to_string(convert.format);
-      })
-      ->required();
 }
 
 void define(CLI::App& app, Smear& smear) {
@@ -195,6 +181,28 @@ void define(CLI::App& app, Solve& solve) {
   add_real(app, "--naik-epsilon", solve.naik_epsilon, "Of the links (default: 0)");
 }
 
+void define(CLI::App& app, Fit& fit) {
+  const auto counted = [] { return WholeNumbers::counted; };
+  add_list(app, "--masses", fit.masses, "The m of each factor (x + 4 m^2)^p", counted)->required();
+  add_list(app, "--powers", fit.powers, "The p of each factor", counted)->required();
+  add(app, "--range", "LO,HI", "two numbers, as in 0,32", "Of x; LO may be 0",
+      [&fit](const std::string& text) {
+        return (fit.range = program::split_numbers<double>(text, ",")).size() == 2;
+      })
+      ->required();
+  auto* order = add_whole(app, "--order", fit.order, "The number of poles");
+  add_real(app, "--error", fit.error, "Or the relative error that the fewest poles must reach")
+      ->excludes(order);
+
+  app.callback([&fit, order] {
+    if (order->empty() && !fit.error) throw CLI::RequiredError("--order or --error");
+    if (fit.powers.size() == fit.masses.size()) return;
+    throw CLI::ValidationError("--powers", std::to_string(fit.powers.size()) +
+                                               " numbers do not match " +
+                                               std::to_string(fit.masses.size()) + " masses");
+  });
+}
+
 }  // namespace
 
 CommandLine parse_command_line(std::vector<std::string> arguments, const std::string& version) {
@@ -209,6 +217,11 @@ CommandLine parse_command_line(std::vector<std::string> arguments, const std::st
     CLI::App& app = add_command(program, name, help, common);
     define(app, commands[&app].emplace<decltype(command)>());
   };
+  offer(Generate{}, "generate", "Make an ensemble with HISQ sea quarks, or go on with one");
+  offer(Flow{}, "flow", "Measure the gradient flow, t0 and w0");
+  offer(GaugeFix{}, "gauge-fix", "Write a gauge file in Coulomb or Landau gauge");
+  offer(Spectrum{}, "spectrum", "Measure meson correlators");
+  offer(Condensates{}, "condensate", "Measure the chiral condensate");
   offer(Info{}, "info", "Verify a gauge file and measure its links");
   offer(Convert{}, "convert", "Write a gauge file in another format");
   offer(Smear{}, "smear", "Build the HISQ links");
@@ -216,6 +229,7 @@ CommandLine parse_command_line(std::vector<std::string> arguments, const std::st
   offer(GaugeForce{}, "gauge-force", "Compute the gauge action and its force");
   offer(Apply{}, "apply", "Apply a Dirac operator to an array");
   offer(Solve{}, "solve", "Solve the HISQ operator's even sites for several masses");
+  offer(Fit{}, "rational", "Fit a rational function to powers of the staggered operator");
 
   try {
     std::reverse(arguments.begin(), arguments.end());  // CLI11 takes them from the back

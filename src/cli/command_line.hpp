@@ -13,6 +13,8 @@
 
 #include <quarkos/io/format.hpp>
 #include <quarkos/lattice/transport.hpp>
+#include <quarkos/md/ensemble_options.hpp>
+#include <quarkos/measure/options.hpp>
 #include <quarkos/runtime/context.hpp>
 
 namespace quarkos::cli {
@@ -100,13 +102,61 @@ struct Solve {
   }
 };
 
+struct Generate {
+  std::string folder;
+  OptionalPath options_file;
+  /// Those of the command line, but for the lattice.
+  EnsembleOptions options;
+  std::optional<double> time_limit;
+};
+
+/// `quarkos rational`
+struct Fit {
+  std::vector<double> masses, powers, range;
+  int order = 0;
+  std::optional<double> error;
+};
+
+struct Configurations {
+  /// Gauge files, and folders of runs.
+  std::vector<std::string> paths;
+  OptionalPath out;
+  std::optional<int> bins;
+};
+
+struct Flow {
+  Configurations configurations;
+  FlowOptions options;
+  OptionalPath save;
+  FileFormat format = FileFormat::nersc;
+};
+
+struct GaugeFix {
+  Convert file;
+  GaugeFixOptions options;
+};
+
+struct Spectrum {
+  Configurations configurations;
+  std::vector<ValenceQuark> quarks;
+  SpectrumOptions options;
+};
+
+struct Condensates {
+  Configurations configurations;
+  std::vector<ValenceQuark> quarks;
+  CondensateOptions options;
+};
+
 /// The text of --help or --version.
 struct Help {
   std::string text;
 };
 
 struct CommandLine {
-  std::variant<Help, Info, Convert, Smear, Force, GaugeForce, Apply, Solve> command;
+  std::variant<Help, Info, Convert, Smear, Force, GaugeForce, Apply, Solve, Generate, Fit, Flow,
+               GaugeFix, Spectrum, Condensates>
+      command;
   CommonOptions common;
 };
 

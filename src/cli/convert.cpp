@@ -3,12 +3,6 @@
 namespace quarkos::cli {
 namespace {
 
-FilePrecision default_precision(FileFormat format, FilePrecision of_input) {
-  if (format == FileFormat::milc) return FilePrecision::float32;
-  const bool is_wide = format == FileFormat::npy || format == FileFormat::openqcd;
-  return is_wide ? FilePrecision::float64 : of_input;
-}
-
 /// Gives what the output lacks.
 template <class Real>
 Texts rewrite(Job& job, const Convert& convert, const CommonOptions& common,

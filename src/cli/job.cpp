@@ -21,15 +21,16 @@ GaugeFileInfo inspect(const OptionalPath& path, const std::optional<Four>& given
 
 }  // namespace
 
+LatticeOptions decomposition_of(const CommonOptions& common) {
+  return {.grid = coords_of(common.grid), .context = common.context, .transport = common.transport};
+}
+
 Job::Job(const CommonOptions& common, const OptionalPath& gauge_file,
          const std::vector<OptionalPath>& results, const std::vector<OptionalPath>& inputs)
     : exec(),
       outputs(results, inputs, common),
       file(inspect(gauge_file, common.lattice)),
-      lattice(file.extents, MPI_COMM_WORLD,
-              {.grid = coords_of(common.grid),
-               .context = common.context,
-               .transport = common.transport}),
+      lattice(file.extents, MPI_COMM_WORLD, decomposition_of(common)),
       m_common(common),
       m_path(gauge_file) {}
 

@@ -17,6 +17,15 @@ inline std::string name_of(FilePrecision precision) {
   return precision == FilePrecision::float32 ? "single" : "double";
 }
 
+/// Of a gauge file that is written from another.
+inline FilePrecision default_precision(FileFormat format, FilePrecision of_input) {
+  if (format == FileFormat::milc) return FilePrecision::float32;
+  const bool is_wide = format == FileFormat::npy || format == FileFormat::openqcd;
+  return is_wide ? FilePrecision::float64 : of_input;
+}
+
+LatticeOptions decomposition_of(const CommonOptions& common);
+
 /// What the commands share: the outputs, the gauge file, and the lattice that it lives on. All
 /// calls are collective, and `Real` is double or float.
 class Job {

@@ -3,12 +3,10 @@
 #include <mpi.h>
 
 #include <algorithm>
-#include <chrono>
 #include <cstdlib>
 #include <iostream>
 #include <sstream>
 #include <stdexcept>
-#include <thread>
 
 #include <quarkos/base/error.hpp>
 #include <quarkos/version.hpp>
@@ -17,6 +15,7 @@
 #include "../program/versions.hpp"
 #include "commands.hpp"
 #include "exec.hpp"
+#include "ranks.hpp"
 
 namespace quarkos::cli {
 namespace {
@@ -50,8 +49,12 @@ std::string version() {
   return text.str();
 }
 
-/// What to print on success.
-std::string execute(const std::vector<std::string>& arguments) {
+struct Outcome {
+  std::string output;
+  bool is_complete = true;
+};
+
+Outcome execute(const std::vector<std::string>& arguments) {
   std::vector<std::string> for_kokkos;
   std::vector<std::string> own;
   for (const std::string& argument : arguments) {
@@ -65,28 +68,28 @@ std::string execute(const std::vector<std::string>& arguments) {
   return std::visit(
       [&]<class Command>(const Command& command) {
         if constexpr (std::is_same_v<Command, Help>) {
-          return command.text;
+          return Outcome{command.text};
         } else {
           const auto kokkos = start_kokkos(for_kokkos);
           const Report report = run_and_profile(command, line.common);
-          return line.common.json ? as_json(report) : as_table(report);
+          return Outcome{line.common.json ? as_json(report) : as_table(report),
+                         std::ranges::count(report, "failed", &Report::value_type::first) == 0};
         }
       },
       line.command);
 }
 
-/// The library's errors reach all ranks. Another, such as one rank's lack of memory, leaves the
-/// others waiting for this one, which shows as a barrier that they never enter.
-bool all_ranks_failed(MPI_Comm failures) {
-  constexpr double patience_seconds = 10;
-  MPI_Request request = MPI_REQUEST_NULL;
-  MPI_Ibarrier(failures, &request);
-  int done = 0;
-  for (const double start = MPI_Wtime(); done == 0 && MPI_Wtime() - start < patience_seconds;) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(1));
-    MPI_Test(&request, &done, MPI_STATUS_IGNORE);
+int status_of(const std::vector<std::string>& arguments) {
+  const Failures failures;
+  try {
+    const auto [output, is_complete] = execute(arguments);
+    if (!is_first_rank() || std::cout << output << std::flush)
+      return is_complete ? EXIT_SUCCESS : EXIT_FAILURE;
+    std::cerr << "quarkos: error: cannot write to the standard output\n";
+  } catch (const std::exception& error) {
+    failures.report(error.what());
   }
-  return done != 0;
+  return EXIT_FAILURE;
 }
 
 }  // namespace
@@ -95,29 +98,7 @@ bool all_ranks_failed(MPI_Comm failures) {
 int main(int argc, char** argv) {
   int provided = 0;
   MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
-  int rank = 0;
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-  MPI_Comm failures = MPI_COMM_NULL;
-  MPI_Comm_dup(MPI_COMM_WORLD, &failures);
-
-  int status = EXIT_SUCCESS;
-  try {
-    const std::string output = quarkos::cli::execute({argv + 1, argv + argc});
-    if (rank == 0 && !(std::cout << output << std::flush)) {
-      std::cerr << "quarkos: error: cannot write to the standard output\n";
-      status = EXIT_FAILURE;
-    }
-  } catch (const std::exception& error) {
-    const std::string message = "quarkos: error: " + quarkos::cli::printable(error.what());
-    if (!quarkos::cli::all_ranks_failed(failures)) {
-      std::cerr << message + " (on rank " + std::to_string(rank) + ")\n";
-      MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE);
-    }
-    if (rank == 0) std::cerr << message + '\n';
-    MPI_Barrier(failures);  // mpirun kills all ranks when the first one exits
-    status = EXIT_FAILURE;
-  }
-  MPI_Comm_free(&failures);
+  const int status = quarkos::cli::status_of({argv + 1, argv + argc});
   MPI_Finalize();
   return status;
 }

@@ -64,15 +64,45 @@ CLI::Option* add_real(CLI::App& app, const std::string& name, Target& target,
   });
 }
 
-template <class Whole>
-CLI::Option* add_whole(CLI::App& app, const std::string& name, Whole& target,
+template <class Target>
+CLI::Option* add_whole(CLI::App& app, const std::string& name, Target& target,
                        const std::string& help) {
+  using Whole = typename decltype(std::optional(target))::value_type;
   return add(app, name, "NUMBER", "a whole number from 0, in digits alone", help,
              [&target](const std::string& text) {
                const auto numbers = program::split_numbers<Whole>(text, "");
                if (!numbers.empty()) target = numbers[0];
-               return !numbers.empty() && !std::cmp_less(target, 0);
+               return !numbers.empty() && !std::cmp_less(numbers[0], 0);
              });
+}
+
+/// One of `choices`, by its to_string().
+template <class Target, class Choices>
+CLI::Option* add_choice(CLI::App& app, const std::string& name, Target& target,
+                        const Choices& choices, const std::string& help) {
+  std::string type;
+  std::string expected;
+  for (const auto& choice : choices) {
+    type += (type.empty() ? "" : "|") + std::string(to_string(choice));
+    expected += expected.empty() ? "" : &choice == &choices.back() ? " or " : ", ";
+    expected += to_string(choice);
+  }
+  return add(app, name, type, expected, help, [choices, &target](const std::string& text) {
+    const auto chosen = std::ranges::find(choices, text, [](auto each) { return to_string(each); });
+    if (chosen != choices.end()) target = *chosen;
+    return chosen != choices.end();
+  });
+}
+
+inline void refuse_decimal_comma(const std::string& name, const std::string& list,
+                                 program::WholeNumbers whole) {
+  const auto pair = program::find_decimal_comma(list, whole);
+  if (!pair) return;
+  const std::string two = std::string(*pair).insert(pair->find(','), ".0");
+  throw CLI::ValidationError(name, '"' + list + "\" is ambiguous, as " + *pair +
+                                       " may have a decimal comma; use points, with commas between "
+                                       "the numbers: " +
+                                       with_point(*pair) + " for one, or " + two + " for two");
 }
 
 /// `whole` is asked once all options are known.
@@ -81,14 +111,7 @@ inline CLI::Option* add_list(CLI::App& app, const std::string& name, std::vector
                              const std::function<program::WholeNumbers()>& whole) {
   return add(app, name, "A,B,...", "a list of finite numbers with commas between, as in 0.7,-0.3",
              help, [=, &list](const std::string& text) {
-               if (const auto pair = program::find_decimal_comma(text, whole())) {
-                 const std::string two = std::string(*pair).insert(pair->find(','), ".0");
-                 throw CLI::ValidationError(
-                     name, '"' + text + "\" is ambiguous, as " + *pair +
-                               " may have a decimal comma; use points, with commas between the "
-                               "numbers: " +
-                               with_point(*pair) + " for one, or " + two + " for two");
-               }
+               refuse_decimal_comma(name, text, whole());
                list = program::split_numbers<double>(text, ",");
                return !list.empty();
              });
@@ -100,6 +123,15 @@ CLI::Option* add_path(CLI::App& app, const std::string& name, Path& path, const 
     path = text;
     return !text.empty() && !text.starts_with("--");  // that is the next option
   });
+}
+
+inline constexpr const char* gauge_file_help =
+    "Gauge field: MILC v5, NERSC, ILDG, SciDAC, openQCD or .npy";
+
+inline void define(CLI::App& app, Convert& convert) {
+  add_path(app, "IN", convert.in, gauge_file_help)->required();
+  add_path(app, "OUT", convert.out, "File to write")->required();
+  add_choice(app, "--format", convert.format, file_formats, "Of OUT")->required();
 }
 
 }  // namespace quarkos::cli

@@ -15,10 +15,21 @@ using Texts = std::vector<std::string>;
 /// A list of pairs, as keys may repeat.
 using KeysAndTexts = std::vector<std::pair<std::string, std::string>>;
 
+/// A number that a table, too, gives with all its digits. So it does those of a list.
+struct Exact {
+  double value;
+};
+
+/// A JSON object whose keys stand in for the entry's. A table has its lists of numbers as columns.
+struct Document {
+  std::string json;
+};
+
 /// A command's results, in the order to print them.
 using Report = std::vector<
-    std::pair<std::string, std::variant<std::string, std::int64_t, double, std::array<int, 4>,
-                                        Texts, KeysAndTexts, std::vector<KernelProfile>>>>;
+    std::pair<std::string,
+              std::variant<std::string, std::int64_t, double, std::array<int, 4>, Document, Exact,
+                           std::vector<double>, Texts, KeysAndTexts, std::vector<KernelProfile>>>>;
 
 /// One line that cannot steer a terminal: control characters are escaped, and bytes that are not
 /// UTF-8 become U+FFFD.

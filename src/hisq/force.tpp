@@ -65,12 +65,12 @@ void TwoLevelForce<Real, Space>::check(const FieldBase& momentum,
                                          weights.seven_link, weights.lepage});
     }
     detail::require(std::isfinite(step), call, ": the step is ", step, " but must be finite");
-    detail::require(!terms.empty() && terms.size() <= max_components, call, ": there are ",
-                    terms.size(), " terms, but there must be from 1 to ", max_components);
+    const std::size_t vectors = detail::count_vectors<Real, Space>(terms);
+    detail::require(vectors >= 1 && vectors <= max_components, call, ": there are ", vectors,
+                    " terms, but there must be from 1 to ", max_components);
+    arguments.push_back(static_cast<double>(vectors));
     for (const auto& term : terms) {
       detail::require_sites(call, m_lattice, term.vector);
-      detail::require(term.vector.components() == 1, call, ": a term's field has ",
-                      term.vector.components(), " components; give each vector its own term");
       for (const double weight : std::array{term.fat, term.one_link, term.naik}) {
         detail::require(std::isfinite(weight), call, ": a term's weight is ", weight,
                         " but must be finite");

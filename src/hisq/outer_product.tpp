@@ -40,12 +40,12 @@ struct SumOuterProducts {
   }
 };
 
-struct CopyToComponent {
-  int component;
+struct CopyToComponents {
+  int first;
 
   template <class X, class In, class Out>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const X& x, const In& in, const Out& out) const {
-    out.store(x, component, in(x));
+    for (int c = 0; c < in.components(); ++c) out.store(x, first + c, in(x, c));
   }
 };
 
@@ -56,7 +56,7 @@ std::size_t OuterProducts<Real, Space>::scratch_bytes(
     return term.vector.options() == terms.front().vector.options();
   };
   if (m_lattice.border(1) == Coords{} && std::ranges::all_of(terms, is_like_first)) return 0;
-  return m_scratch.template size_of_field<Vectors>(stack_of(terms.size()));
+  return m_scratch.template size_of_field<Vectors>(stack_of(terms));
 }
 
 template <class Real, class Space>
@@ -65,20 +65,24 @@ void OuterProducts<Real, Space>::compute(const Links& smeared, const Links& unsm
                                          std::span<const HoppingTerm<Real, Space>> terms) {
   const std::size_t bytes = scratch_bytes(terms);
   const bool stacked = bytes > 0;
-  const auto count = static_cast<int>(terms.size());
-  const FieldOptions stack = stack_of(terms.size());
+  const FieldOptions stack = stack_of(terms);
+  const int count = stack.components;
   auto frame = m_scratch.lend(bytes);
   const Vectors vectors = stacked ? frame.template field<Vectors>(stack) : terms.front().vector;
 
   std::vector<OuterTerm<Real>> table;
-  for (int k = 0; k < count; ++k) {
-    const auto& [vector, fat, one_link, naik] = terms[k];
-    table.push_back(
-        {stacked ? vectors.view().data() + k * vectors.view().stride(2) : vector.view().data(),
-         static_cast<Real>(fat), static_cast<Real>(one_link), static_cast<Real>(naik)});
+  for (const auto& [vector, fat, one_link, naik] : terms) {
+    const int first = stacked ? static_cast<int>(table.size()) : 0;
+    const auto view = (stacked ? vectors : vector).view();
+    for (int c = first; c < first + vector.components(); ++c) {
+      table.push_back({view.data() + c * view.stride(2), static_cast<Real>(fat),
+                       static_cast<Real>(one_link), static_cast<Real>(naik)});
+    }
     if (!stacked) continue;
-    for_each_site(m_exec, {"quarkos::hisq::stack_vector", {0, 2 * record_bytes<Vectors>}},
-                  m_lattice, read(vector), write(vectors), CopyToComponent{k});
+    for_each_site(
+        m_exec,
+        {"quarkos::hisq::stack_vector", {0, 2 * vector.components() * record_bytes<Vectors>}},
+        m_lattice, read(vector), write(vectors), CopyToComponents{first});
   }
   if (stacked) kept_halo(m_exec, vectors, {.above = stack.border}).exchange(vectors);
 

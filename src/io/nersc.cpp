@@ -15,8 +15,8 @@ namespace {
 
 constexpr std::int64_t longest_header = 1 << 20;
 
-/// MILC's reader has room for 512 lines of 1024 bytes.
-constexpr std::size_t most_labels = 480;
+/// MILC's reader finds keys among 127 lines of 1024 bytes, and the payload's take some.
+constexpr std::size_t most_labels = 100;
 constexpr std::size_t longest_line = 1000;
 
 struct Lines {

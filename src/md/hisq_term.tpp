@@ -1,131 +1,265 @@
 #include <quarkos/md/hisq_term.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <type_traits>
 
 #include <quarkos/kernel/random.hpp>
 #include <quarkos/kernel/reduce.hpp>
 
+#include "md/driven_term.hpp"
+#include "md/sea_fits.hpp"
+#include "md/sea_operator.hpp"
+
 namespace quarkos {
 
-/// The pseudofermion and all that acts on it, in one precision.
 template <class Real, class Space>
-template <class Precision>
-class HisqTerm<Real, Space>::Quarks {
-  using Vector = VectorField<Precision, Space>;
+class HisqTerm<Real, Space>::Sea {
+  using Exec = ExecutionSpace<Space>;
+  using Frame = typename detail::Scratch<Exec>::Frame;
+  using Vector = VectorField<double, Space>;
+  using Terms = typename Hisq<Real, Space>::Terms;
+  static constexpr bool in_double = std::is_same_v<Real, double>;
+
+  /// The pseudofermions of one determinant, as the components of a field.
+  struct Factor {
+    detail::SeaFits fits;
+    Vector phi;
+    VectorField<Real, Space> rounded_phi;
+    std::int64_t iterations = 0;
+  };
 
  public:
-  Quarks(const ExecutionSpace<Space>& exec, const Lattice& lattice, const HisqTermOptions& options)
+  Sea(const Exec& exec, const Lattice& lattice, const HisqTermOptions& options)
       : m_exec(exec),
-        m_options(options),
-        m_hisq(exec, lattice, {{options.naik_epsilon}, options.time_boundary, options.projection}),
-        m_pseudofermion(detail::make_collectively<Vector>(exec, lattice, {.parity = Parity::even})),
-        m_work(detail::make_collectively<Vector>(exec, lattice)),
-        m_force_terms{{m_work, /*residue=*/1, options.naik_epsilon}} {}
-
-  template <class Format>
-  const Vector& draw(const LinkField<Format, Space>& links, std::uint64_t seed) {
-    set_links(links);
-    // The even part of (D + 2m)† η has the covariance 4m² − D².
-    fill_gaussian(m_exec, m_work, seed);
-    m_dslash->apply_and_add(m_pseudofermion, -1, m_work, 2 * m_options.mass, m_work, Parity::even);
-    m_has_pseudofermion = true;
-    return m_pseudofermion;
-  }
-
-  void adopt(const VectorField<double, Space>& pseudofermion) {
-    if constexpr (!std::is_same_v<Precision, double>) copy(m_exec, m_pseudofermion, pseudofermion);
-    m_has_pseudofermion = true;
-  }
-
-  template <class Format>
-  double action(const LinkField<Format, Space>& links) {
-    solve("HisqTerm::action", links, m_options.action_tolerance);
-    return inner_product(m_exec, m_pseudofermion, m_work).real();
-  }
-
-  void add_force(const MomentumField<Precision, Space>& momentum,
-                 const LinkField<Precision, Space>& links, double step) {
-    constexpr double usual = std::is_same_v<Precision, double> ? 1e-8 : 1e-4;
-    solve("HisqTerm::add_force", links, m_options.force_tolerance.value_or(usual));
-    m_dslash->apply(m_work, m_work, Parity::odd);
-    m_hisq.add_force(momentum, m_force_terms, step);
-  }
-
- private:
-  template <class Format>
-  void set_links(const LinkField<Format, Space>& links) {
-    m_hisq.smear(links);
-    if (m_solver) {
-      m_dslash->set_links(m_hisq.fat_links(), m_hisq.long_links());
-    } else {
-      m_solver.emplace(m_dslash.emplace(m_exec, m_hisq.fat_links(), m_hisq.long_links()));
+        m_lattice(lattice),
+        m_options(detail::completed(lattice, options, in_double)),
+        m_scratch(exec, lattice),
+        m_exact(exec, lattice, m_options, false) {
+    // Links in half precision are quicker, until most shifts have to be finished alone.
+    constexpr double reach_of_half = 1e-5;
+    if constexpr (!in_double)
+      m_rounded.emplace(exec, lattice, m_options, m_options.force_tolerance >= reach_of_half);
+    for (const Determinant& determinant : m_options.determinants) {
+      const FieldOptions shape{.parity = Parity::even, .components = determinant.fields};
+      auto fits =
+          detail::collectively(lattice, [&] { return detail::fits_of(determinant, m_options); });
+      const auto phi = detail::make_collectively<Vector>(exec, lattice, shape);
+      if constexpr (in_double) {
+        m_factors.push_back({std::move(fits), phi, phi});
+      } else {
+        m_factors.push_back(
+            {std::move(fits), phi,
+             detail::make_collectively<VectorField<Real, Space>>(exec, lattice, shape)});
+      }
+      if (std::ranges::count(m_epsilons, determinant.naik_epsilon) == 0)
+        m_epsilons.push_back(determinant.naik_epsilon);
     }
   }
 
-  /// Leaves (4m² − D²)⁻¹φ on the even sites of the work vector.
+  /// φ = f^(1/2) η, whose action is η†η.
   template <class Format>
-  void solve(const char* call, const LinkField<Format, Space>& links,
-             std::optional<double> tolerance) {
-    detail::require(m_has_pseudofermion, call, ": there is no pseudofermion; call refresh first");
-    set_links(links);
-    m_solver->solve_schur(m_work, m_pseudofermion, Parity::even,
-                          4 * m_options.mass * m_options.mass,
-                          {.tolerance = tolerance, .max_iterations = m_options.max_iterations});
+  void refresh(const LinkField<Format, Space>& links, std::uint64_t seed) {
+    m_refreshed_action.reset();
+    double sum = 0;
+    for_each_exact(links, [&](Factor& factor) {
+      fill_gaussian(m_exec, factor.phi,
+                    {seed, static_cast<std::uint32_t>(&factor - m_factors.data())});
+      sum += norm2(m_exec, factor.phi);
+      factor.iterations = 0;
+      const Rational& root = factor.fits.heat_bath;
+      auto frame = m_scratch.lend(bytes_for<double>(root, factor.phi.options()));
+      const auto systems = systems_for<double>(frame, root, factor.phi.options());
+      factor.iterations += m_exact.solve(systems, factor.phi, solving(m_options.action_tolerance));
+      scale(m_exec, factor.phi, root.constant, factor.phi);
+      for (std::size_t k = 0; k < systems.size(); ++k)
+        axpy(m_exec, factor.phi, root.residues[k], systems[k].x);
+      if constexpr (!in_double) copy(m_exec, factor.rounded_phi, factor.phi);
+    });
+    m_refreshed_action = sum;
   }
 
-  ExecutionSpace<Space> m_exec;
+  std::optional<double> refreshed_action() const { return m_refreshed_action; }
+
+  template <class Format>
+  double action(const LinkField<Format, Space>& links) {
+    require_refreshed("HisqTerm::action");
+    double sum = 0;
+    for_each_exact(links, [&](Factor& factor) {
+      const Rational& inverse = factor.fits.action;
+      auto frame = m_scratch.lend(bytes_for<double>(inverse, factor.phi.options()));
+      const auto systems = systems_for<double>(frame, inverse, factor.phi.options());
+      factor.iterations += m_exact.solve(systems, factor.phi, solving(m_options.action_tolerance));
+      sum += inverse.constant * norm2(m_exec, factor.phi);
+      for (std::size_t k = 0; k < systems.size(); ++k)
+        sum += inverse.residues[k] * inner_product(m_exec, factor.phi, systems[k].x).real();
+    });
+    return sum;
+  }
+
+  void add_force(const Momentum& momentum, const Links& links, double step) {
+    require_refreshed("HisqTerm::add_force");
+    auto frame = m_scratch.lend(force_bytes());
+    Terms all;
+    for (const Terms& terms : force_terms(frame, links))
+      all.insert(all.end(), terms.begin(), terms.end());
+    for_force().add_force(momentum, all, step);
+  }
+
+  std::vector<double> forces(const LinkField<double, Space>& links) {
+    require_refreshed("HisqTerm::forces");
+    auto frame = m_scratch.lend(force_bytes() + m_scratch.template size_of_field<Momentum>({}));
+    const auto force = frame.template field<Momentum>({});
+    std::vector<double> sizes;
+    for (const Terms& terms : force_terms(frame, links)) {
+      Kokkos::deep_copy(m_exec, force.view(), 0);
+      for_force().add_force(force, terms, 1);
+      sizes.push_back(detail::size_of_force(m_exec, force));
+    }
+    return sizes;
+  }
+
+  std::vector<std::int64_t> iterations() const {
+    std::vector<std::int64_t> counts(m_factors.size());
+    std::ranges::transform(m_factors, counts.begin(), &Factor::iterations);
+    return counts;
+  }
+
+ private:
+  void require_refreshed(const char* call) const {
+    detail::require(m_refreshed_action.has_value(), call,
+                    ": there is no pseudofermion; call refresh first");
+  }
+
+  SolverOptions solving(std::optional<double> tolerance) const {
+    return {.tolerance = tolerance, .max_iterations = m_options.max_iterations};
+  }
+
+  detail::SeaOperator<Real, Space>& for_force() {
+    if constexpr (in_double) {
+      return m_exact;
+    } else {
+      return *m_rounded;
+    }
+  }
+
+  /// Calls `work` for each factor, with its operator in double and within the bound of its fits.
+  template <class Format, class Work>
+  void for_each_exact(const LinkField<Format, Space>& links, const Work& work) {
+    m_exact.for_each(links, m_epsilons, [&](double epsilon) {
+      detail::require_within_fits(m_exact.largest_eigenvalue(), m_options);
+      for (Factor& factor : m_factors) {
+        if (factor.fits.naik_epsilon == epsilon) work(factor);
+      }
+    });
+  }
+
+  template <class Precision>
+  std::size_t bytes_for(const Rational& fit, const FieldOptions& shape) const {
+    return fit.poles.size() *
+           m_scratch.template size_of_field<VectorField<Precision, Space>>(shape);
+  }
+
+  template <class Precision>
+  static std::vector<ShiftedSystem<Precision, Space>> systems_for(Frame& frame, const Rational& fit,
+                                                                  const FieldOptions& shape) {
+    std::vector<ShiftedSystem<Precision, Space>> systems;
+    systems.reserve(fit.poles.size());
+    for (const double pole : fit.poles)
+      systems.push_back({frame.template field<VectorField<Precision, Space>>(shape), pole});
+    return systems;
+  }
+
+  static FieldOptions on_all_sites(const Factor& factor) {
+    return {.components = factor.phi.components()};
+  }
+
+  std::size_t force_bytes() const {
+    std::size_t bytes = 0;
+    for (const Factor& factor : m_factors)
+      bytes += bytes_for<Real>(factor.fits.force, on_all_sites(factor));
+    return bytes;
+  }
+
+  /// For each factor, a vector (pole − D²)⁻¹φ for each pole, with D of that on the odd sites.
+  template <class Format>
+  std::vector<Terms> force_terms(Frame& frame, const LinkField<Format, Space>& links) {
+    std::vector<Terms> terms(m_factors.size());
+    for_force().for_each(links, m_epsilons, [&](double epsilon) {
+      for (std::size_t i = 0; i < m_factors.size(); ++i) {
+        Factor& factor = m_factors[i];
+        if (factor.fits.naik_epsilon != epsilon) continue;
+        const auto systems = systems_for<Real>(frame, factor.fits.force, on_all_sites(factor));
+        factor.iterations +=
+            for_force().solve(systems, factor.rounded_phi, solving(m_options.force_tolerance));
+        for (std::size_t k = 0; k < systems.size(); ++k) {
+          for_force().fill_odd_sites(systems[k].x);
+          terms[i].push_back({systems[k].x, factor.fits.force.residues[k], epsilon});
+        }
+      }
+    });
+    return terms;
+  }
+
+  Exec m_exec;
+  Lattice m_lattice;
   HisqTermOptions m_options;
-  Hisq<Precision, Space> m_hisq;
-  Vector m_pseudofermion;
-  Vector m_work;
-  typename Hisq<Precision, Space>::Terms m_force_terms;
-  bool m_has_pseudofermion = false;
-  // These two are made from the first links.
-  std::optional<StaggeredDslash<Precision, Space>> m_dslash;
-  std::optional<StaggeredSolver<Precision, Precision, Space>> m_solver;
+  detail::Scratch<Exec> m_scratch;
+  detail::SeaOperator<double, Space> m_exact;
+  std::optional<detail::SeaOperator<Real, Space>> m_rounded;
+  std::vector<Factor> m_factors;
+  std::vector<double> m_epsilons;
+  std::optional<double> m_refreshed_action;
 };
 
 template <class Real, class Space>
 HisqTerm<Real, Space>::HisqTerm(const ExecutionSpace<Space>& exec, const Lattice& lattice,
-                                const HisqTermOptions& options) {
-  detail::collectively(lattice, [&] {
-    detail::require(std::isfinite(options.mass) && options.mass > 0, "HisqTerm: the mass is ",
-                    options.mass, " but must be positive");
-  });
-  m_for_action = std::make_shared<Quarks<double>>(exec, lattice, options);
-  if constexpr (std::is_same_v<Real, double>) {
-    m_for_force = m_for_action;
-  } else {
-    m_for_force = std::make_shared<Quarks<Real>>(exec, lattice, options);
-  }
-}
+                                const HisqTermOptions& options)
+    : m_sea(std::make_unique<Sea>(exec, lattice, options)) {}
+
+template <class Real, class Space>
+HisqTerm<Real, Space>::~HisqTerm() = default;
 
 template <class Real, class Space>
 void HisqTerm<Real, Space>::refresh(const Links& links, std::uint64_t seed) {
-  m_for_force->adopt(m_for_action->draw(links, seed));
+  m_sea->refresh(links, seed);
 }
 
 template <class Real, class Space>
 void HisqTerm<Real, Space>::refresh_in_double(const LinkField<double, Space>& links,
                                               const Links& /*rounded*/, std::uint64_t seed) {
-  m_for_force->adopt(m_for_action->draw(links, seed));
+  m_sea->refresh(links, seed);
+}
+
+template <class Real, class Space>
+std::optional<double> HisqTerm<Real, Space>::refreshed_action() const {
+  return m_sea->refreshed_action();
 }
 
 template <class Real, class Space>
 double HisqTerm<Real, Space>::action(const Links& links) {
-  return m_for_action->action(links);
+  return m_sea->action(links);
 }
 
 template <class Real, class Space>
 double HisqTerm<Real, Space>::action_in_double(const LinkField<double, Space>& links,
                                                const Links& /*rounded*/) {
-  return m_for_action->action(links);
+  return m_sea->action(links);
 }
 
 template <class Real, class Space>
 void HisqTerm<Real, Space>::add_force(const Momentum& momentum, const Links& links, double step) {
-  m_for_force->add_force(momentum, links, step);
+  m_sea->add_force(momentum, links, step);
+}
+
+template <class Real, class Space>
+std::vector<std::int64_t> HisqTerm<Real, Space>::iterations() const {
+  return m_sea->iterations();
+}
+
+template <class Real, class Space>
+std::vector<double> HisqTerm<Real, Space>::forces(const LinkField<double, Space>& links) {
+  return m_sea->forces(links);
 }
 
 template class HisqTerm<unit::Real, unit::Space>;

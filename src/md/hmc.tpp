@@ -10,7 +10,7 @@
 #include <quarkos/gauge/unitary.hpp>
 
 #include "md/checks.hpp"
-#include "md/rounded_term.hpp"
+#include "md/driven_term.hpp"
 
 namespace quarkos {
 namespace {
@@ -52,12 +52,35 @@ Hmc<Real, Space>::Hmc(const ExecutionSpace<Space>& exec, const Lattice& lattice,
     require_same(lattice, "Hmc: the time scales", scale.terms.size(), scale.steps,
                  static_cast<int>(scale.scheme));
   }
-  m_scales = detail::in_double(exec, lattice, std::move(scales));
+  for (auto& scale : scales) {
+    m_scales.push_back({{}, scale.steps, scale.scheme});
+    for (auto& term : scale.terms) {
+      m_terms.push_back(std::make_shared<detail::DrivenTerm<Real, Space>>(
+          exec, lattice, std::move(term), options.watch));
+      m_scales.back().terms.push_back(m_terms.back());
+    }
+  }
 }
 
 template <class Real, class Space>
-TrajectoryReport Hmc<Real, Space>::run_trajectory(const Links& links, std::uint64_t number,
-                                                  Accept accept) {
+void Hmc<Real, Space>::set_steps(int steps) {
+  require_same(m_proposal.lattice(), "Hmc::set_steps: the steps", steps);
+  auto scales = m_scales;
+  scales.front().steps = steps;
+  detail::check("Hmc::set_steps", scales, m_options.length);
+  m_scales = std::move(scales);
+}
+
+template <class Real, class Space>
+std::vector<double> Hmc<Real, Space>::forces() const {
+  std::vector<double> sizes;
+  sizes.reserve(m_terms.size());
+  for (const auto& term : m_terms) sizes.push_back(term->first_force());
+  return sizes;
+}
+
+template <class Real, class Space>
+void Hmc<Real, Space>::check(const FieldBase& links, std::uint64_t number, Accept accept) const {
   const char* call = "Hmc::run_trajectory";
   const Lattice& lattice = m_proposal.lattice();
   detail::collectively(lattice, [&] {
@@ -68,37 +91,33 @@ TrajectoryReport Hmc<Real, Space>::run_trajectory(const Links& links, std::uint6
   });
   require_same(lattice, "Hmc::run_trajectory: the arguments", low(number), high(number),
                static_cast<int>(accept));
-  const auto bits = [&](std::uint32_t use) { return random_bits(m_options.seed, number, use); };
-
-  copy(m_exec, m_proposal, links);
-  reunitarize(m_exec, m_proposal);
-  fill_gaussian_momenta(m_exec, m_momentum, bits(for_momenta));
-  std::uint32_t use = for_first_term;
-  for (const auto& scale : m_scales) {
-    for (const auto& term : scale.terms) term->refresh(m_proposal, bits(use++));
-  }
-
-  const std::vector<double> before = energies();
-  integrate(m_exec, m_proposal, m_momentum, m_scales, m_options.length);
-  const std::vector<double> after = energies();
-  double delta_h = 0;
-  for (std::size_t i = 0; i < before.size(); ++i) delta_h += after[i] - before[i];
-  detail::require(std::isfinite(delta_h), call, ": the energy changed by ", delta_h,
-                  " in trajectory ", number, "; check the terms, or take more steps");
-
-  const bool accepted =
-      accept == Accept::always || uniform(bits(for_accept_step)) < std::exp(-delta_h);
-  if (accepted) copy(m_exec, links, m_proposal);
-  return {delta_h, accepted};
 }
 
 template <class Real, class Space>
-std::vector<double> Hmc<Real, Space>::energies() {
-  std::vector<double> parts{kinetic_energy(m_exec, m_momentum)};
-  for (const auto& scale : m_scales) {
-    for (const auto& term : scale.terms) parts.push_back(term->action(m_proposal));
+TrajectoryReport Hmc<Real, Space>::run_proposal(std::uint64_t number, Accept accept) {
+  const auto bits = [&](std::uint32_t use) { return random_bits(m_options.seed, number, use); };
+  reunitarize(m_exec, m_proposal);
+  fill_gaussian_momenta(m_exec, m_momentum, bits(for_momenta));
+  std::uint32_t use = for_first_term;
+  for (const auto& term : m_terms) term->refresh(m_proposal, bits(use++));
+
+  // H is taken term by term, as its differences keep more digits that way.
+  const double kinetic_before = kinetic_energy(m_exec, m_momentum);
+  std::vector<double> before;
+  for (const auto& term : m_terms) {
+    const std::optional<double> known = term->refreshed_action();
+    before.push_back(known ? *known : term->action(m_proposal));
   }
-  return parts;
+  integrate(m_exec, m_proposal, m_momentum, m_scales, m_options.length);
+  double delta_h = kinetic_energy(m_exec, m_momentum) - kinetic_before;
+  for (std::size_t i = 0; i < m_terms.size() && std::isfinite(delta_h); ++i)
+    delta_h += m_terms[i]->action(m_proposal) - before[i];
+  if (!std::isfinite(delta_h)) {
+    throw EnergyNotFinite(detail::concatenate("Hmc::run_trajectory: the energy changed by ",
+                                              delta_h, " in trajectory ", number,
+                                              "; check the terms, or take more steps"));
+  }
+  return {delta_h, accept == Accept::always || uniform(bits(for_accept_step)) < std::exp(-delta_h)};
 }
 
 template class Hmc<unit::Real, unit::Space>;

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <utility>
 
+#include <quarkos/field/detail/scratch.hpp>
 #include <quarkos/gauge/momentum.hpp>
 
 #include "md/checks.hpp"
@@ -10,17 +11,18 @@
 namespace quarkos {
 namespace {
 
-/// The λ that gives a step's third-order error its least norm.
-constexpr double omelyan_lambda = 0.1931833275037836;
-
 /// One call of integrate(). Kicks wait until the links move, so that those which meet are merged.
 template <class Real, class Space>
 struct Integration {
+  using Links = LinkField<Real, Space>;
+  using Momentum = MomentumField<Real, Space>;
+
   const ExecutionSpace<Space>& exec;
-  const LinkField<Real, Space>& links;
-  const MomentumField<Real, Space>& momentum;
+  const Links& links;
+  const Momentum& momentum;
   const TimeScales<Real, Space>& scales;
   std::vector<double> waiting_kicks = std::vector<double>(scales.size());
+  detail::Scratch<ExecutionSpace<Space>> scratch{exec, links.lattice()};
 
   /// Advances under the forces of the scales from `level` on.
   // NOLINTNEXTLINE(misc-no-recursion): as deep as there are scales
@@ -30,20 +32,32 @@ struct Integration {
       update_links(exec, links, momentum, time);
       return;
     }
-    const TimeScale<Real, Space>& scale = scales[level];
-    const double step = time / scale.steps;
-    const double outer_kick = (scale.scheme == Scheme::omelyan ? omelyan_lambda : 0.5) * step;
-    for (int n = 0; n < scale.steps; ++n) {
-      waiting_kicks[level] += outer_kick;
-      if (scale.scheme == Scheme::omelyan) {
-        advance(level + 1, step / 2);
-        waiting_kicks[level] += step - 2 * outer_kick;
-        advance(level + 1, step / 2);
-      } else {
-        advance(level + 1, step);
+    const detail::SchemeTable& table = detail::table_of(scales[level].scheme);
+    const double step = time / scales[level].steps;
+    for (int n = 0; n < scales[level].steps; n += table.period) {
+      for (const auto& [kind, size, displacement] : table.moves) {
+        if (kind == detail::Move::drift) {
+          advance(level + table.scales, size * step);
+        } else if (displacement != 0) {
+          kick_displaced(level, size * step, displacement * step * step);
+        } else {
+          waiting_kicks[kind == detail::Move::kick ? level : level + 1] += size * step;
+        }
       }
-      waiting_kicks[level] += outer_kick;
     }
+  }
+
+  void kick_displaced(std::size_t level, double step, double displacement) {
+    const FieldOptions alike{.conventions = links.conventions()};
+    auto frame = scratch.lend(scratch.template size_of_field<Links>(alike) +
+                              scratch.template size_of_field<Momentum>({}));
+    const auto displaced = frame.template field<Links>(alike);
+    const auto direction = frame.template field<Momentum>({});
+    Kokkos::deep_copy(exec, direction.view(), 0);
+    for (const auto& term : scales[level].terms) term->add_force(direction, links, 1);
+    copy(exec, displaced, links);
+    update_links(exec, displaced, direction, displacement);
+    for (const auto& term : scales[level].terms) term->add_force(momentum, displaced, step);
   }
 
   void kick() {

@@ -85,6 +85,12 @@ Destination::Destination(const fs::path& path) {
   temporary = real_folder / concatenate("quarkos-", std::hex, random(), random(), ".tmp");
 }
 
+bool is_temporary_name(const fs::path& path) {
+  const std::string stem = path.stem();
+  return path.extension() == ".tmp" && stem.starts_with("quarkos-") &&
+         stem.find_last_not_of("0123456789abcdef") == stem.find('-');
+}
+
 void Destination::require_room(std::int64_t bytes, const std::string& what_needs) const {
   std::error_code error;
   const fs::space_info space = fs::space(folder(), error);

@@ -25,6 +25,9 @@ struct Destination {
   std::filesystem::path temporary;
 };
 
+/// Whether a Destination could have chosen it.
+bool is_temporary_name(const std::filesystem::path& path);
+
 /// Refuses a file of a size for which the system would end this process.
 void require_within_size_limit(std::int64_t bytes);
 

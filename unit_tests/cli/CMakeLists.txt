@@ -8,12 +8,10 @@ target_link_libraries(test_cli_parts PRIVATE quarkos_cli_commands quarkos_cli_te
 add_library(test_cli_interrupter MODULE interrupter.cpp)
 target_compile_features(test_cli_interrupter PRIVATE cxx_std_20)
 target_link_libraries(test_cli_interrupter PRIVATE ${CMAKE_DL_LIBS})
-set_source_files_properties(outputs.cpp PROPERTIES COMPILE_DEFINITIONS
-  "INTERRUPTER=\"$<TARGET_FILE:test_cli_interrupter>\"")
 
 # These tests start the program under mpirun, so they are no MPI program themselves.
-add_executable(test_cli bad_input.cpp commands.cpp gauge_files.cpp gauge_force.cpp numbers.cpp
-               operators.cpp outputs.cpp program.cpp scaling.cpp tuning.cpp
+add_executable(test_cli bad_input.cpp commands.cpp gauge_files.cpp gauge_force.cpp generate.cpp
+               measure.cpp numbers.cpp operators.cpp outputs.cpp program.cpp scaling.cpp tuning.cpp
                ../io/files.cpp ../support/plain.cpp ../support/plain_wilson.cpp ../support/plain_gauge.cpp)
 add_dependencies(test_cli quarkos_cli test_cli_interrupter)
 target_compile_features(test_cli PRIVATE cxx_std_20)
@@ -27,6 +25,8 @@ target_link_libraries(test_cli PRIVATE GTest::gmock_main nlohmann_json::nlohmann
 list(JOIN MPIEXEC_PREFLAGS " " preflags)
 set_source_files_properties(program.cpp PROPERTIES COMPILE_DEFINITIONS
   "DEFAULT_MPIEXEC=\"${MPIEXEC_EXECUTABLE} ${preflags}\";RANKS_FLAG=\"${MPIEXEC_NUMPROC_FLAG}\"")
+set_property(SOURCE program.cpp APPEND PROPERTY COMPILE_DEFINITIONS
+             "INTERRUPTER=\"$<TARGET_FILE:test_cli_interrupter>\"")
 
 add_test(NAME cli COMMAND test_cli)
 set_tests_properties(cli PROPERTIES PROCESSORS 4 TIMEOUT 600 ENVIRONMENT

@@ -25,11 +25,6 @@ class Outputs : public Program {
     return outcome;
   }
 
-  static std::string interrupt(const std::string& call, int signal) {
-    return "export LD_PRELOAD='" INTERRUPTER "' INTERRUPT='" + call + ' ' + std::to_string(signal) +
-           "' ASAN_OPTIONS=$ASAN_OPTIONS:verify_asan_link_order=0";
-  }
-
   std::vector<bool> replaced() const {
     return {contents_of(folder / "fat") != "old", contents_of(folder / "long") != "old"};
   }

@@ -30,6 +30,11 @@ fs::path program_path() {
 
 }  // namespace
 
+std::string interrupt(const std::string& call, int signal) {
+  return "export LD_PRELOAD='" INTERRUPTER "' INTERRUPT='" + call + ' ' + std::to_string(signal) +
+         "' ASAN_OPTIONS=$ASAN_OPTIONS:verify_asan_link_order=0";
+}
+
 std::string Outcome::json(const std::string& key) const {
   return nlohmann::json::parse(out).at(key).dump();
 }

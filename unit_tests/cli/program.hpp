@@ -32,6 +32,9 @@ struct Outcome {
   double number(const std::string& key) const { return std::stod(json(key)); }
 };
 
+/// A prelude that sends the signal at a call, such as "fsync 2". See interrupter.cpp.
+std::string interrupt(const std::string& call, int signal);
+
 /// Runs in a new folder that holds `links.npy`: random SU(3) links on 6⁴ sites.
 class Program : public testing::Test {
  protected:

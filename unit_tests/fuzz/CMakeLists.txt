@@ -16,7 +16,11 @@ add_library(quarkos_fuzzed_parsers STATIC
   "${library}/io/npy.cpp"
   "${library}/io/openqcd.cpp"
   "${library}/io/payload.cpp"
-  "${library}/io/xml_text.cpp")
+  "${library}/io/xml_text.cpp"
+  "${library}/md/ensemble_options.cpp"
+  "${library}/md/history.cpp"
+  "${library}/md/scheme_table.cpp"
+  "${library}/md/statistics.cpp")
 target_include_directories(quarkos_fuzzed_parsers
   PUBLIC "${PROJECT_SOURCE_DIR}/include" "${library}" ..)
 target_link_libraries(quarkos_fuzzed_parsers PRIVATE nlohmann_json::nlohmann_json)
@@ -32,7 +36,7 @@ quarkos_set_flags(fuzz_seeds)
 add_test(NAME fuzz.seeds COMMAND fuzz_seeds "${CMAKE_CURRENT_BINARY_DIR}/corpus")
 set_tests_properties(fuzz.seeds PROPERTIES FIXTURES_SETUP fuzz_seeds)
 
-foreach(parser milc nersc lime openqcd npy tuning_cache)
+foreach(parser milc nersc lime openqcd npy tuning_cache run_texts)
   add_executable(fuzz_${parser} ${parser}.cpp)
   target_link_libraries(fuzz_${parser} PRIVATE quarkos_fuzzed_parsers)
   target_link_options(fuzz_${parser} PRIVATE -fsanitize=fuzzer)

@@ -8,6 +8,7 @@
 
 #include "io/formats.hpp"
 #include "io/lime_records.hpp"
+#include "md/history_lines.hpp"
 #include "runtime/tuning_cache.hpp"
 
 namespace quarkos::test {
@@ -120,6 +121,12 @@ std::vector<std::string> tuning_cache_seeds() {
           replaced(usual, "128", R"([1.5e3, null, true, {"\ud83d\ude00": "x"}])")};
 }
 
+std::vector<std::string> run_text_seeds() {
+  return {R"({"lattice": [4,4,4,8], "start": "a", "beta": 6, "masses": [0.1], "flavors": [4],
+              "naik-epsilons": [0, "auto"], "seed": 3, "integrator": "3g1f"} // a comment)",
+          detail::history_line({.trajectory = 1, .steps = 4, .iterations = {9, 5}})};
+}
+
 /// What an earlier run added goes, so that a seeded run repeats.
 void save(const fs::path& folder, const std::vector<std::string>& seeds) {
   fs::remove_all(folder);
@@ -145,4 +152,5 @@ int main(int argc, char** argv) {
   save(folder / "openqcd", openqcd_seeds());
   save(folder / "npy", npy_seeds());
   save(folder / "tuning_cache", tuning_cache_seeds());
+  save(folder / "run_texts", run_text_seeds());
 }

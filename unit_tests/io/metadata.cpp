@@ -137,7 +137,7 @@ TEST_F(Metadata, EntriesCannotRestateThePayloadOrOverflowOtherReaders) {
   const std::string file = contents_of(path);
   const std::string header = file.substr(0, file.find("END_HEADER"));
   EXPECT_THAT(header, Not(HasSubstr("= 9\n")));
-  EXPECT_LT(std::ranges::count(header, '\n'), 512);
+  EXPECT_LT(std::ranges::count(header, '\n'), 128);
   info.metadata = metadata;
   EXPECT_THAT(lost_in_rewrite(info, FileFormat::nersc),
               ElementsAre("the ensemble label", "the header's other entries"));

@@ -81,8 +81,7 @@ TEST_F(Quarks, RefuseBadInput) {
   EXPECT_THAT([&] { HisqTerm<double>(exec, lattice, massless); }, refuses("must be positive"));
   HisqTerm<double> hasty(exec, lattice, {.mass = 0.1, .max_iterations = 2});
   EXPECT_THAT([&] { hasty.action(start.links); }, refuses("call refresh first"));
-  hasty.refresh(start.links, 1);
-  EXPECT_THROW(hasty.action(start.links), NotConverged);
+  EXPECT_THROW(hasty.refresh(start.links, 1), NotConverged);
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 # A topic includes only itself and those before it. Public headers and the library's clients include
 # none of its private headers.
 cmake_minimum_required(VERSION 3.22)
-set(library base algebra runtime lattice field halo kernel gauge hisq dirac solver io md)
+set(library base algebra runtime lattice field halo kernel gauge hisq dirac solver io md measure)
 set(topics ${library} program cli milc)
 
 file(GLOB_RECURSE files RELATIVE "${ROOT}" "${ROOT}/include/*.?pp" "${ROOT}/src/*.?pp")
@@ -18,7 +18,7 @@ foreach(file IN LISTS files)
     continue()
   endif()
 
-  if(NOT topic IN_LIST library)
+  if(NOT topic IN_LIST library OR topic STREQUAL measure)
     file(STRINGS "${ROOT}/${file}" private REGEX "detail(::|/)|Kokkos::parallel_")
     if(private)
       message(SEND_ERROR "${file}: a client uses the public kernel layer, but has '${private}'")

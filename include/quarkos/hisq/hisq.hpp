@@ -8,7 +8,7 @@
 namespace quarkos {
 
 /// One term a X†(D X) of the fermion action: a vector X on all sites, its residue a, and the Naik
-/// ε of its operator D.
+/// ε of its operator D. Each component of the field is such a vector.
 template <class Real, class Space = Kokkos::DefaultExecutionSpace>
 struct ForceTerm {
   VectorField<Real, Space> vector;

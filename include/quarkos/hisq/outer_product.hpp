@@ -10,6 +10,8 @@ namespace quarkos {
 /// h_n(A) = Re Σ σ(x) X(x)† A_μ(x) X(x + nμ), that part is
 ///
 ///     fat × h_1(Fat[W]) + one_link × h_1(W) + naik × h_3(W W W).
+///
+/// Each component of the field is such a vector.
 template <class Real, class Space = Kokkos::DefaultExecutionSpace>
 struct HoppingTerm {
   VectorField<Real, Space> vector;
@@ -19,6 +21,13 @@ struct HoppingTerm {
 };
 
 namespace detail {
+
+template <class Real, class Space>
+std::size_t count_vectors(std::span<const HoppingTerm<Real, Space>> terms) {
+  std::size_t count = 0;
+  for (const auto& term : terms) count += term.vector.components();
+  return count;
+}
 
 /// A plan for the outer products of any number of vectors, in one pass over the links.
 template <class Real, class Space>
@@ -39,8 +48,8 @@ class OuterProducts {
   std::size_t scratch_bytes(std::span<const HoppingTerm<Real, Space>> terms) const;
 
  private:
-  FieldOptions stack_of(std::size_t count) const {
-    return {.border = m_lattice.border(3), .components = static_cast<int>(count)};
+  FieldOptions stack_of(std::span<const HoppingTerm<Real, Space>> terms) const {
+    return {.border = m_lattice.border(3), .components = static_cast<int>(count_vectors(terms))};
   }
 
   ExecutionSpace<Space> m_exec;

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 
+#include <quarkos/field/copy.hpp>
 #include <quarkos/md/integrator.hpp>
 
 namespace quarkos {
@@ -11,6 +13,8 @@ struct HmcOptions {
   double length = 1;
   /// With a trajectory's number, it fixes all of that trajectory's random numbers.
   std::uint64_t seed = 1;
+  /// Called before each use of a term. If it throws on all ranks, the trajectory is dropped.
+  std::function<void()> watch = {};
 };
 
 enum class Accept {
@@ -23,12 +27,23 @@ struct TrajectoryReport {
   bool accepted;
 };
 
+/// What all ranks throw when a trajectory's ΔH is NaN or infinite.
+class EnergyNotFinite : public Error {
+ public:
+  using Error::Error;
+};
+
+namespace detail {
+template <class Real, class Space>
+class DrivenTerm;
+}
+
 /// A plan for hybrid Monte Carlo. It keeps nothing from one trajectory to the next, so a run that
 /// resumes from saved links has the bits of an unbroken one, on any rank grid. All calls are
 /// collective.
 ///
-/// `Real` is double or float: the precision of the forces, and of the links between trajectories.
-/// Within one, links, momenta and ΔH are in double.
+/// `Real` is double or float: the precision of the forces. Within a trajectory, links, momenta and
+/// ΔH are in double.
 template <class Real, class Space = Kokkos::DefaultExecutionSpace>
 class Hmc {
   static_assert(DoubleOrFloat<Real>, "quarkos: this plan computes in double or float");
@@ -41,14 +56,30 @@ class Hmc {
 
   /// Reunitarises a copy of the links, draws momenta, refreshes the terms, integrates, and decides.
   /// The links must be in SU(3), without phases. They change only if the trajectory is accepted.
-  TrajectoryReport run_trajectory(const Links& links, std::uint64_t number,
-                                  Accept accept = Accept::metropolis);
+  template <DoubleOrFloat Kept>
+  TrajectoryReport run_trajectory(const LinkField<Kept, Space>& links, std::uint64_t number,
+                                  Accept accept = Accept::metropolis) {
+    check(links, number, accept);
+    copy(m_exec, m_proposal, links);
+    const TrajectoryReport report = run_proposal(number, accept);
+    if (report.accepted) copy(m_exec, links, m_proposal);
+    return report;
+  }
+
+  /// Of the first time scale, from the next trajectory on.
+  void set_steps(int steps);
+
+  /// The size of each term's first force in the last trajectory, in the order of the time scales:
+  /// the root of the mean of −tr P² over the links.
+  std::vector<double> forces() const;
 
  private:
-  /// H, term by term: its differences keep more digits that way.
-  std::vector<double> energies();
+  void check(const FieldBase& links, std::uint64_t number, Accept accept) const;
+  TrajectoryReport run_proposal(std::uint64_t number, Accept accept);
 
   ExecutionSpace<Space> m_exec;
+  std::vector<std::shared_ptr<detail::DrivenTerm<Real, Space>>> m_terms;
+  /// Of those terms.
   TimeScales<double, Space> m_scales;
   HmcOptions m_options;
   LinkField<double, Space> m_proposal;

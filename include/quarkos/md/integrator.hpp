@@ -3,16 +3,10 @@
 #include <memory>
 #include <vector>
 
+#include <quarkos/md/scheme.hpp>
 #include <quarkos/md/term.hpp>
 
 namespace quarkos {
-
-/// How a step of size ε alternates kicks, which add the forces, with drifts of the links. Both
-/// schemes are reversible and of second order.
-enum class Scheme {
-  leapfrog,  ///< kick ε/2, drift ε, kick ε/2
-  omelyan,  ///< kick λε, drift ε/2, kick (1 − 2λ)ε, drift ε/2, kick λε, with λ = 0.19318…
-};
 
 /// Terms whose forces are added equally often.
 template <class Real, class Space = Kokkos::DefaultExecutionSpace>
@@ -28,7 +22,8 @@ template <class Real, class Space = Kokkos::DefaultExecutionSpace>
 using TimeScales = std::vector<TimeScale<Real, Space>>;
 
 /// Moves links and momenta through the time `length`, or back if it is negative. Kicks that meet
-/// are merged, so a step costs one force with leapfrog and two with Omelyan's scheme. Collective.
+/// are merged, so a step costs one force with leapfrog and 3G1F, two with Omelyan's scheme and
+/// three with the force gradient. Collective.
 template <DoubleOrFloat Real, class Space>
 void integrate(const ExecutionSpace<Space>& exec, const LinkField<Real, Space>& links,
                const MomentumField<Real, Space>& momentum, const TimeScales<Real, Space>& scales,

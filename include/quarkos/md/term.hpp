@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include <quarkos/field/field.hpp>
 
@@ -23,6 +24,9 @@ class ActionTerm {
   /// Draws the term's own fields, if it has any, at the start of a trajectory. For a run to resume
   /// to the same bits, all that the term keeps must follow from these two arguments.
   virtual void refresh(const Links& /*links*/, std::uint64_t /*seed*/) {}
+
+  /// S at the links of the last refresh, if that found it in passing. It saves a call of action().
+  virtual std::optional<double> refreshed_action() const { return {}; }
 
   /// S, the same on all ranks.
   virtual double action(const Links& links) = 0;

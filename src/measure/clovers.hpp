@@ -1,0 +1,21 @@
+#pragma once
+
+#include <quarkos/measure/flow.hpp>
+
+namespace quarkos {
+
+/// A plan for field_strength(). It keeps the six G_μν, which are matrices of the momenta's kind.
+class Clovers {
+ public:
+  Clovers(const Kokkos::DefaultExecutionSpace& exec, const Lattice& lattice)
+      : m_exec(exec), m_with_x(exec, lattice), m_duals(exec, lattice) {}
+
+  FieldStrength measure(const LinkField<double>& links) const;
+
+ private:
+  Kokkos::DefaultExecutionSpace m_exec;
+  MomentumField<double> m_with_x;
+  MomentumField<double> m_duals;
+};
+
+}  // namespace quarkos
