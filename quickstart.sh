@@ -26,10 +26,10 @@ cores=$(getconf _NPROCESSORS_ONLN)
 command -v nproc >/dev/null && cores=$(env -u OMP_NUM_THREADS nproc)
 
 packages=(g++ cmake make libopenmpi-dev openmpi-bin zlib1g-dev libcli11-dev
-  nlohmann-json3-dev)
-test_packages=(libgtest-dev libgmock-dev libbenchmark-dev python3)
+  nlohmann-json3-dev libeigen3-dev)
+test_packages=(libgtest-dev libgmock-dev libbenchmark-dev python3 python3-matplotlib)
 needs="a C++20 compiler, CMake 3.22, MPI, Kokkos 3.4 or later (set Kokkos_ROOT), zlib, CLI11,
-and nlohmann/json, and for the tests GoogleTest and Google Benchmark"
+nlohmann/json and Eigen, and for the tests GoogleTest and Google Benchmark"
 
 has_apt() { command -v apt-get >/dev/null && command -v dpkg-query >/dev/null; }
 

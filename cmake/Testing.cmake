@@ -5,6 +5,8 @@ set(QUARKOS_TEST_ENVIRONMENT
     OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
     OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_mpi_yield_when_idle=1
     OMP_PROC_BIND=false OMP_WAIT_POLICY=passive)
+# It also waits two seconds after each job that fails, as many tests' jobs must.
+list(APPEND QUARKOS_TEST_ENVIRONMENT OMPI_MCA_odls_base_sigkill_timeout=0)
 # MPI fails AddressSanitizer's leak check, and a test asks for more memory than there is.
 list(APPEND QUARKOS_TEST_ENVIRONMENT ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1)
 

@@ -45,6 +45,9 @@ add_library(quarkos
   hisq/weights.cpp
   dirac/wilson_action.cpp
   solver/attempt.cpp
+  solver/dense.cpp
+  solver/filter_plan.cpp
+  solver/lanczos.cpp
   solver/rational.cpp
   solver/recurrence.cpp
   solver/remez.cpp
@@ -58,6 +61,7 @@ add_library(quarkos
   io/lime_records.cpp
   io/lime_writer.cpp
   io/milc.cpp
+  io/modes_header.cpp
   io/nersc.cpp
   io/npy.cpp
   io/openqcd.cpp
@@ -76,7 +80,6 @@ add_library(quarkos
   md/run_folder.cpp
   md/scheme_table.cpp
   md/sea_fits.cpp
-  md/spectrum.cpp
   md/statistics.cpp
   md/step_tuning.cpp
   measure/analysis.cpp
@@ -85,9 +88,13 @@ add_library(quarkos
   measure/flow.cpp
   measure/gauge_fixing.cpp
   measure/mesons.cpp
+  measure/operators.cpp
   measure/propagators.cpp
   measure/sources.cpp)
 include(families.cmake)
+# GCC 12 warns of its own AVX-512 intrinsics where Eigen uses them.
+set_source_files_properties(solver/dense.cpp PROPERTIES COMPILE_OPTIONS
+                            $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 add_library(Quarkos::quarkos ALIAS quarkos)
 
 target_compile_features(quarkos PUBLIC cxx_std_20)
@@ -98,8 +105,9 @@ target_include_directories(quarkos
          "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>"
   PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(quarkos PUBLIC Kokkos::kokkos MPI::MPI_CXX PRIVATE ZLIB::ZLIB)
-# It is only headers, so an installed Quarkos does not need it.
-target_link_libraries(quarkos PRIVATE "$<BUILD_INTERFACE:nlohmann_json::nlohmann_json>")
+# These are only headers, so an installed Quarkos does not need them.
+target_link_libraries(quarkos PRIVATE "$<BUILD_INTERFACE:nlohmann_json::nlohmann_json>"
+                                      "$<BUILD_INTERFACE:Eigen3::Eigen>")
 quarkos_set_flags(quarkos)
 # A static build must be able to go into a shared library, such as the MILC interface's.
 set_target_properties(quarkos PROPERTIES POSITION_INDEPENDENT_CODE ON)

@@ -22,16 +22,26 @@ add_library(quarkos_test_gauge_support OBJECT support/plain_gauge.cpp)
 target_link_libraries(quarkos_test_gauge_support PRIVATE quarkos_test_support)
 quarkos_set_flags(quarkos_test_gauge_support)
 
+# Tests spend their time in the library's kernels and in the compiler, not in their own code.
+function(quarkos_compile_as_test target)
+  target_link_libraries(${target} PRIVATE quarkos_test_support)
+  quarkos_set_flags(${target})
+  if(Kokkos_ENABLE_CUDA)
+    return()
+  endif()
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+  if(target STREQUAL "test_algebra") # the first
+    target_precompile_headers(${target} PRIVATE "${PROJECT_SOURCE_DIR}/unit_tests/support/fields.hpp")
+  else()
+    target_precompile_headers(${target} REUSE_FROM test_algebra)
+  endif()
+endfunction()
+
 # quarkos_add_unit_test(topic sources...) builds test_<topic> and runs it on 1 to 4 ranks. Three
 # ranks tell a rank's two neighbours apart.
 function(quarkos_add_unit_test topic)
   add_executable(test_${topic} ${ARGN})
-  target_link_libraries(test_${topic} PRIVATE quarkos_test_support)
-  quarkos_set_flags(test_${topic})
-  # Tests spend their time in the library's kernels and in the compiler, not in their own code.
-  if(NOT Kokkos_ENABLE_CUDA)
-    target_compile_options(test_${topic} PRIVATE $<$<CONFIG:Release>:-O1>)
-  endif()
+  quarkos_compile_as_test(test_${topic})
   quarkos_add_mpi_test(${topic} RANKS 1 2 3 4 COMMAND test_${topic})
 endfunction()
 

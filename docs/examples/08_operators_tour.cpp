@@ -81,7 +81,11 @@ bool mixed_solve(const Exec& exec, const Lattice& lattice, const LinkField<doubl
 
   StaggeredSolver solver(dslash, sloppy);  // or solver(dslash), for one precision
   const SolverReport result = solver.solve(x, b, mass, {.tolerance = 1e-10});
-  return result.residual <= 1e-10;
+
+  const auto modes = lowest_modes(dslash, sloppy, Parity::even, {.count = 24, .tolerance = 1e-6});
+  solver.deflate(in_single(exec, modes));
+  const SolverReport deflated = solver.solve(x, b, mass, {.tolerance = 1e-10});
+  return result.residual <= 1e-10 && deflated.iterations < result.iterations;
 }
 
 /// ψ† M† ψ is the conjugate of ψ† M ψ.

@@ -20,3 +20,12 @@ set_tests_properties(example_04_hmc.np2 PROPERTIES FIXTURES_REQUIRED new_ensembl
 add_test(NAME docs_show_examples
          COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}"
                  -P "${CMAKE_CURRENT_SOURCE_DIR}/check_excerpts.cmake")
+
+# Without optimisation it would take an hour.
+if(TARGET quarkos_cli)
+  add_test(NAME tutorial
+           COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/run_tutorial.sh" $<TARGET_FILE_DIR:quarkos_cli>)
+  set_tests_properties(tutorial PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900
+                       DISABLED $<NOT:$<CONFIG:Release,RelWithDebInfo>>
+                       ENVIRONMENT "${QUARKOS_TEST_ENVIRONMENT};OMP_NUM_THREADS=1")
+endif()

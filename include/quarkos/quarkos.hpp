@@ -23,6 +23,7 @@
 #include <quarkos/halo/spin_projection.hpp>
 #include <quarkos/hisq/hisq.hpp>
 #include <quarkos/io/gauge_file.hpp>
+#include <quarkos/io/modes_file.hpp>
 #include <quarkos/io/npy.hpp>
 #include <quarkos/io/output_group.hpp>
 #include <quarkos/io/writable.hpp>
@@ -41,10 +42,12 @@
 #include <quarkos/measure/analysis.hpp>
 #include <quarkos/measure/flow.hpp>
 #include <quarkos/measure/gauge_fixing.hpp>
+#include <quarkos/measure/operators.hpp>
 #include <quarkos/measure/propagators.hpp>
 #include <quarkos/measure/sources.hpp>
 #include <quarkos/measure/spectrum.hpp>
 #include <quarkos/solver/conjugate_gradients.hpp>
+#include <quarkos/solver/eigensolver.hpp>
 #include <quarkos/solver/rational.hpp>
 #include <quarkos/solver/staggered.hpp>
 #include <quarkos/solver/wilson.hpp>

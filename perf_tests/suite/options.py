@@ -8,6 +8,7 @@ from pathlib import Path
 from results import Extents
 
 PROGRAMS = ["hisq", "dirac", "halo", "kernel", "gauge", "field", "solver", "io", "memory"]
+PROGRAMS += ["md", "measure"]
 
 
 def count(text: str) -> int:

@@ -13,12 +13,12 @@ target_link_libraries(quarkos_cli_text PRIVATE CLI11::CLI11 nlohmann_json::nlohm
 # Apart from main(), so that tests can call the commands and watch them.
 add_library(quarkos_cli_commands OBJECT apply.cpp campaign.cpp convert.cpp flow.cpp force.cpp
             force_check.cpp gauge_fix.cpp gauge_force.cpp generate.cpp info.cpp interruption.cpp job.cpp
-            memory_check.cpp memory_limits.cpp outputs.cpp ranks.cpp rational.cpp result_files.cpp
+            low_modes.cpp memory_check.cpp memory_limits.cpp outputs.cpp ranks.cpp rational.cpp gauge_files.cpp kept_results.cpp
             scaling.cpp smear.cpp solve.cpp spectrum.cpp)
 target_link_libraries(quarkos_cli_commands PUBLIC Quarkos::quarkos
                       PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB)
 # These hold no kernel, and spend their time in the compiler.
-set_source_files_properties(campaign.cpp flow.cpp spectrum.cpp PROPERTIES COMPILE_OPTIONS
+set_source_files_properties(campaign.cpp flow.cpp kept_results.cpp spectrum.cpp PROPERTIES COMPILE_OPTIONS
                             $<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${Kokkos_ENABLE_CUDA}>>>:-O1>)
 quarkos_set_flags(quarkos_cli_commands)
 

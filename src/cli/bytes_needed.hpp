@@ -173,9 +173,41 @@ double bytes_needed(const Apply& apply, const Lattice& lattice, int components) 
                               : for_apply<kind::Spinors, Format>(lattice, components);
 }
 
+/// The subspace and three blocks in double, and five blocks in single.
+inline double finding_modes(int count, const Lattice& lattice) {
+  constexpr int block = 12;
+  const double vectors = static_cast<double>(EigenOptions{count}.subspace()) + 3 * block;
+  return vectors * Sizes<double>{lattice}.vector(Parity::even) +
+         5 * block * Sizes<float>{lattice}.vector(Parity::even);
+}
+
+inline double single_modes(int count, const Lattice& lattice) {
+  return count * Sizes<float>{lattice}.vector(Parity::even);
+}
+
+/// Until they are there in single precision.
+inline double getting_modes(const Deflate& deflate, const Lattice& lattice) {
+  const double kept = single_modes(deflate.count, lattice);
+  if (deflate.file || deflate.count == 0) return kept;
+  return std::max(finding_modes(deflate.count, lattice),
+                  kept + deflate.count * Sizes<double>{lattice}.vector(Parity::even));
+}
+
+/// The smeared links, and the two operators of an eigensolver.
+inline double operators_for_modes(const Lattice& lattice) {
+  const Sizes<double> wide{lattice};
+  return wide.hisq(1) + wide.dslash() + Sizes<Half>{lattice}.dslash();
+}
+
+inline double bytes_needed(const Eigenpairs& eigen, const Lattice& lattice) {
+  return Sizes<double>{lattice}.links() + operators_for_modes(lattice) +
+         finding_modes(eigen.options.count, lattice);
+}
+
 /// The solver's own vectors are those of docs/solvers.md.
 template <class Real>
-double bytes_needed(const Solve& solve, const Lattice& lattice, int sources) {
+double bytes_needed(const Solve& solve, const Lattice& lattice, int sources,
+                    const Deflate& deflate = {}) {
   constexpr bool single = std::is_same_v<Real, float>;
   const Precision iteration = iteration_precision(solve, single);
   const Sizes<Real> own{lattice};
@@ -190,7 +222,12 @@ double bytes_needed(const Solve& solve, const Lattice& lattice, int sources) {
   const auto masses = static_cast<double>(solve.masses.size());
   const double followers = (masses - 1) * (low == vector ? low : 2 * low);
   const double solving = operators + sources * ((masses + 3) * vector + 2 * low + followers);
-  return sources * vector + std::max(wide.hisq(1) + std::max(wide.links(), operators), solving);
+  const double finding = deflate.count > 0 && !deflate.file
+                             ? operators_for_modes(lattice) + getting_modes(deflate, lattice)
+                             : 0;
+  return sources * vector +
+         std::max(finding, single_modes(deflate.count, lattice) +
+                               std::max(wide.hisq(1) + std::max(wide.links(), operators), solving));
 }
 
 /// The fields that last, and the least that scratch can be.
@@ -216,8 +253,9 @@ inline double bytes_needed(const GaugeFix& fix, const Lattice& lattice) {
   return (fix.options.gauge == Gauge::coulomb ? 3.75 : 4.25) * Sizes<double>{lattice}.links();
 }
 
-/// While their operators are made.
-inline double bytes_needed(const std::vector<ValenceQuark>& quarks, const Lattice& lattice) {
+/// While their operators are made, or their modes.
+inline double bytes_needed(const std::vector<ValenceQuark>& quarks, const Deflate& deflate,
+                           const Lattice& lattice) {
   std::set<double> epsilons;
   std::set<std::pair<double, std::array<double, 3>>> operators;
   for (const auto& [mass, epsilon, twist] : quarks) {
@@ -225,7 +263,13 @@ inline double bytes_needed(const std::vector<ValenceQuark>& quarks, const Lattic
     operators.emplace(epsilon, twist);
   }
   const Sizes<double> wide{lattice};
-  return wide.links() + wide.hisq(epsilons.size()) +
+  // Quarks that share an operator need its modes on both parities, which go there in double.
+  const double modes =
+      std::max(getting_modes(deflate, lattice), operators.size() == 1 && quarks.size() > 1
+                                                    ? 2 * single_modes(deflate.count, lattice) +
+                                                          deflate.count * wide.vector(Parity::even)
+                                                    : 0);
+  return wide.links() + std::max(wide.hisq(epsilons.size()), modes) +
          static_cast<double>(operators.size()) * (wide.dslash() + Sizes<Half>{lattice}.dslash());
 }
 

@@ -5,15 +5,13 @@
 
 #include <functional>
 
-#include <nlohmann/json.hpp>
-
 #include <quarkos/measure/analysis.hpp>
 
 #include "job.hpp"
+#include "kept_results.hpp"
 
 namespace quarkos::cli {
 
-using Json = nlohmann::ordered_json;
 using Numbers = std::vector<double>;
 
 struct Measurement {
@@ -25,8 +23,9 @@ struct Measurement {
   std::function<Json(Job&)> measure;
   /// The keys of the report on many, from each one's.
   std::function<Json(const std::vector<Json>& results, int bins)> average;
-  /// A file that `measure` writes, which needs a single configuration.
+  /// Files that `measure` writes and reads, which each need a single configuration.
   OptionalPath output = {};
+  OptionalPath modes = {};
 };
 
 /// The report on many configurations names those that failed, under the key `failed`. Collective.

@@ -22,7 +22,7 @@ void add_precision(CLI::App& app, CommonOptions& common) {
   const bool has_half = app.get_name() == "apply";
   add(app, "--precision", has_half ? "double|single|half" : "double|single",
       has_half ? "double, single or half" : "double or single",
-      "Of the arithmetic (default: double), or for convert and gauge-fix of the output",
+      "Of the arithmetic (default: double), or for convert, gauge-fix and eigen of the output",
       [&common, has_half](const std::string& text) {
         common.half = has_half && text == "half";
         common.precision = text == "single" ? FilePrecision::float32 : FilePrecision::float64;
@@ -179,6 +179,18 @@ void define(CLI::App& app, Solve& solve) {
       });
   add_whole(app, "--max-iterations", solve.max_iterations, "Fail after so many (default: 100000)");
   add_real(app, "--naik-epsilon", solve.naik_epsilon, "Of the links (default: 0)");
+  define(app, solve.deflate);
+}
+
+void define(CLI::App& app, Eigenpairs& eigen) {
+  add_path(app, "FILE", eigen.file, gauge_file_help)->required();
+  add_whole(app, "--count", eigen.options.count, "How many of the lowest")->required();
+  add_real(app, "--tolerance", eigen.options.tolerance,
+           "For each residual, which bounds the eigenvalue's error (default: 1e-10)", fraction);
+  add_whole(app, "--max-iterations", eigen.options.max_iterations,
+            "Fail after so many for a vector (default: 100000)");
+  add_real(app, "--naik-epsilon", eigen.naik_epsilon, "Of the links (default: 0)");
+  add_path(app, "--out", eigen.out, "Write the modes, for --deflate");
 }
 
 void define(CLI::App& app, Fit& fit) {
@@ -222,6 +234,7 @@ CommandLine parse_command_line(std::vector<std::string> arguments, const std::st
   offer(GaugeFix{}, "gauge-fix", "Write a gauge file in Coulomb or Landau gauge");
   offer(Spectrum{}, "spectrum", "Measure meson correlators");
   offer(Condensates{}, "condensate", "Measure the chiral condensate");
+  offer(Eigenpairs{}, "eigen", "Find the lowest modes of the HISQ operator's -D^2");
   offer(Info{}, "info", "Verify a gauge file and measure its links");
   offer(Convert{}, "convert", "Write a gauge file in another format");
   offer(Smear{}, "smear", "Build the HISQ links");

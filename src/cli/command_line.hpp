@@ -16,6 +16,7 @@
 #include <quarkos/md/ensemble_options.hpp>
 #include <quarkos/measure/options.hpp>
 #include <quarkos/runtime/context.hpp>
+#include <quarkos/solver/eigenvalues.hpp>
 
 namespace quarkos::cli {
 
@@ -87,6 +88,19 @@ struct Apply {
 /// From the highest.
 enum class Precision { float64, float32, half };
 
+/// So many low modes to find, or a file of them.
+struct Deflate {
+  int count = 0;
+  OptionalPath file = {};
+};
+
+struct Eigenpairs {
+  std::string file;
+  EigenOptions options{};
+  double naik_epsilon = 0;
+  OptionalPath out;
+};
+
 struct Solve {
   std::string file;
   std::vector<double> masses;
@@ -96,6 +110,7 @@ struct Solve {
   std::optional<Precision> iterate_in;
   int max_iterations = 100000;
   double naik_epsilon = 0;
+  Deflate deflate;
 
   double tolerance_for(bool solution_in_single) const {
     return tolerance.value_or(solution_in_single ? 1e-4 : 1e-12);
@@ -140,12 +155,14 @@ struct Spectrum {
   Configurations configurations;
   std::vector<ValenceQuark> quarks;
   SpectrumOptions options;
+  Deflate deflate;
 };
 
 struct Condensates {
   Configurations configurations;
   std::vector<ValenceQuark> quarks;
   CondensateOptions options;
+  Deflate deflate;
 };
 
 /// The text of --help or --version.
@@ -155,7 +172,7 @@ struct Help {
 
 struct CommandLine {
   std::variant<Help, Info, Convert, Smear, Force, GaugeForce, Apply, Solve, Generate, Fit, Flow,
-               GaugeFix, Spectrum, Condensates>
+               GaugeFix, Spectrum, Condensates, Eigenpairs>
       command;
   CommonOptions common;
 };

@@ -13,6 +13,7 @@ Report run(const Flow& flow, const CommonOptions& common);
 Report run(const GaugeFix& fix, const CommonOptions& common);
 Report run(const Spectrum& spectrum, const CommonOptions& common);
 Report run(const Condensates& command, const CommonOptions& common);
+Report run(const Eigenpairs& eigen, const CommonOptions& common);
 Report run(const Fit& fit, const CommonOptions& common);
 Report run(const Info& info, const CommonOptions& common);
 Report run(const Convert& convert, const CommonOptions& common);

@@ -10,6 +10,11 @@ namespace {
 
 constexpr std::array columns{"energy_clover", "energy_plaquette", "charge"};
 
+void note_missing_scales(Json& report) {
+  if (report.contains("t0") && report.contains("w0")) return;
+  report["not_reached"] = report.contains("t0") ? "w0" : report.contains("w0") ? "t0" : "t0 and w0";
+}
+
 Json flow_of(Job& job, const Flow& command) {
   const auto options = [&] {
     return WriteOptions{.metadata = job.file.metadata, .group = job.outputs.group()};
@@ -34,6 +39,7 @@ Json flow_of(Job& job, const Flow& command) {
   const auto [t0, w0] = flow_scales(history.t, history.energy_clover);
   if (!std::isnan(t0)) result["t0"] = t0;
   if (!std::isnan(w0)) result["w0"] = w0;
+  note_missing_scales(result);
   return result;
 }
 
@@ -66,6 +72,7 @@ Json mean_flow(const std::vector<Json>& results, int bins) {
     }
     ++next;
   }
+  note_missing_scales(report);
   return report;
 }
 

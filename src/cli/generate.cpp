@@ -19,6 +19,7 @@ std::atomic<bool> is_asked_to_stop = false;
 
 /// A second Ctrl-C ends the job at once, which loses nothing that was saved either.
 void stop_on_signals() {
+  std::signal(SIGPIPE, SIG_IGN);  // a run outlives whoever reads its progress
   for (const int signal : {SIGHUP, SIGINT, SIGTERM, SIGUSR1, SIGXCPU}) {
     struct sigaction action {};
     sigaction(signal, nullptr, &action);
@@ -75,6 +76,8 @@ Report report_of(const Ensemble& ensemble, RunEnd end) {
                 {"backend", Exec::name()},
                 {"end", std::array{"finished", "signal", "time limit"}[static_cast<int>(end)]},
                 {"trajectories", std::int64_t{std::ssize(ensemble.history())}},
+                {"gauge_action", to_string(*ensemble.options().gauge_action)},
+                {"beta", *ensemble.options().beta},
                 {"integrator", to_string(*ensemble.options().integrator)},
                 {"steps", std::int64_t{ensemble.steps()}},
                 {"determinants", names_of(ensemble.determinants())},
@@ -91,6 +94,23 @@ Report report_of(const Ensemble& ensemble, RunEnd end) {
     report.emplace_back("plaquette_tau", summary.plaquette.autocorrelation_time);
   report.emplace_back("seconds_per_trajectory", summary.seconds.mean);
   return report;
+}
+
+/// What a job that ends well may still have got wrong. It began with so many trajectories.
+Texts warnings_of(const Ensemble& ensemble, std::size_t before, RunEnd end) {
+  constexpr int enough_to_tell = 10;
+  const EnsembleSummary summary = summarize(ensemble.history());
+  const Estimate& boltzmann = summary.exp_minus_delta_h;
+  Texts warnings;
+  if (end == RunEnd::time_limit && ensemble.history().size() == before)
+    warnings.emplace_back("the time limit left no room for a trajectory");
+  if (summary.trajectories < enough_to_tell) return warnings;
+  if (summary.acceptance.mean + 2 * summary.acceptance.error < *ensemble.options().acceptance / 2) {
+    warnings.emplace_back("the acceptance is low; go on with more --steps");
+  } else if (std::fabs(boltzmann.mean - 1) > 5 * boltzmann.error) {
+    warnings.emplace_back("the mean of exp(-dH) is far from 1; the run may not be in equilibrium");
+  }
+  return warnings;
 }
 
 }  // namespace
@@ -111,8 +131,12 @@ Report run(const Generate& generate, const CommonOptions& common) {
         *generate.time_limit -
         std::chrono::duration<double>(std::chrono::steady_clock::now() - program_start).count();
   if (ensemble.lattice().rank() == 0) control.progress = Progress(*ensemble.options().trajectories);
+  const std::size_t before = ensemble.history().size();
   const RunEnd end = ensemble.run(control);
-  return report_of(ensemble, end);
+  Report report = report_of(ensemble, end);
+  const Texts warnings = warnings_of(ensemble, before, end);
+  if (!warnings.empty()) report.emplace_back("warnings", warnings);
+  return report;
 }
 
 }  // namespace quarkos::cli

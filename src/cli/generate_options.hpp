@@ -4,12 +4,13 @@
 /// The command line of `quarkos generate`.
 
 #include <map>
+#include <numeric>
 
 #include "option_types.hpp"
 
 namespace quarkos::cli {
 
-/// Of "3600", "90m", "2.5h" or "12:00:00". Schedulers disagree on what "12:00" is.
+/// Of "3600", "90m", "2.5h", "12:00:00" or "1-12:00:00". Schedulers disagree on what "12:00" is.
 inline std::optional<double> seconds_in(std::string text) {
   static const std::map<char, double> units{{'s', 1}, {'m', 60}, {'h', 3600}, {'d', 86400}};
   double unit = 1;
@@ -18,9 +19,13 @@ inline std::optional<double> seconds_in(std::string text) {
     unit = units.at(text.back());
     text.pop_back();
   }
+  const bool has_days = is_clock && text.find('-') < text.find(':');
+  if (has_days) text[text.find('-')] = ':';
   const auto parts = program::split_numbers<double>(text, ":");
-  if (parts.size() != (is_clock ? 3 : 1) || std::ranges::min(parts) < 0) return {};
-  const double seconds = is_clock ? 3600 * parts[0] + 60 * parts[1] + parts[2] : unit * parts[0];
+  if (parts.size() != (has_days ? 4 : is_clock ? 3 : 1) || std::ranges::min(parts) < 0) return {};
+  constexpr std::array places{1, 60, 3600, 86400};
+  const double seconds =
+      unit * std::inner_product(parts.rbegin(), parts.rend(), places.begin(), 0.0);
   return seconds > 0 ? std::optional(seconds) : std::nullopt;
 }
 
@@ -30,7 +35,7 @@ inline void define_action(CLI::App& app, EnsembleOptions& options) {
   add_real(app, "--u0", options.u0, "Tadpole factor (default: 1 for symanzik-tree)");
   add_list(app, "--masses", options.masses, "Of the sea quarks (default: none)",
            [] { return program::WholeNumbers::counted; });
-  add(app, "--flavors", "A,B,...", "a list of whole numbers, as in 2,1,1",
+  add(app, "--flavors,--flavours", "A,B,...", "a list of whole numbers, as in 2,1,1",
       "One number for each mass", [&options](const std::string& text) {
         options.flavors = program::split_numbers<int>(text, ",+");
         return !options.flavors.empty();
@@ -74,7 +79,8 @@ inline void define_algorithm(CLI::App& app, EnsembleOptions& options) {
         options.hasenbusch_masses = program::split_numbers<double>(text, ",");
         return text == "none" || !options.hasenbusch_masses->empty();
       });
-  add_whole(app, "--roots", options.roots, "Fields for the regulator (default: chosen)");
+  add_whole(app, "--roots", options.roots,
+            "Fields for the regulator, or else the lightest quark (default: chosen)");
   add_choice(app, "--force-precision", options.force_precision, all_force_precisions,
              "The accept test is always in double (default: single)");
   add_real(app, "--force-tolerance", options.force_tolerance,

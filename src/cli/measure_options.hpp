@@ -4,7 +4,6 @@
 /// The command lines of the measurements.
 
 #include <memory>
-#include <set>
 
 #include "option_types.hpp"
 
@@ -35,7 +34,15 @@ inline void define(CLI::App& app, Flow& flow) {
   add_real(app, "--adaptive", flow.options.tolerance,
            "Choose each step for this error on a link, such as 1e-4", fraction);
   auto* save = add_path(app, "--save", flow.save, "Write the flowed links");
-  add_choice(app, "--format", flow.format, file_formats, "Of those (default: nersc)")->needs(save);
+  auto* format = add_choice(app, "--format", flow.format, file_formats,
+                            "Of those (default: the one that ends the name, or nersc)")
+                     ->needs(save);
+  app.callback([&flow, format] {
+    for (const FileFormat each : file_formats) {
+      if (format->empty() && flow.save && flow.save->ends_with('.' + std::string(to_string(each))))
+        flow.format = each;
+    }
+  });
 }
 
 inline void define(CLI::App& app, GaugeFix& fix) {
@@ -45,7 +52,7 @@ inline void define(CLI::App& app, GaugeFix& fix) {
            "For theta, in Coulomb gauge on every time slice (default: 1e-12)", fraction);
   add_whole(app, "--max-sweeps", fix.options.max_sweeps, "Fail after so many (default: 100000)");
   add_real(app, "--overrelaxation", fix.options.overrelaxation,
-           "From 1 and below 2 (default: by the extents)");
+           "From 1 and below 2 (default: rising from 1.7)");
 }
 
 /// Gives what to call once all options are known.
@@ -76,6 +83,7 @@ std::function<void()> define_quarks(CLI::App& app, Command& command) {
            fraction);
   add_whole(app, "--max-iterations", command.options.max_iterations,
             "Of a solve (default: 100000)");
+  define(app, command.deflate);
 
   return [lists, &command] {
     const std::size_t count = lists->masses.size();
@@ -104,7 +112,8 @@ inline void define(CLI::App& app, Spectrum& spectrum) {
       "In place of the origin's time. The correlators are their mean",
       [times](const std::string& text) {
         *times = program::split_numbers<int>(text, ",");
-        return !times->empty() && std::set(times->begin(), times->end()).size() == times->size();
+        std::ranges::sort(*times);
+        return !times->empty() && std::ranges::adjacent_find(*times) == times->end();
       });
   add(app, "--channels", "NAME,...", "a list of pion5, pion05, rhoi and rhoi0",
       "(default: all four)", [&options](const std::string& text) {

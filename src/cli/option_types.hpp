@@ -125,6 +125,19 @@ CLI::Option* add_path(CLI::App& app, const std::string& name, Path& path, const 
   });
 }
 
+inline void define(CLI::App& app, Deflate& deflate) {
+  add(app, "--deflate", "N|PATH",
+      "a whole number from 0 or a path; write ./ before a path that looks like a number",
+      "Find so many low modes, or read those of quarkos eigen, and deflate with them",
+      [&deflate](const std::string& text) {
+        const auto count = program::split_numbers<int>(text, "");
+        if (!count.empty()) return (deflate.count = count[0]) >= 0;
+        deflate.file = text;
+        return !text.empty() && !text.starts_with("--") &&
+               program::split_numbers<double>(text, ",").empty();
+      });
+}
+
 inline constexpr const char* gauge_file_help =
     "Gauge field: MILC v5, NERSC, ILDG, SciDAC, openQCD or .npy";
 

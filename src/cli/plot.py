@@ -34,7 +34,8 @@ def draw_flow(figure: Any, report: Report) -> None:
     times = report["t"]
     for key in ["energy_clover", "energy_plaquette"]:
         errors = numbers(report.get(key + "_error", [0] * len(times)))
-        scaled = [[t * t * y for t, y in zip(times, ys, strict=True)] for ys in [report[key], errors]]
+        curves = [report[key], errors]
+        scaled = [[t * t * y for t, y in zip(times, ys, strict=True)] for ys in curves]
         panel.errorbar(times, *scaled, label=key)
     panel.axhline(0.3, color="silver")
     scales = [f"{key} = {report[key]:.4f}" for key in ["t0", "w0"] if key in report]
@@ -50,7 +51,13 @@ def draw_masses(figure: Any, report: Report) -> None:
     for pion in pions:
         masses = numbers(pion["effective_mass"])
         errors = numbers(pion.get("effective_mass_error", [0] * len(masses)))
-        panel.errorbar(range(len(masses)), masses, errors, fmt="o", label=str(pion["masses"]))
+        known = [
+            math.nan if math.isnan(error) else m for m, error in zip(masses, errors, strict=True)
+        ]
+        times = range(len(masses))
+        bars = panel.errorbar(times, known, errors, fmt="o", label=str(pion["masses"]))
+        # Hollow where there is no error.
+        panel.plot(times, masses, "o", color=bars[0].get_color(), fillstyle="none")
     panel.set(xlabel="t", ylabel="effective mass")
     panel.legend(title="quark masses")
 
@@ -58,6 +65,8 @@ def draw_masses(figure: Any, report: Report) -> None:
 def draw(figure: Any, path: Path) -> None:
     if path.is_dir():
         path /= "history.jsonl"
+        if not path.exists():
+            raise ValueError("it is no run's folder; for a measurement, give its --json report")
     if path.suffix == ".jsonl":
         whole_lines = path.read_text().split("\n")[:-1]
         draw_history(figure, [json.loads(line) for line in whole_lines])
@@ -78,6 +87,8 @@ def main() -> None:
         draw(figure, given.input)
         if given.out:
             figure.savefig(given.out)
+        elif pyplot.get_backend().lower() == "agg":
+            raise ValueError("there is no display; give --out")
         else:
             pyplot.show()
     except (KeyError, TypeError):

@@ -50,7 +50,11 @@ void Failures::report(const std::string& cause) const {
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
     MPI_Test(&request, &all_failed, MPI_STATUS_IGNORE);
   }
-  const std::string message = "quarkos: error: " + printable(cause);
+  std::string message = "quarkos: error: " + printable(cause);
+  // The library's advice names its own member.
+  constexpr std::string_view advice = "raise max_iterations";
+  if (const std::size_t at = message.find(advice); at != std::string::npos)
+    message.replace(at, std::string::npos, "raise --max-iterations");
   if (all_failed == 0) {
     std::cerr << concatenate(message, " (on rank ", own_rank(), ")\n");
     MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE);

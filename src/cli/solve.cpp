@@ -2,9 +2,11 @@
 
 #include <cstdio>
 
+#include <quarkos/base/require.hpp>
 #include <quarkos/solver/staggered.hpp>
 
 #include "hisq_dslash.hpp"
+#include "low_modes.hpp"
 #include "scaling.hpp"
 
 namespace quarkos::cli {
@@ -81,10 +83,30 @@ class Operators {
   std::optional<StaggeredDslash<Sloppy>> m_sloppy;
 };
 
+std::optional<SingleModes> modes_for(const Job& job, const Hisq<double>& hisq,
+                                     const Deflate& deflate, Report& report) {
+  std::optional<SingleModes> modes;
+  if (!deflate.file && deflate.count == 0) return modes;
+  const double seconds = seconds_of(job.exec, [&] {
+    modes =
+        deflate.file
+            ? read_single_modes(job, *deflate.file)
+            : in_single(job.exec, modes_of(job.exec, hisq, {deflate.count, deflation_tolerance}));
+  });
+  require(modes->vectors.parity() == Parity::even, "the modes are on the ", modes->vectors.parity(),
+          " sites, and solve needs those on the even ones");
+  report.emplace_back("modes", std::int64_t{modes->vectors.components()});
+  report.emplace_back("seconds_modes", seconds);
+  return modes;
+}
+
 template <class Real, class Sloppy>
 std::vector<VectorField<Real>> solve_for(Job& job, const VectorField<Real>& sources,
                                          const Solve& solve, Report& report) {
-  Operators<Real, Sloppy> operators(job.exec, smeared_links(job, solve.naik_epsilon));
+  std::optional<Hisq<double>> hisq = smeared_links(job, solve.naik_epsilon);
+  const std::optional<SingleModes> modes = modes_for(job, *hisq, solve.deflate, report);
+  Operators<Real, Sloppy> operators(job.exec, *hisq);
+  hisq.reset();
   std::vector<VectorField<Real>> solutions;
   std::vector<ShiftedSystem<Real>> systems;
   for (const double mass : solve.masses) {
@@ -96,7 +118,9 @@ std::vector<VectorField<Real>> solve_for(Job& job, const VectorField<Real>& sour
   SolverReport result;
   const double seconds = seconds_of(job.exec, [&] {
     ProgressLine line(job.lattice);
-    result = operators.solver().solve_shifted(
+    auto solver = operators.solver();
+    if (modes) solver.deflate(*modes);
+    result = solver.solve_shifted(
         systems, sources, Parity::even,
         {.tolerance = tolerance,
          .max_iterations = solve.max_iterations,
@@ -111,13 +135,13 @@ std::vector<VectorField<Real>> solve_for(Job& job, const VectorField<Real>& sour
 
 template <class Real, class Sloppy>
 Report run_in(const Solve& solve, const CommonOptions& common, const char* iterate_in) {
-  Job job(common, solve.file, {solve.out}, {solve.file, solve.source});
+  Job job(common, solve.file, {solve.out}, {solve.file, solve.source, solve.deflate.file});
   const Exec& exec = job.exec;
   const auto masses = static_cast<int>(solve.masses.size());
   const std::optional<int> leading = npy_leading_extent<kind::Vectors>(job.lattice, solve.source);
   const int count = leading.value_or(1);
   job.require_room(array_bytes<kind::Vectors>(job.lattice, masses * count),
-                   bytes_needed<Real>(solve, job.lattice, count));
+                   bytes_needed<Real>(solve, job.lattice, count, counted(job, solve.deflate)));
 
   Report report{{"naik_epsilon", solve.naik_epsilon},
                 {"masses", std::int64_t{masses}},

@@ -3,6 +3,7 @@
 #include <quarkos/measure/spectrum.hpp>
 
 #include "campaign.hpp"
+#include "low_modes.hpp"
 
 namespace quarkos::cli {
 namespace {
@@ -18,12 +19,21 @@ Json settings_of(const std::vector<ValenceQuark>& quarks, double tolerance) {
   return settings;
 }
 
+/// Refuses a command that does not fit in memory.
+template <class Command>
+Deflation prepare(const Job& job, const Command& command) {
+  const Deflate& deflate = command.deflate;
+  job.require_room(0, bytes_needed(command.quarks, counted(job, deflate), job.lattice));
+  return deflate.file ? Deflation(read_single_modes(job, *deflate.file)) : deflate.count;
+}
+
 Json spectrum_of(Job& job, const Spectrum& command) {
-  job.require_room(0, bytes_needed(command.quarks, job.lattice));
+  const Deflation deflation = prepare(job, command);
   const auto links = job.read_su3<double>();
   std::vector<Correlator> correlators;
   Json result{{"seconds_spectrum", seconds_of(job.exec, [&] {
-                 correlators = meson_correlators(job.exec, links, command.quarks, command.options);
+                 correlators =
+                     meson_correlators(job.exec, links, command.quarks, command.options, deflation);
                })}};
   for (const auto& [channel, i, j, values] : correlators) {
     Json correlator{{"channel", to_string(channel)},
@@ -55,11 +65,11 @@ Json mean_spectrum(const std::vector<Json>& results, int bins) {
 }
 
 Json condensates_of(Job& job, const Condensates& command) {
-  job.require_room(0, bytes_needed(command.quarks, job.lattice));
+  const Deflation deflation = prepare(job, command);
   const auto links = job.read_su3<double>();
   std::vector<Condensate> values;
   Json result{{"seconds_condensate", seconds_of(job.exec, [&] {
-                 values = condensates(job.exec, links, command.quarks, command.options);
+                 values = condensates(job.exec, links, command.quarks, command.options, deflation);
                })}};
   for (std::size_t i = 0; i < values.size(); ++i) {
     result["masses"].push_back(command.quarks[i].mass);
@@ -74,7 +84,10 @@ Json mean_condensates(const std::vector<Json>& results, int bins) {
   samples.reserve(results.size());
   for (const Json& result : results) samples.push_back(result.at("condensate"));
   const auto [values, errors] = jackknife(samples, bins);
-  return {{"masses", results.front().at("masses")}, {"condensate", values}, {"error", errors}};
+  const Json& first = results.front();
+  return {{"masses", first.at("masses")},
+          {"condensate", values},
+          {"error", results.size() == 1 ? first.at("error") : Json(errors)}};
 }
 
 }  // namespace
@@ -89,7 +102,8 @@ Report run(const Spectrum& spectrum, const CommonOptions& common) {
   if (options.source == Source::random_wall)
     settings.update({{"vectors", options.vectors}, {"seed", options.seed}});
   const auto measure = [&](Job& job) { return spectrum_of(job, spectrum); };
-  return run_campaign(spectrum.configurations, {"spectrum", settings, measure, mean_spectrum},
+  return run_campaign(spectrum.configurations,
+                      {"spectrum", settings, measure, mean_spectrum, {}, spectrum.deflate.file},
                       common);
 }
 
@@ -97,7 +111,8 @@ Report run(const Condensates& command, const CommonOptions& common) {
   Json settings = settings_of(command.quarks, command.options.tolerance);
   settings.update({{"vectors", command.options.vectors}, {"seed", command.options.seed}});
   const auto measure = [&](Job& job) { return condensates_of(job, command); };
-  return run_campaign(command.configurations, {"condensate", settings, measure, mean_condensates},
+  return run_campaign(command.configurations,
+                      {"condensate", settings, measure, mean_condensates, {}, command.deflate.file},
                       common);
 }
 

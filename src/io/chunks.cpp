@@ -18,6 +18,8 @@ namespace {
 
 using Bytes = std::span<std::byte>;
 
+enum class Way { from_file, to_file, nowhere };
+
 /// Cuts a rank's share of a payload into chunks, and those into runs that are contiguous in the
 /// file.
 class Share {
@@ -60,7 +62,7 @@ class Share {
 
   /// Calls `visit(first site in the payload, bytes)`.
   template <class Visit>
-  void for_each_run(std::int64_t array, const FileChunk& chunk, Bytes bytes,
+  void for_each_run(Way way, std::int64_t array, const FileChunk& chunk, Bytes bytes,
                     const Visit& visit) const {
     const Box packed = chunk.packed();
     std::int64_t run = packed.upper[0];
@@ -70,20 +72,41 @@ class Share {
     for (std::int64_t site = 0; site < packed.volume(); site += run) {
       Coords x = packed.site(site);
       x[3] *= chunk.time_step;
-      visit(array * m_payload.sites() + m_geometry.global_index(chunk.box.lower + x),
-            bytes.subspan(site * m_payload.site_bytes(), run * m_payload.site_bytes()));
+      const std::int64_t first = m_geometry.global_index(chunk.box.lower + x);
+      const Bytes all = bytes.subspan(site * m_payload.site_bytes(), run * m_payload.site_bytes());
+      if (m_payload.parity) {
+        visit_one_parity(way, array, first, all, visit);
+      } else {
+        visit(array * m_payload.sites() + first, all);
+      }
     }
   }
 
  private:
+  /// Moves the run's sites of the payload's parity together for the visit.
+  template <class Visit>
+  void visit_one_parity(Way way, std::int64_t array, std::int64_t first, Bytes run,
+                        const Visit& visit) const {
+    const std::size_t size = m_payload.site_bytes();
+    std::vector<std::int64_t> held;
+    for (std::int64_t i = 0; i * size < run.size(); ++i) {
+      const Coords x = Box{{}, m_geometry.extents}.site(first + i);
+      if ((x[0] + x[1] + x[2] + x[3]) % 2 == m_payload.parity) held.push_back(i);
+    }
+    if (held.empty()) return;
+    for (std::size_t k = 0; way != Way::from_file && k < held.size(); ++k)
+      std::memmove(&run[k * size], &run[held[k] * size], size);
+    visit(array * m_payload.sites() + (first + held[0]) / 2, run.first(held.size() * size));
+    for (std::size_t k = held.size(); way == Way::from_file && k-- > 0;)
+      std::memmove(&run[held[k] * size], &run[k * size], size);
+  }
+
   Payload m_payload;
   Geometry m_geometry;  // in the file's axes
   int m_time_step;
   Coords m_extents{};  // of the largest chunk, packed
   Buffer<std::byte, PinnedSpace> m_buffer;
 };
-
-enum class Way { from_file, to_file, nowhere };
 
 /// What all ranks have moved.
 struct Seen {
@@ -136,7 +159,7 @@ Seen move_payload(Way way, const std::filesystem::path& path, const Payload& pay
     if (way != Way::nowhere) file.emplace(path, way == Way::to_file ? O_WRONLY : O_RDONLY);
     share.for_each_chunk([&](std::int64_t array, const FileChunk& chunk, Bytes bytes) {
       if (way != Way::from_file) fields.copy(array, chunk, bytes);
-      share.for_each_run(array, chunk, bytes, [&](std::int64_t first_site, Bytes run) {
+      share.for_each_run(way, array, chunk, bytes, [&](std::int64_t first_site, Bytes run) {
         const std::int64_t offset = payload.offset + first_site * payload.site_bytes();
         if (way == Way::from_file) file->read(offset, run);
         seen.translate(way, payload, array, first_site, run);

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <iomanip>
 
+#include "io/modes_header.hpp"
+
 namespace quarkos {
 namespace detail {
 namespace {
@@ -53,6 +55,24 @@ Payload read_npy_header(const Lattice& lattice, const std::filesystem::path& pat
   const Payload payload = read_header(communicator_of(lattice), path, parse).payload;
   require_extents(lattice, payload);
   return payload;
+}
+
+ModesFileInfo modes_info_of(const Header& header) {
+  const Payload& payload = header.payload;
+  const Parity half = payload.parity == 1 ? Parity::odd : Parity::even;
+  return {numbers_in(header),
+          {.parity = payload.parity ? half : Parity::both,
+           .components = static_cast<int>(payload.arrays)},
+          payload.precision};
+}
+
+Header read_modes_header(const Lattice& lattice, const std::filesystem::path& path,
+                         Content wanted) {
+  Header header = read_header(communicator_of(lattice), path,
+                              [=](std::istream& file) { return parse_modes(file, wanted); });
+  require(extents_of(header.payload) == lattice.extents(), "the modes have extents ",
+          extents_of(header.payload), ", but the lattice has ", lattice.extents());
+  return header;
 }
 
 Header header_for(const Lattice& lattice, const std::filesystem::path& path,
@@ -111,6 +131,16 @@ template std::optional<int> npy_leading_extent<kind::Vectors>(const Lattice&,
                                                               const std::filesystem::path&);
 template std::optional<int> npy_leading_extent<kind::Spinors>(const Lattice&,
                                                               const std::filesystem::path&);
+
+template <detail::StackedKind Kind>
+ModesFileInfo inspect_modes(const Lattice& lattice, const std::filesystem::path& path) {
+  return detail::on_file("inspect_modes", path, [&] {
+    return detail::modes_info_of(
+        detail::read_modes_header(lattice, path, detail::content_of<Kind>));
+  });
+}
+template ModesFileInfo inspect_modes<kind::Vectors>(const Lattice&, const std::filesystem::path&);
+template ModesFileInfo inspect_modes<kind::Spinors>(const Lattice&, const std::filesystem::path&);
 
 bool is_gauge_file(MPI_Comm comm, const std::filesystem::path& path) {
   const detail::Communicator ranks(comm);

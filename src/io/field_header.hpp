@@ -4,6 +4,7 @@
 /// The steps around a file that do not depend on the type of its field.
 
 #include <quarkos/io/gauge_file.hpp>
+#include <quarkos/io/modes_file.hpp>
 #include <quarkos/io/npy.hpp>
 
 #include "io/shared_file.hpp"
@@ -19,8 +20,11 @@ inline Extents widened(const Coords& x) { return {x[0], x[1], x[2], x[3]}; }
 
 GaugeFileInfo info_of(const Header& header, ChecksumState if_stored);
 
-/// Both are collective, and refuse a file for another lattice.
+ModesFileInfo modes_info_of(const Header& header);
+
+/// These are collective, and refuse a file for another lattice.
 Payload read_npy_header(const Lattice& lattice, const std::filesystem::path& path, Content wanted);
+Header read_modes_header(const Lattice& lattice, const std::filesystem::path& path, Content wanted);
 Header header_for(const Lattice& lattice, const std::filesystem::path& path,
                   const ReadOptions& options);
 

@@ -60,7 +60,8 @@ void read_fields(const typename F::execution_space& exec, const std::vector<F>& 
 /// the path, the format and the options.
 template <class F>
 void write_fields(const typename F::execution_space& exec, const std::vector<F>& fields,
-                  const std::filesystem::path& path, Payload payload, const WriteOptions& options) {
+                  const std::filesystem::path& path, Payload payload, const WriteOptions& options,
+                  const Framing& framing = frame_for) {
   const Lattice& lattice = fields[0].lattice();
   payload.arrays = std::ssize(fields) * arrays_in(fields[0]);
   payload.extents = widened(lattice.extents());
@@ -73,7 +74,7 @@ void write_fields(const typename F::execution_space& exec, const std::vector<F>&
                             options.chunk_bytes);
   }
   const ChunkedFields chunked = chunks_of<false>(exec, fields, payload);
-  write_file(communicator_of(lattice), path, payload, options,
+  write_file(communicator_of(lattice), path, payload, options, framing,
              [&](const std::filesystem::path& temporary, const Payload& placed) {
                return write_payload(temporary, placed, chunked, options.chunk_bytes);
              });

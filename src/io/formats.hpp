@@ -4,6 +4,7 @@
 /// Headers to Payloads and back. Parsers need neither MPI nor a real file, allocate a bounded
 /// amount whatever the bytes claim, and either throw an Error or return a payload inside the file.
 
+#include <functional>
 #include <istream>
 #include <optional>
 #include <string>
@@ -42,6 +43,7 @@ bool has_gauge_signature(std::istream& file);
 Payload payload_to_write(FileFormat format, FilePrecision of_field, const WriteOptions& options);
 
 Frame frame_for(const Payload& payload, const WriteOptions& options);
+using Framing = std::function<decltype(frame_for)>;
 
 /// What a file of this format gives back of `metadata`.
 GaugeMetadata metadata_kept_by(FileFormat format, const GaugeMetadata& metadata);
@@ -70,6 +72,8 @@ Frame openqcd_frame(const Payload& payload);
 bool is_npy(std::string_view start);
 /// Asked for `vectors`, it also takes one `vector`.
 Payload parse_npy(std::istream& file, Content wanted);
+/// The same, whatever follows the header.
+Payload parse_npy_start(std::istream& file, Content wanted);
 Frame npy_frame(const Payload& payload);
 
 }  // namespace quarkos::detail

@@ -39,7 +39,8 @@ Shape parse_shape(std::string_view text) {
 }
 
 Shape shape_of(const Payload& payload) {
-  const auto [x, y, z, t] = payload.extents;
+  const auto [whole_row, y, z, t] = payload.extents;
+  const std::int64_t x = payload.row_sites();
   if (payload.content == Content::matrices) return {t, z, y, x, 4, 3, 3};
   Shape shape = payload.content == Content::vector ? Shape{t, z, y, x, 3} : Shape{t, z, y, x, 4, 3};
   if (payload.inner_arrays > 0) {
@@ -70,7 +71,7 @@ void set_shape(Payload& payload, std::string_view text, Content wanted) {
 
 bool is_npy(std::string_view start) { return start.starts_with(magic); }
 
-Payload parse_npy(std::istream& file, Content wanted) {
+Payload parse_npy_start(std::istream& file, Content wanted) {
   const std::string start = read_start(file, length_offset);
   require(start.size() == length_offset && is_npy(start),
           "this is not a .npy file; write it with numpy.save");
@@ -96,6 +97,12 @@ Payload parse_npy(std::istream& file, Content wanted) {
       .byte_order = type[0] == '<' ? std::endian::little : std::endian::big,
       .offset = length_offset + length_bytes + length};
   set_shape(payload, value_of(dictionary, "shape"), wanted);
+  check_claims(payload);
+  return payload;
+}
+
+Payload parse_npy(std::istream& file, Content wanted) {
+  const Payload payload = parse_npy_start(file, wanted);
   check_fills_file(payload, size_of(file));
   return payload;
 }

@@ -81,7 +81,7 @@ fs::path stage(StagedFiles& files, const fs::path& path, std::int64_t bytes,
 }  // namespace
 
 void write_file(const Communicator& ranks, const fs::path& path, Payload payload,
-                const WriteOptions& options,
+                const WriteOptions& options, const Framing& framing,
                 const std::function<Checksum(const fs::path&, const Payload&)>& write_payload) {
   std::optional<OutputGroup> alone;
   StagedFiles& files =
@@ -93,7 +93,7 @@ void write_file(const Communicator& ranks, const fs::path& path, Payload payload
             "the group has other ranks than the field; make it with the lattice's communicator");
     // The longest checksum, so that the size is enough for any.
     payload.checksum = {UINT32_MAX, UINT32_MAX};
-    return frame_for(payload, options);
+    return framing(payload, options);
   });
   payload.offset = std::ssize(draft.before);
   const std::int64_t end = payload.offset + payload.bytes();
@@ -102,7 +102,7 @@ void write_file(const Communicator& ranks, const fs::path& path, Payload payload
   const fs::path temporary = stage(files, path, end + std::ssize(draft.after), added);
   payload.checksum = write_payload(temporary, payload);
   on_first_rank(ranks, [&] {
-    const Frame frame = frame_for(payload, options);
+    const Frame frame = framing(payload, options);
     OpenFile file(temporary, O_WRONLY);
     // The header goes last, so that what a killed writer leaves is in no format.
     file.write(end, std::as_bytes(std::span(frame.after)));

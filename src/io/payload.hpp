@@ -28,6 +28,8 @@ struct Payload {
   FileFormat format = FileFormat::npy;
   Content content = Content::matrices;
   Extents extents = {};
+  /// 0 or 1 if only the even or the odd sites are stored.
+  std::optional<int> parity = {};
   std::int64_t arrays = 1;
   bool has_leading_axis = false;
   /// If not 0, the extent of a second leading axis, which is written but never read.
@@ -50,7 +52,8 @@ struct Payload {
   }
   int real_bytes() const { return precision == FilePrecision::float32 ? 4 : 8; }
   int site_bytes() const { return components() * component_reals() * real_bytes(); }
-  std::int64_t sites() const { return extents[0] * extents[1] * extents[2] * extents[3]; }
+  std::int64_t row_sites() const { return parity ? extents[0] / 2 : extents[0]; }
+  std::int64_t sites() const { return row_sites() * extents[1] * extents[2] * extents[3]; }
   std::int64_t bytes() const { return arrays * sites() * site_bytes(); }
 };
 

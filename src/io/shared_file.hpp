@@ -53,7 +53,7 @@ bool starts_as_gauge_file(const Communicator& ranks, const std::filesystem::path
 /// returns the checksum.
 void write_file(
     const Communicator& ranks, const std::filesystem::path& path, Payload payload,
-    const WriteOptions& options,
+    const WriteOptions& options, const Framing& framing,
     const std::function<Checksum(const std::filesystem::path&, const Payload&)>& write_payload);
 
 }  // namespace quarkos::detail

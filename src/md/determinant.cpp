@@ -67,6 +67,14 @@ std::vector<Determinant> split_determinant(const std::vector<Quark>& quarks, con
   for (const auto& [mass, flavors, epsilon] : quarks) powers[epsilon][mass] += flavors / 4.0;
   std::vector<Determinant> factors;
   for (const auto& [epsilon, by_mass] : powers) add_factors(factors, by_mass, epsilon, split);
+  // With nothing split off, the roots are of the lightest quark.
+  const auto is_plain = [](const Determinant& factor) { return factor.powers.size() == 1; };
+  if (!factors.empty() && std::ranges::all_of(factors, is_plain)) {
+    int& fields = std::ranges::min_element(factors, {}, [](const Determinant& factor) {
+                    return factor.powers[0].mass;
+                  })->fields;
+    fields = std::max(fields, split.roots);
+  }
   return factors;
 }
 

@@ -3,6 +3,7 @@
 #include <quarkos/gauge/seed.hpp>
 #include <quarkos/gauge/unitary.hpp>
 #include <quarkos/io/gauge_file.hpp>
+#include <quarkos/solver/control.hpp>
 
 #include "md/chain.hpp"
 #include "md/ensemble_defaults.hpp"
@@ -38,8 +39,13 @@ EnsembleOptions for_new_run(MPI_Comm comm, const fs::path& folder, EnsembleOptio
   if (options.start) {
     std::optional<Coords> given;
     if (options.lattice) given = coords_of(*options.lattice);
-    const Coords extents = inspect_gauge(comm, *options.start, given).extents;
-    options.lattice = {extents[0], extents[1], extents[2], extents[3]};
+    const GaugeFileInfo file = inspect_gauge(comm, *options.start, given);
+    options.lattice = {file.extents[0], file.extents[1], file.extents[2], file.extents[3]};
+    const std::string action = detail::gauge_action_of(file.metadata);
+    detail::require(
+        options.gauge_action || action.empty() || action == to_string(GaugeLoops::wilson),
+        *options.start, " was made with the gauge-action ", action,
+        ", and a start brings only its links; give the whole action, or a file of options");
   }
   return detail::completed(std::move(options));
 }
@@ -51,8 +57,9 @@ EnsembleOptions for_going_on(const EnsembleOptions& run, EnsembleOptions given,
   if (run.masses.empty() && given.flavors == std::vector{0}) given.flavors.clear();
   std::string changes;
   for (const std::string& change : detail::refused_changes(run, given)) changes += change + "; ";
-  detail::require(changes.empty(), source, " would change the run: its ", changes,
-                  "for that, start a new folder from one of its configurations");
+  detail::require(
+      changes.empty(), source, " would change the run: its ", changes,
+      "for that, start a new folder from one of its configurations, with the whole action");
   return detail::completed(overridden(run, given));
 }
 
@@ -74,12 +81,12 @@ struct Ensemble::State {
     history = folder->read_history(saved);
     const EnsembleOptions kept = agreed(ranks, folder->read_options());
     if (checkpoint) {
-      options = for_going_on(checkpoint->options, kept, "the options.json in " + path.string());
-      options = for_going_on(options, given, "these options for " + path.string());
+      before = for_going_on(checkpoint->options, kept, "the options.json in " + path.string());
+      options = for_going_on(*before, given, "these options for " + path.string());
       key = checkpoint->key;
     } else {
       options = for_new_run(comm, path, overridden(kept, given));
-      has_own_options = kept != EnsembleOptions{};
+      if (kept != EnsembleOptions{}) before = kept;
     }
     lay_out();
   }
@@ -115,36 +122,45 @@ struct Ensemble::State {
     if (saved) history = folder->read_history(saved);
     folder->tidy();
     folder->write_options(options);  // first, as a job can start again from these alone
-    std::optional<LinkField<double>> links;
-    detail::Chain chain;
+    const int first = done();
     try {
-      links = detail::make_collectively<LinkField<double>>(exec, *lattice);
-      saved ? folder->read_links(exec, *links) : start(*links, control.reading);
-      chain = detail::make_chain(exec, *lattice, options, key, [&] { clock.watch(); });
+      return run_with(clock, control);
     } catch (const Error&) {
-      if (!saved && !has_own_options) folder->remove_options();
+      // Options that have never worked must not stay, or the folder alone would fail too.
+      if (done() == first && before && *before != options) folder->write_options(*before);
+      if (!saved && !before) folder->remove_options();
       throw;
     }
-    checkpoint(*links, clock);
-    save_if_due(*links, clock);
+  }
+
+  RunEnd run_with(detail::JobClock& clock, const RunControl& control) {
+    const auto links = detail::make_collectively<LinkField<double>>(exec, *lattice);
+    saved ? folder->read_links(exec, links) : start(links, control.reading);
+    const detail::Chain chain =
+        detail::make_chain(exec, *lattice, options, key, [&] { clock.watch(); });
+    checkpoint(links, clock);
+    save_if_due(links, clock);
 
     RunEnd end = RunEnd::finished;
     while (done() < *options.trajectories && end == RunEnd::finished) {
       try {
-        advance(chain, *links, clock, control);
+        advance(chain, links, clock, control);
       } catch (const detail::JobClock::Stop& stop) {
         end = stop.reason;
+      } catch (const NotConverged& miss) {
+        throw NotConverged(detail::concatenate("in trajectory ", done() + 1, ", ", miss.what()),
+                           miss.cause(), miss.report());
       }
     }
-    checkpoint(*links, clock);
+    checkpoint(links, clock);
     return end;
   }
 
   void advance(const detail::Chain& chain, const LinkField<double>& links, detail::JobClock& clock,
                const RunControl& control) {
-    const double before = clock.seconds();
+    const double began = clock.seconds();
     TrajectoryRecord record = chain(links, done() + 1, detail::next_steps(options, history));
-    record.seconds = clock.seconds() - before;
+    record.seconds = clock.seconds() - began;
     MPI_Bcast(&record.seconds, 1, MPI_DOUBLE, 0, ranks.handle());
     folder->append(record);
     history.push_back(std::move(record));
@@ -162,7 +178,8 @@ struct Ensemble::State {
   /// The checkpoint's trajectory.
   std::optional<int> saved;
   std::uint64_t key = 0;
-  bool has_own_options = false;
+  /// What the folder held before this job.
+  std::optional<EnsembleOptions> before;
 };
 
 EnsembleOptions read_options(MPI_Comm comm, const fs::path& path) {

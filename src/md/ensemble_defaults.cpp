@@ -132,7 +132,8 @@ void complete_split(EnsembleOptions& o) {
             "lightest quark's, and stay below the regulator-mass ", regulator);
     below = mass;
   }
-  require_between("roots", or_default(o.roots, 3), 1, 64);
+  const bool is_split = regulator > lightest || below > 0;
+  require_between("roots", or_default(o.roots, is_split ? 3 : 1), 1, 64);
 }
 
 void complete_solves(EnsembleOptions& o) {
@@ -141,6 +142,8 @@ void complete_solves(EnsembleOptions& o) {
     return rounded(std::min(factor / std::sqrt(volume_of(o)), 1e-3));
   };
   require_fraction("force-tolerance", or_default(o.force_tolerance, usual(0.15)));
+  require(*o.force_tolerance >= 1e-7 || o.force_precision != ForcePrecision::float32,
+          "force-tolerance is ", *o.force_tolerance, ", which needs the force-precision double");
   require_fraction("force-fit-error", or_default(o.force_fit_error, usual(0.05)));
   require_fraction("action-tolerance", or_default(o.action_tolerance, 1e-10));
   require_fraction("action-fit-error",

@@ -7,14 +7,14 @@
 #include <type_traits>
 #include <utility>
 
-#include "md/json_values.hpp"
+#include "io/json_values.hpp"
 #include "md/option_table.hpp"
 
 namespace quarkos {
 namespace detail {
 namespace {
 
-enum class Role { action, chain, changeable };
+enum class Role { action, chain, changeable, may_fall };
 
 template <class Visit>
 void for_each_option(const Visit& visit) {
@@ -44,8 +44,8 @@ void for_each_option(const Visit& visit) {
   visit("force-precision", &O::force_precision, Role::changeable);
   visit("force-tolerance", &O::force_tolerance, Role::changeable);
   visit("force-fit-error", &O::force_fit_error, Role::changeable);
-  visit("action-tolerance", &O::action_tolerance, Role::changeable);
-  visit("action-fit-error", &O::action_fit_error, Role::changeable);
+  visit("action-tolerance", &O::action_tolerance, Role::may_fall);
+  visit("action-fit-error", &O::action_fit_error, Role::may_fall);
   visit("spectrum-bound", &O::spectrum_bound, Role::changeable);
   visit("max-iterations", &O::max_iterations, Role::changeable);
 }
@@ -113,6 +113,7 @@ std::vector<std::string> refused_changes(const EnsembleOptions& run, const Ensem
   std::vector<std::string> changes;
   for_each_option([&](const char* name, auto member, Role role) {
     if (role == Role::changeable || !is_set(given.*member)) return;
+    if (role == Role::may_fall && given.*member < run.*member) return;
     // As texts, since a path that is not UTF-8 is kept so.
     if (given.*member == run.*member || shown(given.*member) == shown(run.*member)) return;
     changes.push_back(
@@ -169,6 +170,12 @@ EnsembleOptions parse_options(std::string_view text) {
 }
 
 EnsembleOptions overridden(EnsembleOptions base, const EnsembleOptions& changes) {
+  for (std::size_t i = 0; i < changes.masses.size() && changes.naik_epsilons.empty(); ++i) {
+    if (i >= std::min(base.masses.size(), base.naik_epsilons.size())) break;
+    detail::require(changes.masses[i] == base.masses[i] || base.naik_epsilons[i].value_or(0) == 0,
+                    "the mass ", changes.masses[i], " would keep the Naik epsilon of ",
+                    base.masses[i], "; give naik-epsilons too");
+  }
   detail::for_each_option([&](const char* /*name*/, auto member, detail::Role /*role*/) {
     if (detail::is_set(changes.*member)) base.*member = changes.*member;
   });

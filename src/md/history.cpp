@@ -3,8 +3,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "io/json_values.hpp"
 #include "md/history_lines.hpp"
-#include "md/json_values.hpp"
 
 namespace quarkos {
 namespace detail {

@@ -31,6 +31,8 @@ constexpr const char* version = "1";
 constexpr const char* random_key = "QUARKOS_RANDOM_KEY";
 constexpr const char* options_key = "QUARKOS_OPTIONS";
 
+constexpr const char* way_out = "; put it back, or start a new folder from a saved configuration";
+
 /// Runs `step` on the first rank. Its error reaches all, with the path in front.
 template <class Step>
 void on_first_rank(const Communicator& ranks, const fs::path& path, const Step& step) {
@@ -73,6 +75,10 @@ GaugeMetadata metadata_of(const RunFolder::Checkpoint& state) {
 }
 
 }  // namespace
+
+std::string gauge_action_of(const GaugeMetadata& metadata) {
+  return label(metadata, "GAUGE_ACTION");
+}
 
 bool exists(const Communicator& ranks, const fs::path& path) {
   bool found = false;
@@ -137,7 +143,9 @@ std::vector<TrajectoryRecord> RunFolder::read_history(std::optional<int> checkpo
   on_first_rank(m_ranks, m_path / history_name, [&] {
     text = text_of(*m_history, max_bytes);
     require(checkpoint || text.empty(), "the run has trajectories, but its ", checkpoint_name,
-            " is gone; put it back, or start a new folder from a saved configuration");
+            " is gone", way_out);
+    require(std::ranges::count(text, '\n') >= count, "it has ", std::ranges::count(text, '\n'),
+            " lines, but the checkpoint is at trajectory ", count, way_out);
     std::string_view rest = text;
     take_history(rest, count);
     text.resize(text.size() - rest.size());
@@ -149,7 +157,11 @@ std::vector<TrajectoryRecord> RunFolder::read_history(std::optional<int> checkpo
 }
 
 void RunFolder::read_links(const Exec& exec, const Links& links) const {
-  read_gauge(exec, links, m_path / checkpoint_name);
+  try {
+    read_gauge(exec, links, m_path / checkpoint_name);
+  } catch (const ChecksumMismatch&) {
+    fail((m_path / checkpoint_name).string(), " is damaged, as its checksum shows", way_out);
+  }
 }
 
 void RunFolder::tidy() const {

@@ -6,12 +6,16 @@
 #include <vector>
 
 #include <quarkos/field/field.hpp>
+#include <quarkos/io/metadata.hpp>
 #include <quarkos/md/ensemble_options.hpp>
 #include <quarkos/md/history.hpp>
 
 #include "runtime/open_file.hpp"
 
 namespace quarkos::detail {
+
+/// As a saved configuration names it, or empty.
+std::string gauge_action_of(const GaugeMetadata& metadata);
 
 /// As the first rank sees it.
 bool exists(const Communicator& ranks, const std::filesystem::path& path);

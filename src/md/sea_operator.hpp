@@ -7,7 +7,7 @@
 #include <quarkos/kernel/field_algebra.hpp>
 #include <quarkos/md/hisq_term.hpp>
 
-#include "md/spectrum.hpp"
+#include "solver/lanczos.hpp"
 
 namespace quarkos::detail {
 
@@ -71,7 +71,7 @@ class SeaOperator {
       m_dslash->apply(out, between, Dagger::yes);
     };
     const auto vector = [&] { return frame.template field<Vector>(even); };
-    return detail::largest_eigenvalue(m_exec, apply, vector(), vector(), vector());
+    return spectrum_ends(m_exec, apply, /*iterations=*/16, vector(), vector(), vector()).largest;
   }
 
   /// At the links of the last for_each().

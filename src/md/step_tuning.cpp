@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numbers>
 
 #include "md/ensemble_defaults.hpp"
@@ -21,6 +22,18 @@ double size_of_delta_h(double acceptance) {
     if (std::erfc(next) > acceptance) z = next;
   }
   return 4 * z * (std::exp(-z * z) * std::numbers::inv_sqrtpi + z * std::erf(z));
+}
+
+/// The fewest steps that these trajectories allow: more than any count that did far worse than
+/// wanted, as one below the limit of stability does, whatever the others promise for it.
+int fewest_steps(std::span<const TrajectoryRecord> trajectories, double wanted) {
+  constexpr double far_worse = 3;
+  std::map<int, double> excesses;
+  for (const TrajectoryRecord& record : trajectories)
+    excesses[record.steps] += std::fabs(record.delta_h) - far_worse * wanted;
+  int fewest = 1;
+  for (const auto& [steps, excess] : excesses) fewest = excess <= 0 ? fewest : steps + 1;
+  return fewest;
 }
 
 }  // namespace
@@ -45,7 +58,16 @@ int next_steps(const EnsembleOptions& options, std::span<const TrajectoryRecord>
     const double excess = std::fmin(std::fabs(record.delta_h) / wanted, largest_excess);
     sum += excess * std::pow(record.steps, scheme.order);
   }
-  const double steps = std::pow(sum / static_cast<double>(recent.size()), 1.0 / scheme.order);
+  const double ideal = std::pow(sum / static_cast<double>(recent.size()), 1.0 / scheme.order);
+
+  // Among few steps, rounding down would cost much acceptance. The count that stays has been tried.
+  constexpr double allowed_excess = 1.3;
+  const auto up = [&](double steps) { return scheme.period * std::ceil(steps / scheme.period); };
+  const bool stays = std::ssize(warmup) == *options.warmup;
+  const double steps =
+      std::max({ideal, up(ideal / std::pow(allowed_excess, 1.0 / scheme.order)),
+                up(fewest_steps(recent, wanted)),
+                stays ? 1.0 * std::ranges::min(recent, {}, &TrajectoryRecord::steps).steps : 0.0});
 
   // One ΔH is small by chance too often for a large change.
   constexpr double largest_change = 1.2;

@@ -23,13 +23,13 @@ struct OverlapOfEach {
 std::vector<Condensate> condensates(const Kokkos::DefaultExecutionSpace& exec,
                                     const LinkField<double>& links,
                                     const std::vector<ValenceQuark>& quarks,
-                                    const CondensateOptions& options) {
+                                    const CondensateOptions& options, const Deflation& deflation) {
   constexpr int max_vectors = 1 << 16;
   constexpr int vectors_in_a_solve = 6;
   require(1 <= options.vectors && options.vectors <= max_vectors, "condensates: there are ",
           options.vectors, " vectors, but there must be from 1 to ", max_vectors);
   const Lattice& lattice = links.lattice();
-  Propagators propagators(exec, links, quarks);
+  Propagators propagators(exec, links, quarks, deflation);
   const std::uint64_t seed = seed_for(exec, links, options.seed);
 
   // Re η† (D + 2m)⁻¹ η / volume, for each vector and quark.

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include <quarkos/algebra/su3.hpp>
 #include <quarkos/field/copy.hpp>
@@ -70,13 +71,14 @@ KOKKOS_FORCEINLINE_FUNCTION void rotate(ColorMatrix<T>& m, int p, int q, const C
   }
 }
 
-/// In each SU(2) subgroup, finds the r that maximises Re tr(r w), and goes on to 1 + ω (r − 1).
+/// In each SU(2) subgroup, finds the r that maximises Re tr(r w), and goes beyond it: a small angle
+/// grows ω times, and a right one stays. Gives Re tr of the links that leave x.
 struct Relax {
   int axes;
   double omega;
 
   template <class X, class Star, class Around, class G>
-  KOKKOS_FUNCTION void operator()(const X& x, const Star& star, const Around& around,
+  KOKKOS_FUNCTION auto operator()(const X& x, const Star& star, const Around& around,
                                   const G& g) const {
     using T = typename X::Number;
     const auto sum = star_sum(x, axes, star, around);
@@ -85,10 +87,14 @@ struct Relax {
     QUARKOS_UNROLL
     for (int p = 0; p < 3; ++p) {
       const int q = (p + 1) % 3;
+      constexpr double tiny = 1e-50;  // makes r = 1 where w has no part in the subgroup
       Complex<T> a = conj(w(p, p)) + w(q, q);
       Complex<T> b = conj(w(q, p)) - w(p, q);
-      constexpr double tiny = 1e-100;  // makes r = 1 where w has no part in the subgroup
-      a.re = a.re + (1 / omega - 1) * sqrt(norm2(a) + norm2(b)) + tiny;
+      a.re = a.re + tiny;
+      const T length = norm2(a) + norm2(b);
+      const T boosted = length + (omega - 1) * a.re * a.re;
+      a = {length * a.re, boosted * a.im};
+      b = boosted * b;
       const T inverse = 1 / sqrt(norm2(a) + norm2(b));
       a = inverse * a;
       b = inverse * b;
@@ -96,6 +102,7 @@ struct Relax {
       rotate(here, p, q, a, b);
     }
     g.store(x, 0, here);
+    return trace(w).re;
   }
 };
 
@@ -144,10 +151,104 @@ double theta_of(const std::vector<double>& slices, const Lattice& lattice, Gauge
          static_cast<double>(3 * lattice.volume());
 }
 
-/// The best ω of a Laplacian nears 2 as 1 / L.
-double usual_overrelaxation(const Lattice& lattice, Gauge gauge) {
-  const int* extents = std::data(lattice.extents().values);
-  return 2 / (1 + 1.2 / *std::max_element(extents, extents + axes_of(gauge)));
+/// A mode that is left after n sweeps is slow enough to want 2 − ω of about 60 / n. Early on, a
+/// large ω only stirs the field.
+double usual_overrelaxation(int sweeps) { return 2 / (1 + 1 / (5.7 + sweeps / 35.0)); }
+
+/// The transformation g, as the sweeps improve it.
+class Relaxation {
+ public:
+  static constexpr int sweeps_between_checks = 16;  // each costs about one
+
+  Relaxation(const Exec& exec, const Links& links, const GaugeFixOptions& options)
+      : m_exec(exec),
+        m_links(links),
+        m_options(options),
+        m_axes(axes_of(options.gauge)),
+        m_star(exec, links.lattice(), {.components = 2 * m_axes}),
+        m_g(exec, links.lattice()) {
+    for_each_site(exec, "quarkos::gauge_fix::start", links.lattice(),
+                  read(links, neighbors(options.gauge)), write(m_star), write(m_g), Start{m_axes});
+  }
+
+  int sweeps() const { return m_sweeps; }
+  bool may_sweep() const { return m_sweeps < m_options.max_sweeps; }
+
+  void sweep() {
+    sweep([](const auto&... arguments) { for_each_site(arguments...); });
+  }
+
+  /// Gives the mean of Re tr U / 3 over the links, and over the sweep's two halves.
+  double sweep_and_measure() {
+    double sum = 0;
+    sweep([&](const auto&... arguments) { sum += sum_sites(arguments...); });
+    return sum / (6.0 * m_axes * static_cast<double>(m_g.lattice().volume()));
+  }
+
+  double violation() const {
+    return theta_of(
+        sum_slices(m_exec, {"quarkos::gauge_fix::check", {star_flops()}}, m_g.lattice(), Axis::t,
+                   read(m_star), read(m_g, neighbors(m_options.gauge)), ViolationWithG{m_axes}),
+        m_g.lattice(), m_options.gauge);
+  }
+
+  void transform_into(const Links& fixed) const {
+    for_each_site(m_exec, {"quarkos::gauge_fix::transform", {8 * 198}}, all_links(m_g.lattice()),
+                  read(m_g, reach(1)), read(m_links), write(fixed), Transform{});
+  }
+
+ private:
+  double star_flops() const { return (2 * m_axes + 1) * 198.0; }
+
+  template <class RunLoop>
+  void sweep(const RunLoop& run) {
+    const double omega = m_options.overrelaxation.value_or(usual_overrelaxation(m_sweeps));
+    for (const Parity parity : {Parity::odd, Parity::even}) {
+      run(m_exec, Loop("quarkos::gauge_fix::relax", {star_flops() + 550}),
+          all_sites(m_g.lattice(), parity), read(m_star),
+          read(m_g, neighbors(m_options.gauge, opposite(parity))), update(m_g),
+          Relax{m_axes, omega});
+    }
+    if (++m_sweeps % sweeps_between_checks != 0) return;
+    for_each_site(m_exec, "quarkos::gauge_fix::reunitarize", m_g.lattice(), update(m_g),
+                  Reunitarize{});
+  }
+
+  const Exec& m_exec;
+  const Links& m_links;
+  const GaugeFixOptions& m_options;
+  int m_axes;
+  Matrices m_star;
+  Matrices m_g;
+  int m_sweeps = 0;
+};
+
+/// Both fill `fixed`, and give its violation.
+double relax_to_tolerance(const Exec& exec, Relaxation& relaxation, const Links& fixed,
+                          const GaugeFixOptions& options, double violation) {
+  while (relaxation.may_sweep()) {
+    for (int i = 0; i < Relaxation::sweeps_between_checks && relaxation.may_sweep(); ++i)
+      relaxation.sweep();
+    violation = relaxation.violation();
+    if (!(violation <= options.tolerance)) continue;
+    // The transformed links round differently, and they are what counts.
+    relaxation.transform_into(fixed);
+    violation = gauge_violation(exec, fixed, options.gauge);
+    if (violation <= options.tolerance) return violation;
+  }
+  throw Error(concatenate("fix_gauge: the violation is still ", violation, " after ",
+                          relaxation.sweeps(), " sweeps, and the tolerance is ", options.tolerance,
+                          "; allow more sweeps"));
+}
+
+double relax_while_it_gains(const Exec& exec, Relaxation& relaxation, const Links& fixed,
+                            const GaugeFixOptions& options) {
+  for (double before = HUGE_VAL; relaxation.may_sweep();) {
+    const double mean = relaxation.sweep_and_measure();
+    if (std::fabs(mean - std::exchange(before, mean)) < *options.least_gain) break;
+  }
+  relaxation.transform_into(fixed);
+  return gauge_violation(exec, fixed, options.gauge);
 }
 
 }  // namespace
@@ -159,52 +260,23 @@ double gauge_violation(const Exec& exec, const Links& links, Gauge gauge) {
 }
 
 GaugeFixReport fix_gauge(const Exec& exec, const Links& links, const GaugeFixOptions& options) {
-  const Lattice& lattice = links.lattice();
-  const Gauge gauge = options.gauge;
-  const double omega = options.overrelaxation.value_or(usual_overrelaxation(lattice, gauge));
   require(options.tolerance > 0, "fix_gauge: the tolerance is ", options.tolerance,
           " but must be positive");
+  require(options.least_gain.value_or(0) >= 0, "fix_gauge: the least gain cannot be negative");
+  const double omega = options.overrelaxation.value_or(1);
   require(1 <= omega && omega < 2, "fix_gauge: the over-relaxation is ", omega,
           " but must be from 1 and below 2");
   require_bare_su3("fix_gauge", exec, links);
-  GaugeFixReport report{0, gauge_violation(exec, links, gauge)};
-  if (report.violation <= options.tolerance) return report;
+  const double before = gauge_violation(exec, links, options.gauge);
+  if (!options.least_gain && before <= options.tolerance) return {0, before};
 
-  const int axes = axes_of(gauge);
-  const Matrices star(exec, lattice, {.components = 2 * axes});
-  const Matrices g(exec, lattice);
-  const Links fixed(exec, lattice);
-  for_each_site(exec, "quarkos::gauge_fix::start", lattice, read(links, neighbors(gauge)),
-                write(star), write(g), Start{axes});
-  const Work work{(2 * axes + 1) * 198.0};
-  while (report.sweeps < options.max_sweeps) {
-    // A check costs about one sweep.
-    const int until = report.sweeps + std::min(16, options.max_sweeps - report.sweeps);
-    for (; report.sweeps < until; ++report.sweeps) {
-      for (const Parity parity : {Parity::even, Parity::odd}) {
-        for_each_site(exec, {"quarkos::gauge_fix::relax", {work.flops + 550}},
-                      all_sites(lattice, parity), read(star),
-                      read(g, neighbors(gauge, opposite(parity))), update(g), Relax{axes, omega});
-      }
-    }
-    for_each_site(exec, "quarkos::gauge_fix::reunitarize", lattice, update(g), Reunitarize{});
-    report.violation =
-        theta_of(sum_slices(exec, {"quarkos::gauge_fix::check", work}, lattice, Axis::t, read(star),
-                            read(g, neighbors(gauge)), ViolationWithG{axes}),
-                 lattice, gauge);
-    if (!(report.violation <= options.tolerance)) continue;
-
-    // The transformed links round differently, and they are what counts.
-    for_each_site(exec, {"quarkos::gauge_fix::transform", {8 * 198}}, all_links(lattice),
-                  read(g, reach(1)), read(links), write(fixed), Transform{});
-    report.violation = gauge_violation(exec, fixed, gauge);
-    if (report.violation > options.tolerance) continue;
-    copy(exec, links, fixed);
-    return report;
-  }
-  throw Error(concatenate("fix_gauge: the violation is still ", report.violation, " after ",
-                          report.sweeps, " sweeps, and the tolerance is ", options.tolerance,
-                          "; allow more sweeps"));
+  Relaxation relaxation(exec, links, options);
+  const Links fixed(exec, links.lattice());
+  const double after = options.least_gain
+                           ? relax_while_it_gains(exec, relaxation, fixed, options)
+                           : relax_to_tolerance(exec, relaxation, fixed, options, before);
+  copy(exec, links, fixed);
+  return {relaxation.sweeps(), after};
 }
 
 }  // namespace quarkos

@@ -141,10 +141,16 @@ void add_correlators(const Exec& exec, std::vector<Correlator>& correlators, dou
 
 std::vector<Correlator> meson_correlators(const Exec& exec, const Links& links,
                                           const std::vector<ValenceQuark>& quarks,
-                                          const SpectrumOptions& options) {
+                                          const SpectrumOptions& options,
+                                          const Deflation& deflation) {
   const Lattice& lattice = links.lattice();
   check(options, lattice);
-  Propagators propagators(exec, in_gauge_for(exec, links, options), quarks);
+  require(
+      options.source != Source::corner_wall || std::holds_alternative<int>(deflation) ||
+          gauge_violation(exec, links, Gauge::coulomb) <= options.gauge_tolerance,
+      "meson_correlators: a corner wall fixes Coulomb gauge, which the modes are not in; fix the "
+      "links before finding them, or give a count");
+  Propagators propagators(exec, in_gauge_for(exec, links, options), quarks, deflation);
 
   const int times = lattice.extents()[3];
   std::vector<Correlator> correlators;

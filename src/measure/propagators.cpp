@@ -7,7 +7,7 @@
 
 #include <quarkos/hisq/hisq.hpp>
 #include <quarkos/kernel/field_algebra.hpp>
-#include <quarkos/solver/staggered.hpp>
+#include <quarkos/solver/eigensolver.hpp>
 
 #include "measure/bare_links.hpp"
 
@@ -46,6 +46,15 @@ Links twisted(const Exec& exec, const Links& links, const Angles& twist, int hop
 struct Operator {
   Operator(const Exec& exec, const Links& fat, const Links& long_links)
       : dslash(exec, fat, long_links), sloppy(exec, fat, long_links), solver(dslash, sloppy) {}
+
+  /// One quark is solved for on the even sites, and several on both parities.
+  void deflate(const Modes<VectorField<float>>& modes) {
+    const Exec& exec = dslash.execution_space();
+    const bool are_even = modes.vectors.parity() == Parity::even;
+    if (are_even || quarks.size() > 1) solver.deflate(modes);
+    if (!are_even || quarks.size() > 1)
+      solver.deflate(in_single(exec, on_other_parity(dslash, modes)));
+  }
 
   StaggeredDslash<double> dslash;
   StaggeredDslash<Half> sloppy;
@@ -90,6 +99,34 @@ class Propagators::Solver {
     }
   }
 
+  void deflate(const Modes<VectorField<float>>& modes) const {
+    for (const auto& [key, shared] : m_operators) {
+      if (shared->solver.fit(modes)) return shared->deflate(modes);
+    }
+    throw Error(
+        "Propagators: the modes" + (modes.origin.empty() ? "" : " of " + modes.origin) +
+        " fit no quark; other links, or another gauge, Naik epsilon or twist, need their own");
+  }
+
+  void deflate(int count) const {
+    if (count == 0) return;
+    std::multimap<double, Operator*> by_least_mass;
+    for (const auto& [key, shared] : m_operators) {
+      double least = HUGE_VAL;
+      for (const std::size_t i : shared->quarks) least = std::min(least, m_quarks[i].mass);
+      by_least_mass.emplace(least, shared.get());
+    }
+    double last_eigenvalue = HUGE_VAL;
+    for (const auto& [mass, shared] : by_least_mass) {
+      if (4 * mass * mass > last_eigenvalue) break;
+      const auto modes = in_single(
+          m_exec,
+          lowest_modes(shared->dslash, shared->sloppy, Parity::even, {count, deflation_tolerance}));
+      last_eigenvalue = modes.eigenvalues.back();
+      shared->deflate(modes);
+    }
+  }
+
   std::vector<Vectors> solve(const Vectors& sources, const SolverOptions& options) const {
     require(!options.use_guess, "Propagators::solve: it takes no guess");
     std::vector<Vectors> results;
@@ -131,8 +168,10 @@ class Propagators::Solver {
 };
 
 Propagators::Propagators(const Exec& exec, const Links& links,
-                         const std::vector<ValenceQuark>& quarks)
-    : m_solver(std::make_unique<Solver>(exec, links, quarks)) {}
+                         const std::vector<ValenceQuark>& quarks, const Deflation& deflation)
+    : m_solver(std::make_unique<Solver>(exec, links, quarks)) {
+  std::visit([&](const auto& wanted) { m_solver->deflate(wanted); }, deflation);
+}
 
 Propagators::~Propagators() = default;
 

@@ -2,12 +2,15 @@ add_library(quarkos_milc_objects OBJECT
   arrays.cpp
   failure.cpp
   gauge_dynamics.cpp
+  gauge_fixing.cpp
   hisq.cpp
+  low_modes.cpp
   measurements.cpp
   pinned_pool.cpp
   program.cpp
   session.cpp
-  solvers.cpp)
+  solvers.cpp
+  sources.cpp)
 set_target_properties(quarkos_milc_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(quarkos_milc_objects PRIVATE include)
 target_link_libraries(quarkos_milc_objects PRIVATE Quarkos::quarkos)

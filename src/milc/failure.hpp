@@ -4,18 +4,12 @@
 /// How a failure reaches a C caller: as a message, and the end of the job.
 
 #include <exception>
-#include <sstream>
-#include <stdexcept>
+
+#include <quarkos/base/require.hpp>
 
 namespace quarkos::milc {
 
-template <class... Parts>
-void require(bool holds, const Parts&... parts) {
-  if (holds) return;
-  std::ostringstream text;
-  (text << ... << parts);
-  throw std::invalid_argument(text.str());
-}
+using quarkos::require;
 
 template <class T>
 T* not_null(T* pointer, const char* name) {

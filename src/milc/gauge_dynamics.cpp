@@ -43,8 +43,17 @@ void qudaGaugeForcePhased(int precision, int shapes, double* weights, double ste
   });
 }
 
+void qudaUpdateU(int precision, double step, void* momenta, void* links) {
+  QudaMILCSiteArg_t arrays{nullptr, links, 0, momenta, 0, 0};
+  qudaUpdateUPhased(precision, step, &arrays, /*phased=*/0);  // the update commutes with any phase
+}
+
 void qudaUpdateUPhasedPipeline(int precision, double step, QudaMILCSiteArg_t* sites, int phased,
                                int /*pipeline*/) {
+  qudaUpdateUPhased(precision, step, sites, phased);
+}
+
+void qudaUpdateUPhased(int precision, double step, QudaMILCSiteArg_t* sites, int phased) {
   serve(__func__, precision, [&](auto real) {
     using Real = decltype(real);
     const auto& links = load_links<Real>(sites, phased);

@@ -7,7 +7,8 @@
 #include <cstdint>
 #include <optional>
 
-#include <quarkos/dirac/staggered.hpp>
+#include <quarkos/kernel/reduce.hpp>
+#include <quarkos/solver/staggered.hpp>
 
 #include "smearer.hpp"
 
@@ -52,6 +53,9 @@ StaggeredDslash<Format>& dslash() {
   const auto& spare = session().kept<Smearer<Real>>();
   load(spare.v, {"fat", links.precision, links.fat});
   load(spare.w, {"lng", links.precision, links.lng});
+  require(norm2(session().exec, spare.v) != 0,
+          "the fat links are all zero, as MILC of 2025 leaves them for a Naik epsilon other than 0:"
+          " build it with KSCGSTORE=\"-DDBLSTORE_FN -DFEWSUMS\", or update it");
   if (plan) {
     plan->set_links(spare.v, spare.w);
   } else {
@@ -59,6 +63,20 @@ StaggeredDslash<Format>& dslash() {
   }
   version = links.version;
   return *plan;
+}
+
+/// With the links last announced.
+template <class Real, class Sloppy>
+StaggeredSolver<Real, Sloppy>& solver() {
+  auto& full = dslash<Real>();
+  return session().kept<StaggeredSolver<Real, Sloppy>>(0, full, dslash<Sloppy>());
+}
+
+inline Parity parity_from(const QudaInvertArgs_t& args) {
+  const int parity = args.evenodd;
+  require(parity == QUDA_EVEN_PARITY || parity == QUDA_ODD_PARITY, "evenodd is ", parity,
+          " but must be QUDA_EVEN_PARITY or QUDA_ODD_PARITY");
+  return parity == QUDA_EVEN_PARITY ? Parity::even : Parity::odd;
 }
 
 }  // namespace quarkos::milc

@@ -13,6 +13,7 @@ extern "C" {
 [[gnu::weak]] int get_nreps();
 [[gnu::weak]] int* get_loop_length();
 [[gnu::weak]] int* get_loop_num();
+[[gnu::weak]] extern void** eigVec;
 }
 
 namespace quarkos::milc {
@@ -53,6 +54,8 @@ void require_usual_order(const Lattice& lattice) {
             other_layout);
   }
 }
+
+bool holds_eigenvectors() { return &eigVec != nullptr && eigVec != nullptr; }
 
 bool has_usual_loops(int shapes) {
   if (get_nreps == nullptr || get_loop_length == nullptr || get_loop_num == nullptr) return true;

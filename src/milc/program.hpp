@@ -18,4 +18,7 @@ void require_usual_order(const Lattice& lattice);
 /// parallelograms, in that order.
 bool has_usual_loops(int shapes);
 
+/// Whether MILC has eigenvectors of its own, and so reads and writes their files itself.
+bool holds_eigenvectors();
+
 }  // namespace quarkos::milc

@@ -71,6 +71,8 @@ void Session::say(QudaVerbosity level, const std::string& line) const {
   if (m_verbosity >= level && lattice.rank() == 0) std::printf("quarkos: %s\n", line.c_str());
 }
 
+bool is_running() { return current != nullptr; }
+
 Session& session() {
   require(current != nullptr, finalized ? "qudaFinalize has been called" : "call qudaInit first");
   return *current;
@@ -101,6 +103,8 @@ void qudaFinalize() {
     current = nullptr;
   });
 }
+
+void finalize_quda() { qudaFinalize(); }
 
 void* qudaAllocatePinned(size_t bytes) {
   return guarded(__func__, [&] { return session().memory.allocate(bytes); });

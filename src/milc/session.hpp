@@ -54,6 +54,8 @@ class Session {
   std::map<std::pair<std::type_index, int>, std::shared_ptr<void>> m_parts;
 };
 
+bool is_running();
+
 /// Throws outside qudaInit and qudaFinalize.
 Session& session();
 

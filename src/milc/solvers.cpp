@@ -6,10 +6,10 @@
 #include <type_traits>
 #include <vector>
 
-#include <quarkos/kernel/for_each.hpp>
 #include <quarkos/kernel/sums.hpp>
-#include <quarkos/solver/staggered.hpp>
 
+#include "components.hpp"
+#include "low_modes.hpp"
 #include "operators.hpp"
 
 namespace quarkos::milc {
@@ -26,21 +26,9 @@ struct SquaredRatio {
   }
 };
 
-struct CopyComponent {
-  int to, from;
-
-  template <class S, class Out, class In>
-  KOKKOS_FUNCTION void operator()(const S& site, const Out& out, const In& in) const {
-    out.store(site, to, in(site, from));
-  }
-};
-
 namespace {
 
-/// The numbers of a solver's vectors. The solution of shift k has `first_solution` + k.
-enum { source_vector, scratch_vector, first_solution };
-
-/// The same with a component for each of several sources. It lasts until the count changes.
+/// A spare vector with a component for each of several sources. It lasts until the count changes.
 template <class Real>
 VectorField<Real> spare_vectors(Parity parity, int number, int count) {
   if (count == 1) return spare_vector<Real>(parity, number);
@@ -53,20 +41,6 @@ VectorField<Real> spare_vectors(Parity parity, int number, int count) {
                   FieldOptions{.parity = parity, .components = count});
   }
   return *field;
-}
-
-template <class Real>
-void copy_component(const VectorField<Real>& out, int to, const VectorField<Real>& in, int from) {
-  for_each_site(session().exec, "quarkos::milc::copy_component",
-                all_sites(out.lattice(), out.parity()), write(out), read(in),
-                CopyComponent{to, from});
-}
-
-Parity parity_from(const QudaInvertArgs_t& args) {
-  const int parity = args.evenodd;
-  require(parity == QUDA_EVEN_PARITY || parity == QUDA_ODD_PARITY, "evenodd is ", parity,
-          " but must be QUDA_EVEN_PARITY or QUDA_ODD_PARITY");
-  return parity == QUDA_EVEN_PARITY ? Parity::even : Parity::odd;
 }
 
 /// Calls `body` with a number of the solution's precision, and the type of the iteration's. A
@@ -88,13 +62,6 @@ void in_precisions(int arrays, int asked, int mixed, const Body& body) {
   });
 }
 
-/// With the links last announced.
-template <class Real, class Sloppy>
-StaggeredSolver<Real, Sloppy>& solver() {
-  auto& full = dslash<Real>();
-  return session().kept<StaggeredSolver<Real, Sloppy>>(0, full, dslash<Sloppy>());
-}
-
 void warn(const std::string& text) { session().say(QUDA_SILENT, "warning: " + text); }
 
 /// MILC goes on after a solve that misses its target, and learns of it from the residual. It does
@@ -109,6 +76,21 @@ SolverReport even_if_unconverged(const Solve& solve) {
     return miss.report();
   }
 }
+
+/// Lends a solver modes for one call, so that it holds none that the session has dropped.
+template <class Solver>
+class Deflated {
+ public:
+  Deflated(Solver& solver, const std::optional<SingleModes>& modes) : m_solver(solver) {
+    if (modes) solver.deflate(*modes);
+  }
+  Deflated(const Deflated&) = delete;
+  Deflated& operator=(const Deflated&) = delete;
+  ~Deflated() { m_solver.forget_modes(); }
+
+ private:
+  Solver& m_solver;
+};
 
 void require_target(const char* name, double target) {
   require(target >= 0 && std::isfinite(target), name, " is ", target,
@@ -188,9 +170,10 @@ double shift_tolerance(const double* shifts, const double* tolerances, int k) {
   return std::max(tolerance, std::min(tolerances[0], reachable));
 }
 
-/// The arguments of qudaInvertMsrc.
+/// The arguments of qudaInvertMsrcDeflatable.
 void invert(int precision, int working_precision, double mass, const QudaInvertArgs_t& args,
-            double tolerance, double site_tolerance, void* const* sources, void* const* solutions,
+            const QudaEigensolverArgs_t& wanted, double tolerance, double site_tolerance,
+            const void* fat, const void* lng, void* const* sources, void* const* solutions,
             double* residual, double* site_residual, int* iterations, int count) {
   not_null(iterations, "iterations");
   require_target("the tolerance", tolerance);
@@ -203,27 +186,22 @@ void invert(int precision, int working_precision, double mass, const QudaInvertA
   not_null(residual, "residual");
   not_null(site_residual, "site_residual");
   const Parity parity = parity_from(args);
+  announce_links(precision, fat, lng);
+  const std::optional<SingleModes> modes = modes_for(parity, wanted, mass);
   in_precisions(precision, working_precision, args.mixed_precision, [&](auto real, auto low) {
     using Real = decltype(real);
     using Sloppy = typename decltype(low)::type;
+    const Deflated deflated(solver<Real, Sloppy>(), modes);
     Equations<Real> system{spare_vectors<Real>(parity, first_solution, count),
                            spare_vectors<Real>(parity, source_vector, count), 4 * mass * mass};
-    const auto one = spare_vector<Real>(parity, scratch_vector);
-    for (int k = 0; k < count; ++k) {
-      load(one, {"the source", precision, sources[k]});
-      copy_component(system.b, k, one, 0);
-      load(one, {"the solution", precision, solutions[k]});
-      copy_component(system.x, k, one, 0);
-    }
+    load_components(system.b, "the source", precision, sources);
+    load_components(system.x, "the solution", precision, solutions);
     *iterations = 0;
     // MILC counts only a residual strictly below the tolerance as converged.
     const double first = tolerance > 0 ? std::nextafter(tolerance, 0) : site_target(site_tolerance);
     improve<Sloppy>(system, first, args.max_iter, *iterations);
     meet_site_target<Sloppy>(system, site_target(site_tolerance), args.max_iter, *iterations);
-    for (int k = 0; k < count; ++k) {
-      copy_component(one, 0, system.x, k);
-      store({"the solution", precision, solutions[k]}, one);
-    }
+    store_components("the solution", precision, solutions, system.x);
     *residual = system.residual;
     *site_residual = system.site_residual;
   });
@@ -255,9 +233,8 @@ void qudaInvert(int precision, int working_precision, double mass, QudaInvertArg
                 void* source, void* solution, double* residual, double* site_residual,
                 int* iterations) {
   serve(__func__, precision, [&](auto /*stored*/) {
-    announce_links(precision, fat, lng);
-    invert(precision, working_precision, mass, args, tolerance, site_tolerance, &source, &solution,
-           residual, site_residual, iterations, 1);
+    invert(precision, working_precision, mass, args, {}, tolerance, site_tolerance, fat, lng,
+           &source, &solution, residual, site_residual, iterations, 1);
   });
 }
 
@@ -266,9 +243,29 @@ void qudaInvertMsrc(int precision, int working_precision, double mass, QudaInver
                     void** sources, void** solutions, double* residual, double* site_residual,
                     int* iterations, int count) {
   serve(__func__, precision, [&](auto /*stored*/) {
-    announce_links(precision, fat, lng);
-    invert(precision, working_precision, mass, args, tolerance, site_tolerance, sources, solutions,
-           residual, site_residual, iterations, count);
+    invert(precision, working_precision, mass, args, {}, tolerance, site_tolerance, fat, lng,
+           sources, solutions, residual, site_residual, iterations, count);
+  });
+}
+
+void qudaInvertDeflatable(int precision, int working_precision, double mass, QudaInvertArgs_t args,
+                          QudaEigensolverArgs_t modes, double tolerance, double site_tolerance,
+                          const void* fat, const void* lng, void* source, void* solution,
+                          double* residual, double* site_residual, int* iterations) {
+  serve(__func__, precision, [&](auto /*stored*/) {
+    invert(precision, working_precision, mass, args, modes, tolerance, site_tolerance, fat, lng,
+           &source, &solution, residual, site_residual, iterations, 1);
+  });
+}
+
+void qudaInvertMsrcDeflatable(int precision, int working_precision, double mass,
+                              QudaInvertArgs_t args, QudaEigensolverArgs_t modes, double tolerance,
+                              double site_tolerance, const void* fat, const void* lng,
+                              void** sources, void** solutions, double* residual,
+                              double* site_residual, int* iterations, int count) {
+  serve(__func__, precision, [&](auto /*stored*/) {
+    invert(precision, working_precision, mass, args, modes, tolerance, site_tolerance, fat, lng,
+           sources, solutions, residual, site_residual, iterations, count);
   });
 }
 
@@ -288,6 +285,7 @@ void qudaMultishiftInvert(int precision, int working_precision, int count, doubl
     in_precisions(precision, working_precision, args.mixed_precision, [&](auto real, auto low) {
       using Real = decltype(real);
       using Sloppy = typename decltype(low)::type;
+      const Deflated deflated(solver<Real, Sloppy>(), modes_at_hand(parity));
       const auto b = spare_vector<Real>(parity, source_vector);
       load(b, {"the source", precision, source});
       std::vector<ShiftedSystem<Real>> systems;

@@ -49,14 +49,14 @@ struct Combine {
   }
 };
 
-/// Slot `to` of `out` becomes a times itself plus b times slot `from` of `in`. One whose factor is
-/// 0 is not read.
+/// Slot `to` of `out` becomes a times itself plus b times slot `from` of `in`, and so on for
+/// `count` slots. One whose factor is 0 is not read.
 template <class Exec, class Out, class In>
 void combine(const Exec& exec, const Slots& slots, double a, const Out& out, int to, double b,
-             const In& in, int from) {
+             const In& in, int from, int count = 1) {
   const double bytes = (a != 0 ? 2 : 1) * record_bytes<Out> + (b != 0 ? record_bytes<In> : 0);
-  for_each_site(exec, vector_loop<Out>("quarkos::solver::combine", slots.size, 3, bytes),
-                all_indices(out.lattice(), slots.size, slots.parity), update(out),
+  for_each_site(exec, vector_loop<Out>("quarkos::solver::combine", count * slots.size, 3, bytes),
+                all_indices(out.lattice(), count * slots.size, slots.parity), update(out),
                 read(in, in_place), Combine{a, b, slots.first(to), slots.first(from)});
 }
 

@@ -4,53 +4,12 @@
 #include <cstddef>
 #include <span>
 
-#include <quarkos/field/detail/scratch.hpp>
-
+#include "solver/basis.hpp"
 #include "solver/problem.hpp"
 #include "solver/recurrence.hpp"
+#include "solver/shelf.hpp"
 
 namespace quarkos::detail {
-
-/// Lays zeroed fields one after the other in borrowed memory. A copy lays its own over the same.
-template <class Exec>
-class Shelf {
- public:
-  Shelf(const Exec& exec, const Lattice& lattice, std::span<std::byte> memory)
-      : m_exec(exec), m_lattice(lattice), m_memory(memory) {}
-
-  template <class F>
-  static std::size_t bytes(const Lattice& lattice, const FieldOptions& shape) {
-    return Scratch<Exec>::template size_of<typename F::stored_type>(
-        F::required_size(lattice, shape));
-  }
-
-  template <class F>
-  typename F::memory_type room_for(const FieldOptions& shape) {
-    const std::size_t size = bytes<F>(m_lattice, shape);
-    require(size <= m_memory.size(), "quarkos: the solver has borrowed too little memory");
-    typename F::memory_type room(reinterpret_cast<typename F::stored_type*>(m_memory.data()),
-                                 F::required_size(m_lattice, shape));
-    m_memory = m_memory.subspan(size);
-    Kokkos::deep_copy(m_exec, room, typename F::stored_type{});
-    return room;
-  }
-
-  template <class F>
-  F field(const FieldOptions& shape) {
-    return {room_for<F>(shape), m_lattice, shape};
-  }
-
-  /// What an operator needs beside its fields.
-  template <class F>
-  typename F::memory_type spare_for(const Operator<F>& matrix, const FieldOptions& shape) {
-    return matrix.needs_spare ? room_for<F>(shape) : typename F::memory_type{};
-  }
-
- private:
-  const Exec& m_exec;
-  const Lattice& m_lattice;
-  std::span<std::byte> m_memory;
-};
 
 /// The vectors of the leaders that go through the operator together, each in the slot of its place
 /// in their list.
@@ -168,6 +127,37 @@ class Batch {
         loop("quarkos::solver::residual", count, 9, 3 * record_bytes<High> + 2 * record_bytes<Low>),
         domain(count), read(equations), read(m_problem.b), read(image), read(x), update(m_r),
         ReplaceResidual{m_slots});
+  }
+
+  /// After an update: adds V (Λ + shift)⁻¹ V† r to the solutions of the leaders in these slots, and
+  /// of their followers if those are `starting`. Collective.
+  template <class F>
+  void add_low_solutions(const Modes<F>& modes, const std::vector<Leader>& leaders,
+                         const std::vector<int>& slots, bool starting) const {
+    const auto block = Shelf<Exec>(m_rest).template field<F>(shape());
+    const auto count = static_cast<int>(slots.size());
+    for (int i = 0; i < count; ++i) combine(m_exec, m_slots, 0, block, i, 1, m_r, slots[i]);
+    const Basis<F> basis{m_exec, modes.vectors, m_slots};
+    const Span all{0, static_cast<int>(modes.eigenvalues.size())};
+    const Dense overlaps = basis.overlaps(all, block, count);
+
+    const auto add_to = [&](const auto& system_of) {
+      Dense coefficients = overlaps;
+      for (int i = 0; i < count; ++i) {
+        for (int mode = 0; mode < all.end; ++mode) {
+          const double shifted = modes.eigenvalues[mode] + system_of(leaders[slots[i]]).shift;
+          coefficients(mode, i) *= shifted > DBL_EPSILON * modes.operator_norm ? 1 / shifted : 0;
+        }
+      }
+      basis.expand(block, all, coefficients);
+      for (int i = 0; i < count; ++i) {
+        const System& system = system_of(leaders[slots[i]]);
+        combine(m_exec, m_slots, 1, solution_of(system), system.source, 1 / system.scale, block, i);
+      }
+    };
+    add_to([](const Leader& leader) { return leader.system(); });
+    for (std::size_t k = 0; starting && k < leaders.front().followers().size(); ++k)
+      add_to([k](const Leader& leader) { return *leader.followers()[k].system; });
   }
 
   /// p = r

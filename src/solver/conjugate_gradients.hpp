@@ -11,6 +11,7 @@ struct ConjugateGradients<F, SloppyF>::State {
   detail::Solves<F, SloppyF> solves;
   detail::Operator<F> matrix;
   detail::Operator<SloppyF> sloppy;
+  std::optional<detail::AnyModes<F>> modes = {};
 };
 
 template <class F, class SloppyF>
@@ -34,8 +35,19 @@ template <class F, class SloppyF>
 SolverReport ConjugateGradients<F, SloppyF>::solve_shifted(const std::vector<Shifted<F>>& systems,
                                                            const F& b,
                                                            const SolverOptions& options) {
-  return m_state->solves.solve("ConjugateGradients",
-                               {m_state->matrix, m_state->sloppy, systems, b, b.parity()}, options);
+  return m_state->solves.solve(
+      "ConjugateGradients",
+      {m_state->matrix, m_state->sloppy, systems, b, b.parity(), m_state->modes}, options);
+}
+
+template <class F, class SloppyF>
+void ConjugateGradients<F, SloppyF>::deflate(const detail::AnyModes<F>& modes) {
+  m_state->modes = modes;
+}
+
+template <class F, class SloppyF>
+void ConjugateGradients<F, SloppyF>::forget_modes() {
+  m_state->modes.reset();
 }
 
 }  // namespace quarkos

@@ -7,12 +7,15 @@
 /// and replaces the residuals by the true ones, keeping the directions. First each source's least
 /// shift leads, and the others follow. Then the rest lead in small groups, which finds their true
 /// residuals and iterates on where rounding has left one too large.
+///
+/// With modes, each update also solves for the residuals' parts along them.
 
 #include <limits>
 #include <span>
 
 #include "solver/attempt.hpp"
 #include "solver/batch.hpp"
+#include "solver/deflation.hpp"
 
 namespace quarkos::detail {
 
@@ -46,6 +49,11 @@ class Iteration {
 
   /// Gives the true relative residuals, of each source of each system in turn.
   std::vector<double> run(const Scratch<Exec>& scratch) {
+    if (m_problem.modes) {
+      const auto misfit = misfit_of(m_attempt.call(), m_exec, m_problem.b.lattice(),
+                                    m_problem.matrix, m_problem.shape(1), *m_problem.modes);
+      if (misfit) fail(*misfit);
+    }
     const std::size_t of_leaders = Vectors::bytes(m_problem, sources());
     const std::size_t of_followers =
         (shifts() - 1) * (follows_in_place() ? 1 : 2) *
@@ -72,7 +80,7 @@ class Iteration {
 
   /// More would share the links a little better, for much more memory.
   int group_size() const {
-    if (m_problem.is_one_source()) return 1;
+    if (m_problem.packing().is_one_source()) return 1;
     const bool mixed = m_problem.sloppy_matrix.accuracy > m_problem.matrix.accuracy;
     return std::max(sources(), std::min(mixed ? 6 : 3, shifts() * sources()));
   }
@@ -85,8 +93,9 @@ class Iteration {
   }
 
   Leader leader_for(System& system, std::vector<Follower> followers = {}) const {
-    return {system, std::move(followers), m_problem.sloppy_matrix.accuracy,
-            accuracy_of<typename Low::real_type>};
+    const double accuracy = m_problem.sloppy_matrix.accuracy;
+    return {system, std::move(followers), accuracy, accuracy_of<typename Low::real_type>,
+            m_problem.modes ? fall_between_deflations(numbers_of(*m_problem.modes), accuracy) : 0};
   }
 
   void lead_least_shift(std::span<std::byte> memory, Shelf<Exec> shelf) {
@@ -114,7 +123,7 @@ class Iteration {
 
     for (int k = 1; k < shifts() && !followers.are_solutions; ++k) {
       for (int source = 0; source < sources(); ++source) {
-        combine(m_exec, m_problem.slots(), 0, solution_of(k), source, 1 / m_systems[source].scale,
+        combine(m_exec, m_problem.slots(), 1, solution_of(k), source, 1 / m_systems[source].scale,
                 followers.corrections[k - 1], source);
       }
     }
@@ -174,7 +183,8 @@ class Iteration {
   }
 
   void replace_residuals(Vectors& batch, std::vector<Leader>& leaders, bool solutions_are_zero) {
-    const auto squares = batch.replace_residuals(leaders, solutions_are_zero);
+    auto squares = batch.replace_residuals(leaders, solutions_are_zero);
+    if (m_problem.modes) deflate(batch, leaders, squares, solutions_are_zero);
     for (int slot = 0; slot < std::ssize(leaders); ++slot) {
       Leader& leader = leaders[slot];
       const bool restarts = leader.take_true_residual(squares[slot][0], squares[slot][1]);
@@ -185,6 +195,21 @@ class Iteration {
       }
       if (restarts && !leader.system().settled) batch.restart(slot);
     }
+  }
+
+  /// Modes need not be exact, so the residuals are then found anew.
+  void deflate(Vectors& batch, const std::vector<Leader>& leaders,
+               std::vector<std::array<double, 2>>& squares, bool starting) {
+    std::vector<int> unsolved;
+    for (int slot = 0; slot < std::ssize(leaders); ++slot) {
+      if (std::sqrt(squares[slot][0]) > leaders[slot].system().target()) unsolved.push_back(slot);
+    }
+    if (unsolved.empty()) return;
+    std::visit(
+        [&](const auto& modes) { batch.add_low_solutions(modes, leaders, unsolved, starting); },
+        *m_problem.modes);
+    const auto after = batch.replace_residuals(leaders, false);
+    for (const int slot : unsolved) squares[slot][0] = after[slot][0];
   }
 
   static void drop_settled(Vectors& batch, std::vector<Leader>& leaders) {

@@ -4,10 +4,39 @@
 
 #include <quarkos/solver/control.hpp>
 #include <quarkos/solver/detail/operator.hpp>
+#include <quarkos/solver/modes.hpp>
 
 #include "solver/algebra.hpp"
 
 namespace quarkos::detail {
+
+/// How fields hold any number of an operator's sources, on the sites of `parity`.
+class Packing {
+ public:
+  /// `coupled_components` is the operator's, and `like` holds whole sources.
+  Packing(int coupled_components, const FieldBase& like, Parity parity)
+      : m_is_one_source(coupled_components == 0 || like.parity_5d() != Parity::both),
+        m_slots{parity, m_is_one_source ? like.components() : coupled_components},
+        m_one{.parity = parity,
+              .components = m_is_one_source ? like.options().components : m_slots.size,
+              .parity_5d = like.parity_5d()} {}
+
+  /// Whether a field can hold no more than one.
+  bool is_one_source() const { return m_is_one_source; }
+  const Slots& slots() const { return m_slots; }
+
+  /// Of a field with so many slots.
+  FieldOptions shape(int width) const {
+    FieldOptions shape = m_one;
+    if (!m_is_one_source) shape.components *= width;
+    return shape;
+  }
+
+ private:
+  bool m_is_one_source;
+  Slots m_slots;
+  FieldOptions m_one;
+};
 
 /// (A + shift) x = b on the sites of `parity`, for each system and each source in b.
 template <class High, class Low>
@@ -18,24 +47,15 @@ struct Problem {
   std::vector<Shifted<High>> systems;
   High b;
   Parity parity;
+  std::optional<AnyModes<High>> modes = {};
   /// The norm that the residuals of each source are relative to.
   std::vector<double> references = {};
   bool starts_from_zero = true;
 
-  bool is_one_source() const {
-    return matrix.coupled_components == 0 || b.parity_5d() != Parity::both;
-  }
-  Slots slots() const {
-    return {parity, is_one_source() ? b.components() : matrix.coupled_components};
-  }
+  Packing packing() const { return {matrix.coupled_components, b, parity}; }
+  Slots slots() const { return packing().slots(); }
   int sources() const { return b.components() / slots().size; }
-
-  /// Of a field with so many slots.
-  FieldOptions shape(int width) const {
-    return {.parity = parity,
-            .components = is_one_source() ? b.options().components : width * slots().size,
-            .parity_5d = b.parity_5d()};
-  }
+  FieldOptions shape(int width) const { return packing().shape(width); }
 };
 
 /// Refuses a source whose residuals' squares would vanish, as it would seem solved at once.

@@ -43,11 +43,13 @@ double scale_for(double norm, double limit) {
   return std::ldexp(1.0, std::clamp(start - std::ilogb(norm), -most, most));
 }
 
-Leader::Leader(System& system, std::vector<Follower> followers, double accuracy, double rounding)
+Leader::Leader(System& system, std::vector<Follower> followers, double accuracy, double rounding,
+               double longest_fall)
     : m_system(&system),
       m_followers(std::move(followers)),
       m_accuracy(accuracy),
-      m_rounding(rounding) {}
+      m_rounding(rounding),
+      m_longest_fall(longest_fall) {}
 
 void Leader::advance(const Products& products) {
   m_step = {};
@@ -121,7 +123,8 @@ double Leader::error_of(double shift, const Travel& travel) const {
 
 bool Leader::needs_update() const {
   return !m_rests && m_rr < square(least_fall) * m_peak_rr &&
-         error_of(m_system->shift, m_travel) > largest_error * std::sqrt(m_rr);
+         (error_of(m_system->shift, m_travel) > largest_error * std::sqrt(m_rr) ||
+          m_rr < square(m_longest_fall) * m_peak_rr);
 }
 
 bool Leader::is_deserted() const {

@@ -66,7 +66,9 @@ struct Follower {
 class Leader {
  public:
   /// `accuracy` is that of the operator that iterates, and `rounding` that of its arithmetic.
-  Leader(System& system, std::vector<Follower> followers, double accuracy, double rounding);
+  /// The residual falls by no more than the factor `longest_fall` between two updates.
+  Leader(System& system, std::vector<Follower> followers, double accuracy, double rounding,
+         double longest_fall);
 
   System& system() const { return *m_system; }
   const std::vector<Follower>& followers() const { return m_followers; }
@@ -99,6 +101,7 @@ class Leader {
   std::vector<Follower> m_followers;
   double m_accuracy;
   double m_rounding;
+  double m_longest_fall;
 
   Step m_step;
   Step m_last_taken{1, 1, 0};

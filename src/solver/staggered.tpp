@@ -1,25 +1,10 @@
 #include <quarkos/solver/staggered.hpp>
 
 #include "solver/conjugate_gradients.hpp"
+#include "solver/staggered_modes.hpp"
 #include "solver/workspace.hpp"
 
 namespace quarkos {
-namespace detail {
-
-/// −D², on the sites of one parity.
-template <class Vector>
-Operator<Vector> minus_square(const StaggeredCalls<Vector>& dslash, double accuracy) {
-  const auto apply = [&dslash](const Vector& out, const Vector& in,
-                               const typename Vector::memory_type& spare) {
-    const Parity other = opposite(in.parity());
-    const Vector between(spare, dslash.lattice, {.parity = other, .components = in.components()});
-    dslash.apply_and_add(between, 1, in, 0, between, other);
-    dslash.apply_and_add(out, -1, between, 0, out, in.parity());
-  };
-  return {apply, accuracy, /*needs_spare=*/true, /*coupled_components=*/1};
-}
-
-}  // namespace detail
 
 template <class Real, class Sloppy, class Space>
 struct StaggeredSolver<Real, Sloppy, Space>::State {
@@ -32,16 +17,17 @@ struct StaggeredSolver<Real, Sloppy, Space>::State {
   detail::Problem<Vector, SloppyVector> problem(
       const std::vector<ShiftedSystem<Real, Space>>& systems, const Vector& b,
       Parity parity) const {
-    return {detail::minus_square(dslash, detail::accuracy_of<Real>),
-            detail::minus_square(sloppy, detail::accuracy_of<Sloppy>), systems, b, parity};
+    return {dslash.minus_square(),
+            sloppy.minus_square(),
+            systems,
+            b,
+            parity,
+            modes[parity == Parity::odd ? 1 : 0]};
   }
 
   SolverReport solve_schur(const char* call, const std::vector<ShiftedSystem<Real, Space>>& systems,
                            const Vector& b, Parity parity, const SolverOptions& options) const {
-    detail::collectively(dslash.lattice, [&] {
-      detail::require(parity == Parity::even || parity == Parity::odd, call,
-                      ": the parity must be even or odd");
-    });
+    detail::require_one_parity(call, dslash.lattice, parity);
     return solves.solve(call, problem(systems, b, parity), options);
   }
 
@@ -49,6 +35,8 @@ struct StaggeredSolver<Real, Sloppy, Space>::State {
   SloppyCalls sloppy;
   detail::Solves<Vector, SloppyVector> solves;
   detail::Workspace<Vector> workspace;
+  /// On the even sites, and on the odd ones.
+  std::array<std::optional<detail::AnyModes<Vector>>, 2> modes;
 };
 
 template <class Real, class Sloppy, class Space>
@@ -113,6 +101,23 @@ SolverReport StaggeredSolver<Real, Sloppy, Space>::solve_shifted(
     const std::vector<ShiftedSystem<Real, Space>>& systems, const Vector& b, Parity parity,
     const SolverOptions& options) {
   return m_state->solve_schur("StaggeredSolver::solve_shifted", systems, b, parity, options);
+}
+
+template <class Real, class Sloppy, class Space>
+void StaggeredSolver<Real, Sloppy, Space>::deflate(const detail::AnyModes<Vector>& modes) {
+  const Parity parity = detail::vectors_of(modes).parity();
+  detail::require_one_parity("StaggeredSolver::deflate", m_state->dslash.lattice, parity);
+  m_state->modes[parity == Parity::odd ? 1 : 0] = modes;
+}
+
+template <class Real, class Sloppy, class Space>
+void StaggeredSolver<Real, Sloppy, Space>::forget_modes() {
+  m_state->modes = {};
+}
+
+template <class Real, class Sloppy, class Space>
+bool StaggeredSolver<Real, Sloppy, Space>::fit(const detail::AnyModes<Vector>& modes) const {
+  return !detail::misfit_of("StaggeredSolver::fit", m_state->dslash, modes);
 }
 
 template class StaggeredSolver<unit::Real, Half, unit::Space>;

@@ -58,6 +58,7 @@ struct WilsonSolver<Real, Sloppy, Space>::State {
                              {{even, 0, tolerance}},
                              source,
                              source.parity(),
+                             /*modes=*/{},
                              references});
     const Spinors& solution = source;
     dirac.apply_schur(solution, even, Dagger::yes);

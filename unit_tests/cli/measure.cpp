@@ -55,7 +55,32 @@ TEST_F(Measure, KeepsEachResultAndDoesOnlyWhatIsMissing) {
   expect_refusal("flow --step 0.05 --time 0.2 --out results c1 c2", "name another --out", 2);
   expect_refusal(flow + "c1 ./c1", "named twice");
   fs::copy_file(folder / "c3", folder / "c1", fs::copy_options::overwrite_existing);
-  EXPECT_EQ(report(flow + "c1 c2")["measured"], 1);
+  const Json replaced = report(flow + "c1 c2");
+  EXPECT_EQ(replaced["measured"], 1);
+  EXPECT_EQ(replaced["other_results"], 1);
+  EXPECT_THAT(names_in(folder / "results"), testing::Contains(testing::EndsWith(".json.replaced")));
+
+  // These have no result of their own to differ from.
+  fs::create_symlink("c3", folder / "link");
+  expect_refusal("flow --step 0.05 --time 0.2 --out results --save flowed link",
+                 "time 0.1, not 0.2");
+  expect_refusal(flow + "link c3", "named twice");
+}
+
+TEST_F(Measure, BinsByTheNumbersInTheNamesAndTrustsNoUnverifiedResult) {
+  fs::copy_file(folder / "c1", folder / "c10");
+  const std::string flow = "flow --time 0 --bins 2 --out results ";
+  const auto energy = [&](const char* file) {
+    return report(std::string("flow --time 0 ") + file)["energy_clover"][0].get<double>();
+  };
+  EXPECT_NEAR(report(flow + "c1 c10 c2 c3")["energy_clover_error"][0],
+              std::fabs(energy("c2") - energy("c3")) / 4, 1e-14);
+
+  std::string bytes = contents_of(folder / "c2");
+  bytes.back() ^= 1;
+  save(folder / "bad", bytes);
+  report(flow + "c1 bad --ignore-checksum");
+  EXPECT_EQ(report(flow + "c1 bad", 1, 1)["failed"], Json({"bad"}));
 }
 
 TEST_F(Measure, TakesARunsFolderWithoutItsWarmUp) {
@@ -86,6 +111,38 @@ TEST_F(Measure, GaugeFixMeetsItsToleranceInTheFileOrWritesNothing) {
   expect_refusal(fix + "c1 out --tolerance 1e-18", "in single precision the violation");
   expect_refusal(fix + "c1 out --max-sweeps 2", "after 2 sweeps", 2);
   expect_refusal("spectrum c1 --masses 0.1 --seed 3", "needs --source random-wall");
+}
+
+TEST_F(Measure, DeflatesWithModesThatItFindsOrReads) {
+  const Json eigen = report("eigen c1 --count 20 --out modes --precision single", 2);
+  const std::vector<double> values = eigen["eigenvalues"];
+  EXPECT_TRUE(values.size() == 20 && std::ranges::is_sorted(values));
+  EXPECT_THAT(std::vector<double>(eigen["residuals"]), testing::Each(testing::Le(1e-10)));
+
+  save(folder / "b",
+       npy_file("<c16", "4, 2, 2, 4, 3",
+                payload_of(plain::random_vectors({4, 2, 2, 4}, 1, 1), {8, std::endian::little})));
+  const std::string solve = "solve --masses 0.01,0.1 --iterate-in double --source b ";
+  const int plain = report(solve + "c1 --out plain")["iterations"];
+  EXPECT_LT(report(solve + "c1 --out found --deflate 20")["iterations"], plain);
+  EXPECT_LT(report(solve + "c1 --out read --deflate modes")["iterations"], plain);
+  EXPECT_LT(npy_distance(folder / "read", folder / "plain"), 1e-9);
+
+  // The source is on an odd site, and the modes serve the last two quarks.
+  const std::string mesons =
+      "spectrum c1 --origin 1,0,0,0 --masses 0.6,0.01,0.1 --naik-epsilons=-0.2,0,0";
+  const double pion = report(mesons)["correlators"][3]["real"][2];
+  EXPECT_NEAR(report(mesons + " --deflate modes", 2)["correlators"][3]["real"][2], pion,
+              1e-8 * pion);
+  const std::string condensate = "condensate c1 --masses 0.01 --vectors 2";
+  EXPECT_NEAR(report(condensate + " --deflate 6")["condensate"][0],
+              report(condensate)["condensate"][0], 1e-9);
+
+  expect_refusal(solve + "c2 --out other --deflate modes", "the modes of c1 (plaquette", 2);
+  expect_refusal(condensate + " --naik-epsilons 0.01 --deflate modes",
+                 "Naik epsilon 0) fit no quark");
+  expect_refusal(solve + "c1 --out modes --deflate modes", "input");
+  expect_refusal("eigen c1 --count 2000000000", "memory");
 }
 
 }  // namespace

@@ -12,6 +12,7 @@ add_library(quarkos_fuzzed_parsers STATIC
   "${library}/io/lime_records.cpp"
   "${library}/io/lime_writer.cpp"
   "${library}/io/milc.cpp"
+  "${library}/io/modes_header.cpp"
   "${library}/io/nersc.cpp"
   "${library}/io/npy.cpp"
   "${library}/io/openqcd.cpp"
@@ -36,7 +37,7 @@ quarkos_set_flags(fuzz_seeds)
 add_test(NAME fuzz.seeds COMMAND fuzz_seeds "${CMAKE_CURRENT_BINARY_DIR}/corpus")
 set_tests_properties(fuzz.seeds PROPERTIES FIXTURES_SETUP fuzz_seeds)
 
-foreach(parser milc nersc lime openqcd npy tuning_cache run_texts)
+foreach(parser milc nersc lime openqcd npy modes tuning_cache run_texts)
   add_executable(fuzz_${parser} ${parser}.cpp)
   target_link_libraries(fuzz_${parser} PRIVATE quarkos_fuzzed_parsers)
   target_link_options(fuzz_${parser} PRIVATE -fsanitize=fuzzer)

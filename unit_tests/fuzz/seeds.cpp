@@ -8,6 +8,7 @@
 
 #include "io/formats.hpp"
 #include "io/lime_records.hpp"
+#include "io/modes_header.hpp"
 #include "md/history_lines.hpp"
 #include "runtime/tuning_cache.hpp"
 
@@ -112,6 +113,17 @@ std::vector<std::string> npy_seeds() {
   return seeds;
 }
 
+std::vector<std::string> modes_seeds() {
+  Payload payload = two_sites(FileFormat::npy);
+  payload.content = Content::vector;
+  payload.extents = {2, 1, 1, 1};
+  payload.parity = 1;
+  payload.arrays = 2;
+  payload.has_leading_axis = true;
+  const detail::Frame frame = detail::modes_frame(payload, {{0.5, 1}, {1e-9, 0}, 24, "\"λ\"\n"});
+  return {frame.before + std::string(payload.bytes(), '\0') + frame.after};
+}
+
 std::vector<std::string> tuning_cache_seeds() {
   const std::string usual = detail::tuning_cache_text(
       {{"quarkos::copy; \"λ\"\n", {{"size", 128}, {"rows", -2147483647}}}, {"b", {}}});
@@ -151,6 +163,7 @@ int main(int argc, char** argv) {
   save(folder / "lime", lime_seeds());
   save(folder / "openqcd", openqcd_seeds());
   save(folder / "npy", npy_seeds());
+  save(folder / "modes", modes_seeds());
   save(folder / "tuning_cache", tuning_cache_seeds());
   save(folder / "run_texts", run_text_seeds());
 }

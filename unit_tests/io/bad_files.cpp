@@ -154,7 +154,7 @@ TEST_F(BadFile, ADiskWithoutRoomIsFoundBeforeWriting) {
                                              .extents = {4096, 4096, 4096, 4096}};
   const auto write = [&] {
     detail::write_file(
-        communicator_of(lattice), path, larger_than_any_disk, {},
+        communicator_of(lattice), path, larger_than_any_disk, {}, detail::frame_for,
         [](const auto&, const auto&) -> detail::Checksum { throw Error("the write has started"); });
   };
   EXPECT_THAT(write, refuses("needs 81064793292669024 bytes, and the disk has"));
@@ -182,7 +182,7 @@ TEST_F(BadFile, AWriteThatFailsOnOneRankLeavesTheOldFile) {
   const detail::Communicator& ranks = communicator_of(lattice);
   const auto write = [&] {
     detail::write_file(ranks, path, {.format = FileFormat::milc, .extents = {2, 2, 2, 2}}, {},
-                       [&](const std::filesystem::path& temporary, const auto&) {
+                       detail::frame_for, [&](const std::filesystem::path& temporary, const auto&) {
                          ranks.collectively([&] {
                            const detail::OpenFile file(
                                rank == world_size() - 1 ? "/dev/full" : temporary, O_WRONLY);

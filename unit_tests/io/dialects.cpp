@@ -124,7 +124,7 @@ struct Habits {
 
     std::string bytes = lime_file(messages, flags);
     if (ending == unpadded || ending == unpadded_newline) {
-      bytes.resize(bytes.size() - -messages.back().back().data.size() % 8);
+      bytes.erase(bytes.size() - -messages.back().back().data.size() % 8);
     }
     return ending == newline || ending == unpadded_newline ? bytes + '\n' : bytes;
   }

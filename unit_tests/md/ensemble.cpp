@@ -146,6 +146,25 @@ TEST_F(Runs, RefuseOtherPhysicsAndASecondJob) {
   EXPECT_EQ(run(path, overridden(quenched(3), {.steps = 9})).back().steps, 9);
 }
 
+TEST_F(Runs, TakeNoChangeThatWouldSilentlyAlterTheirPhysics) {
+  run(path, with_quarks(0));
+  EXPECT_THAT(going_on({.action_tolerance = 1e-3}),
+              refuses("action-tolerance is 1e-10, not 0.001"));
+  run(path, {.action_tolerance = 1e-11});
+  const std::string start = path / "checkpoint.ildg";
+  EXPECT_THAT([&] { run(folder / "next", {.start = start, .beta = 6, .trajectories = 0}); },
+              refuses("made with the gauge-action symanzik-1loop"));
+  const EnsembleOptions kept = read_options(MPI_COMM_WORLD, path / "options.json");
+  EXPECT_THAT(
+      [&] {
+        overridden(kept, {.masses = {0.1, 0.25, 0.4}});
+      },
+      refuses("would keep the Naik"));
+
+  EXPECT_THAT(going_on({.trajectories = 1, .max_iterations = 2}), refuses("in trajectory 1"));
+  EXPECT_TRUE(read_options(MPI_COMM_WORLD, path / "options.json") == kept);
+}
+
 TEST_F(Runs, NeverOverwriteAConfiguration) {
   run(path, quenched(2));
   const auto planted = path / "config.000004.nersc";

@@ -70,6 +70,22 @@ TEST(StepTuning, FindsTheAcceptanceFromAColdStartAndThenKeepsItsSteps) {
   }
 }
 
+TEST(StepTuning, NeverEndsBelowTheLimitOfStability) {
+  std::mt19937 random(1);
+  std::normal_distribution<double> gaussian;
+  EnsembleOptions options = usual_options(Scheme::omelyan);
+  options.lattice = {2, 2, 2, 4};
+  for (options.warmup = 1; *options.warmup < 60; ++*options.warmup) {
+    std::vector<TrajectoryRecord> history;
+    for (int n = 0; n < *options.warmup; ++n) {
+      const int steps = detail::next_steps(options, history);
+      history.push_back(
+          {.delta_h = (steps < 3 ? 8 : 0) + gaussian(random) / (steps * steps), .steps = steps});
+    }
+    EXPECT_GE(detail::next_steps(options, history), 3) << *options.warmup;
+  }
+}
+
 TEST(Statistics, AllowForAutocorrelation) {
   // x′ = ρ x + noise has the autocorrelation time (1 + ρ) / (2 − 2ρ).
   std::mt19937 random(1);

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include <quarkos/gauge/observables.hpp>
 #include <quarkos/measure/gauge_fixing.hpp>
 
 #include "measure/fixture.hpp"
@@ -59,6 +60,19 @@ TEST_F(GaugeFixing, FindsTheMaximumOfOneDisturbedSlice) {
   const plain::Links fixed = array_from(links);
   EXPECT_THAT(plain_violations(fixed, 3), testing::Each(testing::Le(1e-14)));
   EXPECT_LT(plain::distance(fixed({1, 1, 1, 5}, 2), plain::unit_matrix()), 1e-6);
+}
+
+TEST_F(GaugeFixing, ByMilcsRuleEndsWhenTheGainIsSmall) {
+  const auto after = [&](const GaugeFixOptions& options) {
+    const auto links = field_of(rough);
+    const int sweeps = fix_gauge(exec, links, options).sweeps;
+    return std::pair(sweeps, measure_gauge(exec, links).link_trace);
+  };
+  const auto [sweeps, last] = after({.gauge = Gauge::landau, .least_gain = 1e-5});
+  const auto [fewer, before] =
+      after({.gauge = Gauge::landau, .max_sweeps = sweeps - 1, .least_gain = 1e-5});
+  EXPECT_EQ(fewer, sweeps - 1);
+  EXPECT_THAT(last - before, testing::AllOf(testing::Gt(3e-6), testing::Lt(1.2e-5)));
 }
 
 TEST_F(GaugeFixing, HasTheSameBitsOnAnyGrid) {

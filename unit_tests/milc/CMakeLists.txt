@@ -11,7 +11,7 @@ if(Kokkos_ENABLE_CUDA)
 endif()
 
 add_library(test_milc_objects OBJECT client.c gauge.c hisq.c main.c misuse.c plain.c reference.c
-            solvers.c)
+            solvers.c sources.c)
 target_link_libraries(test_milc_objects PUBLIC quarkos_milc m)
 get_target_property(kokkos_type Kokkos::kokkoscore TYPE)
 if(kokkos_type STREQUAL "SHARED_LIBRARY" AND NOT Kokkos_ENABLE_CUDA)
@@ -52,6 +52,8 @@ add_misuse_test(one_rank mpi "qudaLoadKSLink: w is a null pointer")
 add_misuse_test(no_phases mpi "qudaLoadUnitarizedLink: .*staggered phases")
 add_misuse_test(nan_source mpi "qudaInvert: .*NaN")
 add_misuse_test(no_tolerance serial "qudaInvert: both tolerances are 0")
+add_misuse_test(eigenvector_file serial "qudaInvertDeflatable: QUDA.s files .*WANT_FN_CG_GPU")
+add_misuse_test(zero_links mpi "qudaDslash: the fat links are all zero.*KSCGSTORE")
 add_misuse_test(precision serial "qudaLoadKSLink: a precision is 3")
 add_misuse_test(not_unitary serial "qudaUnitarizeSU3Phased: .*further than 0.0001")
 add_misuse_test(shapes serial "qudaGaugeForcePhased: .*without WANT_GF_GPU")
@@ -84,6 +86,8 @@ add_header_test(su3_links "not SU" -DUSE_FL_GPU ${hisq}=1)
 add_header_test(su3_force "not SU" -DUSE_FF_GPU ${hisq}=1)
 add_header_test(unprojected "no other projection" -DUSE_FL_GPU -DUNITARIZATION_METHOD=0
                 -DUNITARIZATION_GROUP=0)
+add_header_test(multigrid "WANT_MULTIGRID" -DMULTIGRID)
+add_header_test(clover "WANT_CL_BCG_GPU" -DUSE_CL_GPU)
 add_header_test(anisotropy "isotropic" -DUSE_GF_GPU -DANISOTROPY)
 
 add_test(NAME install.milc

@@ -51,8 +51,12 @@ static void test_update(int phased) {
   const double allowed = tolerance(1e-14, 2e-6);
   const Matrix* start = with_phases_if(phased, links);
   QudaMILCSiteArg_t sites = local_sites(start, momenta);
-  qudaUpdateUPhasedPipeline(precision, 0.3, &sites, phased, 0);
+  qudaUpdateUPhased(precision, 0.3, &sites, phased);
   expect_links("updated links", site_links(&sites), moved_links(start, momenta, 0.3), allowed);
+
+  void* array = local_links(start);
+  qudaUpdateU(precision, 0.3, local_momenta(momenta), array);
+  expect_links("an updated array", whole_links(array), moved_links(start, momenta, 0.3), allowed);
 
   set_site_links(&sites, start);
   qudaUpdateUPhasedPipeline(precision, 0.1, &sites, phased, 1);
@@ -69,6 +73,25 @@ static void test_update(int phased) {
   expect_links("links after a pipeline", site_links(&sites), start, allowed);
   qudaUnitarizeSU3Phased(precision, 1e-4, &sites, phased);
   release_sites(&sites);
+}
+
+static void test_gauge_fixing(void) {
+  for (unsigned axes = 3; axes <= 4; ++axes) {
+    QudaMILCSiteArg_t sites = local_sites(links, momenta);
+    qudaGaugeFixingOVR(precision, axes, 2000, 20, 1.7, 1e-14, 20, axes % 2, &sites);
+    const Matrix* fixed = site_links(&sites);
+    const int square[4] = {0, 3, 7, 4};
+    expect_near("a fixed plaquette", path_trace(fixed, square, 4), path_trace(links, square, 4),
+                tolerance(1e-11, 1e-4));
+    /* The site 0 has the neighbour behind it at the far end of each axis. */
+    double divergence = 0;
+    for (int mu = 0, stride = 1; mu < (int)axes; stride *= extents[mu++]) {
+      const Matrix change = scaled_sum(fixed[mu], -1, fixed[4 * stride * (extents[mu] - 1) + mu]);
+      divergence += creal(change.e[0][1] - change.e[1][0]);
+    }
+    expect_near("the gauge condition", divergence, 0, 3e-6);
+    release_sites(&sites);
+  }
 }
 
 /* MILC promises to leave these arrays alone, but a program of one's own may not. */
@@ -177,5 +200,6 @@ void test_gauge(void) {
     test_update(phased);
     test_measurements(phased);
   }
+  test_gauge_fixing();
   test_changes_between_calls();
 }

@@ -52,6 +52,7 @@ int main(int argc, char** argv) {
       test_hisq();
       test_solvers();
       test_gauge();
+      test_sources();
     }
   } else if (strcmp(test, "operator") == 0) {
     start_on_plain_lattice();

@@ -26,6 +26,16 @@ void misuse(const char* name) {
     qudaInvert(precision, precision, 0.1, (QudaInvertArgs_t){100, QUDA_EVEN_PARITY, 0, 1, 0},
                nan ? 1e-8 : 0, 0, phased, phased, local_vectors(source),
                local_vectors(random_vectors()), &numbers[0], &numbers[1], &(int){-1});
+  } else if (strcmp(name, "zero_links") == 0) {
+    void* zero = local_links(scratch(4 * volume(), sizeof(Matrix)));
+    qudaDslash(precision, precision, (QudaInvertArgs_t){100, QUDA_EVEN_PARITY, 0, 1, 0}, zero, zero,
+               local_vectors(random_vectors()), local_vectors(random_vectors()), &(int){-1});
+  } else if (strcmp(name, "eigenvector_file") == 0) {
+    qudaInvertDeflatable(precision, precision, 0.1,
+                         (QudaInvertArgs_t){100, QUDA_EVEN_PARITY, 0, 1, 0},
+                         (QudaEigensolverArgs_t){.n_ev_deflate = 4, .vec_infile = "modes"}, 1e-8, 0,
+                         phased, phased, local_vectors(random_vectors()),
+                         local_vectors(random_vectors()), &numbers[0], &numbers[1], &(int){-1});
   } else if (strcmp(name, "not_unitary") == 0) {
     qudaUnitarizeSU3Phased(precision, 1e-4, &sites, 0);
   } else if (strcmp(name, "shapes") == 0) {
@@ -42,7 +52,7 @@ void misuse(const char* name) {
     qudaFreePinned(sites.site);
     qudaFreePinned(sites.site);
   } else if (strcmp(name, "finalized") == 0) {
-    qudaFinalize();
+    finalize_quda();
     qudaMomAction(precision, &sites);
   }
 }

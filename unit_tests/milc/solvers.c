@@ -201,6 +201,64 @@ static void test_changed_links(void) {
   }
 }
 
+/* Returns the iterations. */
+static int invert_deflated(int parity, double quark_mass, int count) {
+  const QudaInvertArgs_t args = {2000, (QudaParity)parity, 2, 1, 0};
+  const QudaEigensolverArgs_t modes = {.n_ev_deflate = count, .tol = 1e-12};
+  const double target = tolerance(1e-10, 2e-5);
+  void* x = local_vectors(other);
+  Residuals reported;
+  int iterations = 0;
+  qudaInvertDeflatable(precision, precision, quark_mass, args, modes, target, 0, local_fat,
+                       local_lng, local_vectors(source), x, &reported.overall, &reported.by_site,
+                       &iterations);
+  expect("a deflated solve converges",
+         residuals_of(whole_vectors(x), 4 * quark_mass * quark_mass, parity).overall <
+             target + rounding());
+  return iterations;
+}
+
+static void test_deflation(void) {
+  enum { count = 48 };
+  const int plain = invert_deflated(0, mass, 0);
+  const int deflated = invert_deflated(0, mass, count);
+  expect("modes save iterations", deflated < 3 * plain / 4);
+  expect("they do on the other parity", invert_deflated(1, mass, count) < 3 * plain / 4);
+  test_multishift(1, 1, 1e-4);
+
+  draw_new_problem();
+  invert_deflated(0, /*quark_mass=*/5, count);
+  expect("other links get their own", invert_deflated(0, mass, count) < 3 * plain / 4);
+
+  QudaGaugeParam gauge = newQudaGaugeParam();
+  QudaInvertParam matrix = newQudaInvertParam();
+  QudaEigParam wanted = newQudaEigParam();
+  gauge.cpu_prec = matrix.cpu_prec = precision == 2 ? QUDA_DOUBLE_PRECISION : QUDA_SINGLE_PRECISION;
+  gauge.type = QUDA_ASQTAD_FAT_LINKS;
+  loadGaugeQuda(local_fat, &gauge);
+  gauge.type = QUDA_ASQTAD_LONG_LINKS;
+  loadGaugeQuda(local_lng, &gauge);
+  wanted.invert_param = &matrix;
+  wanted.n_conv = count;
+  wanted.tol = 1e-11;
+  void* vectors[count];
+  double complex values[count];
+  for (int k = 0; k < count; ++k) vectors[k] = local_vectors(other);
+  eigensolveQuda(vectors, values, &wanted);
+  const Vector* last = whole_vectors(vectors[count - 1]);
+  Vector* image = dslash(fat, lng, dslash(fat, lng, last));
+  for (int i = 0; i < 3 * volume(); ++i) image[i / 3].e[i % 3] /= -values[count - 1];
+  expect_vectors("-D^2 v / lambda", image, last, 0, tolerance(1e-11, 1e-6));
+  expect_other_parity_kept(last, 0);
+
+  qudaCleanUpDeflationSpace();
+  qudaLoadDeflationSpace(precision, precision, local_fat, local_lng, 0,
+                         (QudaInvertArgs_t){1, QUDA_EVEN_PARITY, 0, 1, 0},
+                         (QudaEigensolverArgs_t){.n_conv = count}, vectors, QUDA_MILC_EIG_LOAD);
+  expect("all given modes serve", invert_deflated(0, mass, 1) < 3 * plain / 4);
+  qudaCleanUpDeflationSpace();
+}
+
 void test_operator(void) {
   draw_new_problem();
   test_dslash(0);
@@ -219,4 +277,5 @@ void test_solvers(void) {
     }
   }
   test_changed_links();
+  test_deflation();
 }

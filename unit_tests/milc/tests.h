@@ -9,6 +9,7 @@ void test_hisq(void);
 void test_solvers(void);
 void test_operator(void); /* a part of that, short enough for many ranks on few cores */
 void test_gauge(void);
+void test_sources(void);
 
 /* On the 4 x 4 x 4 x 8 sample configuration. */
 void test_against_reference(const char* data_dir);

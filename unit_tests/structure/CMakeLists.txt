@@ -5,6 +5,7 @@ add_test(NAME structure.topic_order
 # Compiles each public header alone. That takes minutes, so it is not part of `all`.
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/include"
      "${PROJECT_SOURCE_DIR}/include/*.hpp")
+list(FILTER headers EXCLUDE REGEX /detail/)
 add_library(check_headers OBJECT EXCLUDE_FROM_ALL)
 foreach(header IN LISTS headers)
   file(CONFIGURE OUTPUT "${header}.cpp" CONTENT "#include <${header}>\n")

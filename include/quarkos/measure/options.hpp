@@ -31,8 +31,11 @@ struct GaugeFixOptions {
   /// For gauge_violation().
   double tolerance = 1e-12;
   int max_sweeps = 100000;
-  /// From 1 and below 2. By default it rises with the extents.
+  /// From 1 and below 2. By default it rises from 1.7 as the sweeps go on.
   std::optional<double> overrelaxation = {};
+  /// MILC's rule, in place of the tolerance: it ends once a sweep changes the mean of Re tr U / 3
+  /// by less than this, or else at `max_sweeps`, which is then no error.
+  std::optional<double> least_gain = {};
 };
 
 /// A HISQ quark that is measured with. Its time is antiperiodic.

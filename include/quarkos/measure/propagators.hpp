@@ -1,13 +1,22 @@
 #pragma once
 
 #include <memory>
+#include <variant>
 #include <vector>
 
 #include <quarkos/field/field.hpp>
 #include <quarkos/measure/options.hpp>
 #include <quarkos/solver/control.hpp>
+#include <quarkos/solver/modes.hpp>
 
 namespace quarkos {
+
+/// How many low modes to find, or modes of −D² that are at hand.
+///
+/// A number is for the lightest quark's operator, and for each other one whose lightest quark has a
+/// 4m² below those modes' last eigenvalue. Modes are for the operator that they fit, and are
+/// refused if there is none.
+using Deflation = std::variant<int, Modes<VectorField<float>>>;
 
 /// A plan for the HISQ propagators of some quarks on one gauge field. All calls are collective.
 ///
@@ -17,7 +26,7 @@ class Propagators {
  public:
   /// Smears the links, which are in SU(3) and without phases, and keeps no reference to them.
   Propagators(const Kokkos::DefaultExecutionSpace& exec, const LinkField<double>& links,
-              const std::vector<ValenceQuark>& quarks);
+              const std::vector<ValenceQuark>& quarks, const Deflation& deflation = 0);
   Propagators(const Propagators&) = delete;
   Propagators& operator=(const Propagators&) = delete;
   ~Propagators();

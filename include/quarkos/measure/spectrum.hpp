@@ -6,8 +6,7 @@
 #include <cstddef>
 #include <vector>
 
-#include <quarkos/field/field.hpp>
-#include <quarkos/measure/options.hpp>
+#include <quarkos/measure/propagators.hpp>
 
 namespace quarkos {
 
@@ -24,7 +23,8 @@ struct Correlator {
 std::vector<Correlator> meson_correlators(const Kokkos::DefaultExecutionSpace& exec,
                                           const LinkField<double>& links,
                                           const std::vector<ValenceQuark>& quarks,
-                                          const SpectrumOptions& options = {});
+                                          const SpectrumOptions& options = {},
+                                          const Deflation& deflation = 0);
 
 /// Re tr (D + 2m)⁻¹ / volume, with no factor for flavours or tastes.
 struct Condensate {
@@ -37,6 +37,7 @@ struct Condensate {
 std::vector<Condensate> condensates(const Kokkos::DefaultExecutionSpace& exec,
                                     const LinkField<double>& links,
                                     const std::vector<ValenceQuark>& quarks,
-                                    const CondensateOptions& options = {});
+                                    const CondensateOptions& options = {},
+                                    const Deflation& deflation = 0);
 
 }  // namespace quarkos

@@ -5,6 +5,7 @@
 
 #include <quarkos/solver/control.hpp>
 #include <quarkos/solver/detail/operator.hpp>
+#include <quarkos/solver/modes.hpp>
 
 namespace quarkos {
 
@@ -81,6 +82,11 @@ class ConjugateGradients {
   /// (A + shift) x = b for shifts in any order. Several shifts take no guess.
   SolverReport solve_shifted(const std::vector<Shifted<F>>& systems, const F& b,
                              const SolverOptions& options = {});
+
+  /// Later solves are deflated with these modes, in double or float. Each refuses them unless they
+  /// are still the operator's.
+  void deflate(const detail::AnyModes<F>& modes);
+  void forget_modes();
 
  private:
   struct State;

@@ -7,6 +7,7 @@
 #include <quarkos/dirac/staggered.hpp>
 #include <quarkos/solver/control.hpp>
 #include <quarkos/solver/detail/operator.hpp>
+#include <quarkos/solver/modes.hpp>
 
 namespace quarkos {
 namespace detail {
@@ -19,13 +20,35 @@ struct StaggeredCalls {
       : exec(dslash.execution_space()),
         lattice(dslash.lattice()),
         apply_and_add(std::bind_front(&Dslash::template apply_and_add<typename Vector::format_type>,
-                                      &dslash)) {}
+                                      &dslash)),
+        accuracy(accuracy_of<typename Dslash::precision_type>) {}
+
+  /// −D², on the sites of one parity. It refers to this object.
+  Operator<Vector> minus_square() const {
+    const auto apply = [this](const Vector& out, const Vector& in,
+                              const typename Vector::memory_type& spare) {
+      const Parity other = opposite(in.parity());
+      const Vector between(spare, lattice, {.parity = other, .components = in.components()});
+      apply_and_add(between, 1, in, 0, between, other);
+      apply_and_add(out, -1, between, 0, out, in.parity());
+    };
+    return {apply, accuracy, /*needs_spare=*/true, /*coupled_components=*/1};
+  }
 
   typename Vector::execution_space exec;
   Lattice lattice;
   std::function<void(const Vector&, double, const Vector&, double, const Vector&, Parity)>
       apply_and_add;
+  double accuracy;
 };
+
+/// Collective.
+inline void require_one_parity(const char* call, const Lattice& lattice, Parity parity) {
+  collectively(lattice, [&] {
+    require(parity == Parity::even || parity == Parity::odd, call,
+            ": the parity must be even or odd");
+  });
+}
 
 }  // namespace detail
 
@@ -73,6 +96,14 @@ class StaggeredSolver {
   /// has a component for each source. Several shifts take no guess.
   SolverReport solve_shifted(const std::vector<ShiftedSystem<Real, Space>>& systems,
                              const Vector& b, Parity parity, const SolverOptions& options = {});
+
+  /// Later solves on the modes' parity are deflated with them, and solve() with those on the even
+  /// sites. They may be in double or float. Each of those solves refuses them unless they `fit`.
+  void deflate(const detail::AnyModes<Vector>& modes);
+  void forget_modes();
+
+  /// Whether these are modes of −D², with the links that it has now.
+  bool fit(const detail::AnyModes<Vector>& modes) const;
 
  private:
   using Calls = detail::StaggeredCalls<Vector>;

@@ -20,7 +20,10 @@
 #ifndef QUARKOS_QUDA_MILC_INTERFACE_H
 #define QUARKOS_QUDA_MILC_INTERFACE_H
 
+#include <stdbool.h>
 #include <stddef.h>
+
+#include "quda.h"
 
 /* MILC's calls do not tell these choices of its action, so they are refused as MILC is compiled. */
 #if (defined(USE_FL_GPU) || defined(USE_FF_GPU)) && defined(UNITARIZATION_GROUP)
@@ -35,12 +38,23 @@
 #error "Quarkos' gauge force is isotropic and periodic. Build without WANT_GF_GPU."
 #endif
 
+/* What is not served. */
+#ifdef MULTIGRID
+#error "Quarkos has no multigrid solver. Build without WANT_MULTIGRID, and deflate instead."
+#endif
+#ifdef USE_CL_GPU
+#error "Quarkos has no clover solver. Build without WANT_CL_BCG_GPU."
+#endif
+#ifdef USE_CURRENT_GPU
+#error "Quarkos has no low-mode currents. Build without WANT_CURRENT_GPU."
+#endif
+#ifdef USE_QUDA_MANAGED
+#error "Quarkos has no managed memory. Build without USE_QUDA_MANAGED."
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif
-
-typedef enum { QUDA_SILENT, QUDA_SUMMARIZE, QUDA_VERBOSE, QUDA_DEBUG_VERBOSE } QudaVerbosity;
-typedef enum { QUDA_EVEN_PARITY, QUDA_ODD_PARITY } QudaParity;
 
 typedef struct {
   const int* latsize;  /* global extents in x, y, z and t */
@@ -83,6 +97,45 @@ typedef struct {
   double naik_epsilon; /* already in the links */
 } QudaInvertArgs_t;
 
+typedef struct {
+  int n_ev_deflate; /* how many low modes to deflate with; with 0 nothing else is read */
+  double tol;       /* for their residuals, but no less than 1e-6 */
+  char vec_infile[256], vec_outfile[256]; /* refused, unless they are MILC's own */
+  /* These steer QUDA's algorithms, and are ignored. */
+  size_t struct_size;
+  int n_conv, n_ev, n_kr, block_size, max_restarts, poly_deg, batched_rotate, check_interval,
+      compute_evals_batch_size, eig_type, spectrum, vec_in_parity, save_prec, prec_eigensolver,
+      preserve_evals, preserve_deflation, partfile, io_parity_inflate, use_norm_op, use_pc,
+      use_dagger, use_eigen_qr, use_poly_acc, require_convergence, compute_gamma5, compute_svd,
+      arpack_check;
+  double tol_restart, qr_tol, a_min, a_max;
+} QudaEigensolverArgs_t;
+
+typedef enum {
+  QUDA_MILC_EIG_LOAD,
+  QUDA_MILC_EIG_COMPUTE,
+  QUDA_MILC_EIG_FROM_OTHER_PARITY
+} QudaMilcEigLoad;
+
+typedef struct {
+  int n_steps;
+  double width;
+  int t0;                          /* the time slice to smear, or -1 for all */
+  int laplaceDim;                  /* 3 */
+  int compute_2link, delete_2link; /* ignored, as each call reads the links */
+} QudaTwoLinkQuarkSmearArgs_t;
+
+/* The wave along an axis: i sin, cos, or exp(i ...). */
+typedef enum { QUDA_FFT_SYMM_ODD = 1, QUDA_FFT_SYMM_EVEN, QUDA_FFT_SYMM_EO } QudaFFTSymmType;
+
+typedef struct {
+  int n_mom;
+  int* mom_modes;            /* [momentum][axis], in periods; 0 along t */
+  QudaFFTSymmType* fft_type; /* [momentum][axis] */
+  int* source_position;      /* where the waves' phase is 0 */
+  double flops, dtime;       /* left alone */
+} QudaContractArgs_t;
+
 /* Starting and ending */
 
 /* Before qudaInit: a pointer to the MPI_Comm to run on, or null in a program without MPI. */
@@ -92,6 +145,9 @@ void qudaSetMPICommHandle(void* comm);
  * other order of sites than the one above. Without those, ranks are numbered with x fastest. */
 void qudaInit(QudaInitArgs_t args);
 void qudaFinalize(void);
+
+/* The same, for the versions of ks_measure_hisq that call it though MILC does not define it. */
+void finalize_quda(void);
 
 /* Host memory that a GPU copies fastest. It is not cleared. */
 void* qudaAllocatePinned(size_t bytes);
@@ -142,13 +198,64 @@ void qudaInvertMsrc(int precision, int working_precision, double mass, QudaInver
                     void** sources, void** solutions, double* residual, double* site_residual,
                     int* iterations, int count);
 
+/* The last two, deflated. The modes are kept in single precision, and serve for as long as they are
+ * those of the links. Other links get their own, unless 4 mass^2 is above all kept eigenvalues,
+ * when the solve is a plain one. */
+void qudaInvertDeflatable(int precision, int working_precision, double mass, QudaInvertArgs_t args,
+                          QudaEigensolverArgs_t modes, double tolerance, double site_tolerance,
+                          const void* fat, const void* lng, void* source, void* solution,
+                          double* residual, double* site_residual, int* iterations);
+void qudaInvertMsrcDeflatable(int precision, int working_precision, double mass,
+                              QudaInvertArgs_t args, QudaEigensolverArgs_t modes, double tolerance,
+                              double site_tolerance, const void* fat, const void* lng,
+                              void** sources, void** solutions, double* residual,
+                              double* site_residual, int* iterations, int count);
+
+/* Keeps modes.n_conv modes on the parity args.evenodd. With QUDA_MILC_EIG_LOAD they are the best
+ * combinations of `vectors`. Otherwise they come from those that are kept, or are found. */
+void qudaLoadDeflationSpace(int precision, int working_precision, const void* fat, const void* lng,
+                            double mass, QudaInvertArgs_t args, QudaEigensolverArgs_t modes,
+                            void** vectors, QudaMilcEigLoad origin);
+void qudaCleanUpDeflationSpace(void);
+
 /* (shifts[k] - D^2) solutions[k] = source. A later tolerance of 0 stands for the first one times
- * shifts[0] / shifts[k]. Site residuals are measured only where they have a tolerance. */
+ * shifts[0] / shifts[k]. Site residuals are measured only where they have a tolerance. Kept modes
+ * of these links deflate it. */
 void qudaMultishiftInvert(int precision, int working_precision, int count, double* shifts,
                           QudaInvertArgs_t args, const double* tolerances,
                           const double* site_tolerances, const void* fat, const void* lng,
                           void* source, void** solutions, double* residuals, double* site_residuals,
                           int* iterations);
+
+/* Sources and contractions. Each call reads its links, whatever `refresh` says. */
+
+/* out(x) = U(x) in(x + axis) for the sense 1, U(x - axis)^+ in(x - axis) for 2, and their mean
+ * for 3. */
+void qudaShift(int precision, int working_precision, const void* links, const void* in, void* out,
+               int axis, int sense, int refresh);
+
+/* MILC's general spin-taste operator, about the site `origin` or 0. Bit m of `spin` and `taste`
+ * stands for gamma_m. The links have phases, and may be null if the two are equal. */
+void qudaSpinTasteAbout(const int origin[4], int precision, int working_precision,
+                        const void* links, const void* in, void* out, int spin, int taste,
+                        int refresh);
+void qudaSpinTaste(int precision, int working_precision, const void* links, const void* in,
+                   void* out, int spin, int taste, int refresh);
+
+/* The sign depends on the origin, which MILC has as r0 at its one call but does not pass. */
+#ifdef USE_SPIN_TASTE_GPU
+#define qudaSpinTaste(...) qudaSpinTasteAbout(r0, __VA_ARGS__)
+#endif
+
+/* vector = (1 + width^2 Laplacian / (16 n_steps))^n_steps vector, with spatial hops of two links.
+ */
+void qudaTwoLinkGaussianSmear(int precision, int working_precision, void* links, void* vector,
+                              QudaTwoLinkQuarkSmearArgs_t args);
+void qudaFreeTwoLink(void); /* has nothing to do */
+
+/* Adds the sum over each slice of the wave times a^+ b to sums[momentum][t][re, im], on every rank.
+ */
+void qudaContractFT(int precision, QudaContractArgs_t* args, void* a, void* b, double* sums);
 
 /* Momenta */
 
@@ -168,12 +275,22 @@ void qudaGaugeForcePhased(int precision, int shapes, double* weights, double ste
                           QudaMILCSiteArg_t* sites, int phased);
 
 /* U = exp(step H) U. `pipeline` is a hint that changes nothing. */
+void qudaUpdateU(int precision, double step, void* momenta, void* links);
+void qudaUpdateUPhased(int precision, double step, QudaMILCSiteArg_t* sites, int phased);
 void qudaUpdateUPhasedPipeline(int precision, double step, QudaMILCSiteArg_t* sites, int phased,
                                int pipeline);
 
 /* Returns the links to SU(3) by Gram-Schmidt. It is an error if one moves further than `tolerance`
  * in the Frobenius norm. */
 void qudaUnitarizeSU3Phased(int precision, double tolerance, QudaMILCSiteArg_t* sites, int phased);
+
+/* Fixes links without phases to Coulomb gauge if `axes` is 3, or to Landau gauge if it is 4. As
+ * MILC's own, it ends once a sweep changes the mean of Re tr U / 3 by less than `tolerance`, or
+ * with `stop_on_theta` once the violation is below that. Reaching `max_sweeps` is a warning in the
+ * first case, and an error in the second. The intervals are ignored. */
+void qudaGaugeFixingOVR(int precision, unsigned axes, int max_sweeps, int verbose_interval,
+                        double overrelaxation, double tolerance, unsigned reunitarize_interval,
+                        unsigned stop_on_theta, QudaMILCSiteArg_t* sites);
 
 /* Means of Re tr / 3: over all plaquettes, the spatial ones and the temporal ones. */
 void qudaPlaquettePhased(int precision, double plaquettes[3], QudaMILCSiteArg_t* sites, int phased);

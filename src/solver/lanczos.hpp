@@ -10,15 +10,20 @@
 
 namespace quarkos::detail {
 
-/// Of a symmetric tridiagonal matrix with no negative eigenvalue. `beside[i]` joins i − 1 and i.
-double largest_eigenvalue(const std::vector<double>& diagonal, const std::vector<double>& beside);
+struct SpectrumEnds {
+  double lowest;
+  double largest;
+};
 
-/// Of the positive operator `apply(out, in)`, by Lanczos' iteration in three fields. It is a lower
-/// bound, and about 1% short where the spectrum is dense. A lone eigenvalue above is found better.
+/// Of a symmetric tridiagonal matrix. `beside[i]` joins i − 1 and i.
+SpectrumEnds spectrum_ends(const std::vector<double>& diagonal, const std::vector<double>& beside);
+
+/// Of the Hermitian operator `apply(out, in)`, by Lanczos' iteration in three fields. They lie
+/// within the true ends. Where the spectrum is dense, 16 iterations come to 1% of its width from
+/// them. A lone eigenvalue beyond is found better.
 template <class Vector, class Apply>
-double largest_eigenvalue(const typename Vector::execution_space& exec, const Apply& apply,
-                          Vector previous, Vector current, const Vector& image) {
-  constexpr int iterations = 16;
+SpectrumEnds spectrum_ends(const typename Vector::execution_space& exec, const Apply& apply,
+                           int iterations, Vector previous, Vector current, const Vector& image) {
   std::vector<double> diagonal;
   std::vector<double> beside;
   fill_gaussian(exec, current, /*seed=*/0);
@@ -34,7 +39,7 @@ double largest_eigenvalue(const typename Vector::execution_space& exec, const Ap
     axpy(exec, previous, -diagonal.back(), current);
     std::swap(previous, current);
   }
-  return largest_eigenvalue(diagonal, beside);
+  return spectrum_ends(diagonal, beside);
 }
 
 }  // namespace quarkos::detail
