@@ -104,7 +104,9 @@ TEST_F(Program, RationalGivesAllDigitsOfAFit) {
   double at_zero = report["constant"];
   for (std::size_t k = 0; k < 7; ++k)
     at_zero += report["residues"][k].get<double>() / report["poles"][k].get<double>();
-  EXPECT_NEAR(std::fabs(at_zero * std::pow(0.16, 0.25) - 1), fit.number("error"), 1e-12);
+  // The ends are among the error's extrema, which the fit levels to 1e-4 of the largest.
+  const double share = std::fabs(at_zero * std::pow(0.16, 0.25) - 1) / fit.number("error");
+  EXPECT_THAT(share, testing::AllOf(testing::Ge(1 - 1e-4), testing::Le(1 + 1e-6)));
   EXPECT_NEAR(fit.number("error"), 2.4e-7, 0.1e-7);
   EXPECT_THAT(succeed("rational --masses 0.2 --powers -0.25 --range 0,90 --error 3e-7").out,
               HasSubstr(fit.json("constant")));

@@ -122,10 +122,12 @@ TEST_F(Measure, DeflatesWithModesThatItFindsOrReads) {
   save(folder / "b",
        npy_file("<c16", "4, 2, 2, 4, 3",
                 payload_of(plain::random_vectors({4, 2, 2, 4}, 1, 1), {8, std::endian::little})));
-  const std::string solve = "solve --masses 0.01,0.1 --iterate-in double --source b ";
-  const int plain = report(solve + "c1 --out plain")["iterations"];
-  EXPECT_LT(report(solve + "c1 --out found --deflate 20")["iterations"], plain);
-  EXPECT_LT(report(solve + "c1 --out read --deflate modes")["iterations"], plain);
+  const std::string solve = "solve c1 --iterate-in double --source b --overwrite --masses 0.01";
+  const int plain = report(solve + " --out plain")["iterations"];
+  EXPECT_LT(report(solve + " --out found --deflate 20")["iterations"], plain);
+  EXPECT_LT(report(solve + " --out read --deflate modes")["iterations"], plain);
+  report(solve + ",0.1 --out plain");
+  report(solve + ",0.1 --out read --deflate modes");
   EXPECT_LT(npy_distance(folder / "read", folder / "plain"), 1e-9);
 
   // The source is on an odd site, and the modes serve the last two quarks.
@@ -138,10 +140,11 @@ TEST_F(Measure, DeflatesWithModesThatItFindsOrReads) {
   EXPECT_NEAR(report(condensate + " --deflate 6")["condensate"][0],
               report(condensate)["condensate"][0], 1e-9);
 
-  expect_refusal(solve + "c2 --out other --deflate modes", "the modes of c1 (plaquette", 2);
+  expect_refusal("solve c2 --source b --masses 0.01 --out other --deflate modes",
+                 "the modes of c1 (plaquette", 2);
   expect_refusal(condensate + " --naik-epsilons 0.01 --deflate modes",
                  "Naik epsilon 0) fit no quark");
-  expect_refusal(solve + "c1 --out modes --deflate modes", "input");
+  expect_refusal(solve + " --out modes --deflate modes", "input");
   expect_refusal("eigen c1 --count 2000000000", "memory");
 }
 

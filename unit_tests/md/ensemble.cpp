@@ -180,9 +180,9 @@ TEST_F(Runs, KeepTheirCheckpointThroughAFailedSolve) {
   run(path, with_quarks(1));
   const std::string checkpoint = contents_of(path / "checkpoint.ildg");
   EXPECT_THROW(run(path, {.trajectories = 2, .max_iterations = 5}), NotConverged);
-  EXPECT_THAT(going_on({.spectrum_bound = 9, .max_iterations = 999}), refuses("only up to 9"));
+  EXPECT_THAT(going_on({.trajectories = 2, .spectrum_bound = 9}), refuses("only up to 9"));
   EXPECT_TRUE(contents_of(path / "checkpoint.ildg") == checkpoint);
-  EXPECT_EQ(run(path, {.spectrum_bound = 32}).size(), 2U);
+  EXPECT_EQ(run(path, {.trajectories = 2}).size(), 2U);
 }
 
 TEST_F(Runs, NameWhatIsDamaged) {
@@ -215,7 +215,8 @@ TEST_F(Runs, RefuseBadOptionsBeforeMakingAFolder) {
 }
 
 TEST_F(Runs, SampleOneEnsembleWithAnySplitAndIntegrator) {
-  if (world_size() > 1) GTEST_SKIP() << "more ranks give the same bits";
+  if (world_size() > 1 || Kokkos::DefaultHostExecutionSpace().concurrency() > 1)
+    GTEST_SKIP() << "md_statistics runs it on one thread, as more give the same bits more slowly";
   const auto summary_of = [&](const char* name, const EnsembleOptions& algorithm) {
     const EnsembleOptions common{.lattice = {{2, 2, 2, 4}},
                                  .beta = 3,
