@@ -3,6 +3,7 @@
 /// \file
 /// The command lines of the measurements.
 
+#include <algorithm>
 #include <memory>
 
 #include "option_types.hpp"
@@ -72,12 +73,11 @@ std::function<void()> define_quarks(CLI::App& app, Command& command) {
   add(app, "--twists", "X,Y,Z/...", "a list of triples, as in 0,0,0/0.5,0,0",
       "Boundary phases in units of pi, one triple for each mass (default: zeros)",
       [lists](const std::string& text) {
-        for (const std::string& triple : program::split(text, "/")) {
+        return std::ranges::all_of(program::split(text, "/"), [&](const std::string& triple) {
           const auto numbers = program::split_numbers<double>(triple, ",");
-          if (numbers.size() != 3) return false;
-          lists->twists.push_back({numbers[0], numbers[1], numbers[2]});
-        }
-        return true;
+          if (numbers.size() == 3) lists->twists.push_back({numbers[0], numbers[1], numbers[2]});
+          return numbers.size() == 3;
+        });
       });
   add_real(app, "--tolerance", command.options.tolerance, "Relative residual (default: 1e-10)",
            fraction);

@@ -88,9 +88,10 @@ CLI::Option* add_choice(CLI::App& app, const std::string& name, Target& target,
     expected += to_string(choice);
   }
   return add(app, name, type, expected, help, [choices, &target](const std::string& text) {
-    const auto chosen = std::ranges::find(choices, text, [](auto each) { return to_string(each); });
-    if (chosen != choices.end()) target = *chosen;
-    return chosen != choices.end();
+    return std::ranges::any_of(choices, [&](const auto choice) {
+      if (to_string(choice) == text) target = choice;
+      return to_string(choice) == text;
+    });
   });
 }
 

@@ -49,7 +49,7 @@ std::string history_line(const TrajectoryRecord& record) {
             {"warmup", record.warmup},
             {"steps", record.steps},
             {"iterations",
-             std::accumulate(record.iterations.begin(), record.iterations.end(), std::uint64_t{0})},
+             std::accumulate(record.iterations.begin(), record.iterations.end(), std::int64_t{0})},
             {"determinant_iterations", record.iterations},
             {"forces", {{"gauge", record.gauge_force}, {"quarks", record.quark_force}}}};
   if (!record.determinant_forces.empty()) line["determinant_forces"] = record.determinant_forces;

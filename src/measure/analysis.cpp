@@ -85,7 +85,7 @@ Numbers effective_masses(const Numbers& correlator) {
   Numbers masses;
   for (std::size_t t = 0; t < period / 2; ++t) {
     const double ratio = folded(t) / folded(t + 1);
-    const double way = static_cast<double>(period - 2 * t);
+    const auto way = static_cast<double>(period - 2 * t);
     const auto is_past = [&](double m) {
       return std::exp(m) * (1 + std::exp(-m * way)) / (1 + std::exp(-m * (way - 2))) >= ratio;
     };

@@ -28,7 +28,7 @@ void check(const EigenOptions& options, const Lattice& lattice, std::int64_t mos
 template <class F>
 F random_vectors(const typename F::execution_space& exec, const Lattice& lattice,
                  const Slots& slots, Span numbers) {
-  const auto vectors = make_collectively<F>(
+  auto vectors = make_collectively<F>(
       exec, lattice, {.parity = slots.parity, .components = numbers.size() * slots.size});
   fill_gaussian(exec, vectors, Seed(1, numbers.first));
   return vectors;
@@ -134,7 +134,7 @@ Vector hopped(const StaggeredCalls<Vector>& dslash, const AnyModes<Vector>& mode
                                      {.parity = parity, .components = components});
   };
   constexpr int width = 12;
-  const Vector result = field(there.parity, count);
+  Vector result = field(there.parity, count);
   const Vector in = field(here.parity, width);
   const Vector out = field(there.parity, width);
   for (int first = 0; first < count; first += width) {

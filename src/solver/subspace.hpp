@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include <quarkos/solver/control.hpp>
 
 #include "solver/basis.hpp"
@@ -99,7 +101,8 @@ class Subspace {
     m_pairs.residuals.clear();
     for (const Span block : blocks()) {
       const std::vector<double> lengths = norms(exec(), slots(), residuals_of(block));
-      m_pairs.residuals.insert(m_pairs.residuals.end(), &lengths[0], &lengths[0] + block.size());
+      m_pairs.residuals.insert(m_pairs.residuals.end(), lengths.begin(),
+                               lengths.begin() + block.size());
     }
     constexpr double well_conditioned = 100;
     return ritz->condition < well_conditioned;
@@ -145,10 +148,10 @@ class Subspace {
   /// V ← V Z. A block of a triangular factor's product needs only columns that are still whole.
   void rotate(const RitzPairs& ritz) const {
     permute(ritz.order);
-    const std::vector<Span> spans = blocks();
+    std::vector<Span> spans = blocks();
     for (const Span block : spans) multiply(block, {block.first, size()}, ritz.lower);
-    for (auto block = spans.rbegin(); block != spans.rend(); ++block)
-      multiply(*block, {0, block->end}, ritz.upper);
+    std::ranges::reverse(spans);
+    for (const Span block : spans) multiply(block, {0, block.end}, ritz.upper);
   }
 
   void multiply(Span block, Span columns, const Dense& factor) const {

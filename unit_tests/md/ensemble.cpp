@@ -215,6 +215,7 @@ TEST_F(Runs, RefuseBadOptionsBeforeMakingAFolder) {
 }
 
 TEST_F(Runs, SampleOneEnsembleWithAnySplitAndIntegrator) {
+  // NOLINTNEXTLINE(readability-static-accessed-through-instance): it is static only in Kokkos 3
   if (world_size() > 1 || Kokkos::DefaultHostExecutionSpace().concurrency() > 1)
     GTEST_SKIP() << "md_statistics runs it on one thread, as more give the same bits more slowly";
   const auto summary_of = [&](const char* name, const EnsembleOptions& algorithm) {

@@ -119,7 +119,7 @@ TEST_F(LowModes, AreThoseOfADenseDiagonalisation) {
   for (const int count : {1, 17, n}) {
     const Modes<Vector> modes = rough.find({count});
     EXPECT_THAT(modes.eigenvalues,
-                Pointwise(DoubleNear(1e-12), std::vector(&exact[0], &exact[0] + count)));
+                Pointwise(DoubleNear(1e-12), std::vector(exact.data(), exact.data() + count)));
     EXPECT_GT(modes.operator_norm, exact.back());
     rough.expect_modes(modes, 1e-10);
   }
@@ -146,7 +146,7 @@ TEST_F(LowModes, OfTheFreeFieldComeAsOftenAsTheyOccur) {
   for (const int count : {20, 50}) {
     const Modes<Vector> modes = free.find({count});
     EXPECT_THAT(modes.eigenvalues,
-                Pointwise(DoubleNear(1e-12), std::vector(&exact[0], &exact[0] + count)));
+                Pointwise(DoubleNear(1e-12), std::vector(exact.data(), exact.data() + count)));
     free.expect_modes(modes, 1e-10);
   }
   // Here the lowest 48 differ by far more than the tolerance, and too little for a filter to tell.
