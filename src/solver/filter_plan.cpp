@@ -53,8 +53,11 @@ int FilterPlan::degree(Span vectors) const {
 
 bool FilterPlan::is_crowded() const {
   constexpr double fair_growth = 10;
-  const double rate = m_polynomials.rate(m_pairs.eigenvalues[m_options.count - 1]);
-  return m_highest_degree * rate < std::acosh(fair_growth);
+  // A sloppy operator blurs a narrower gap, however high the degree.
+  constexpr double least_gap = 1e-3;
+  const double last = m_pairs.eigenvalues[m_options.count - 1];
+  return last > (1 - least_gap) * m_polynomials.edge ||
+         m_highest_degree * m_polynomials.rate(last) < std::acosh(fair_growth);
 }
 
 double worst_residual(const Eigenvalues& pairs, int count) {

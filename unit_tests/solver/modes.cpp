@@ -156,6 +156,14 @@ TEST_F(LowModes, OfTheFreeFieldComeAsOftenAsTheyOccur) {
   }
 }
 
+TEST_F(LowModes, AreFoundInAClusterThatHalfPrecisionBlurs) {
+  if (world_size() > 1) GTEST_SKIP() << "it takes a second, and more ranks give the same bits";
+  constexpr plain::Site extents{4, 4, 4, 6};
+  Operators weak(plain::random_su3(extents, 4, 1, 3e-5),
+                 Lattice(coords_of(extents), MPI_COMM_WORLD));
+  weak.expect_modes(weak.find({4}), 1e-10);
+}
+
 TEST_F(LowModes, GoToTheOtherParityAndToSinglePrecision) {
   const Modes<Vector> even = rough.find({14, 1e-13});
   const Modes<Vector> odd = on_other_parity(rough.dslash, even);
