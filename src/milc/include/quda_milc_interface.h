@@ -101,9 +101,10 @@ typedef struct {
   int n_ev_deflate; /* how many low modes to deflate with; with 0 nothing else is read */
   double tol;       /* for their residuals, but no less than 1e-6 */
   char vec_infile[256], vec_outfile[256]; /* refused, unless they are MILC's own */
+  int n_conv;                             /* how many modes qudaLoadDeflationSpace keeps */
   /* These steer QUDA's algorithms, and are ignored. */
   size_t struct_size;
-  int n_conv, n_ev, n_kr, block_size, max_restarts, poly_deg, batched_rotate, check_interval,
+  int n_ev, n_kr, block_size, max_restarts, poly_deg, batched_rotate, check_interval,
       compute_evals_batch_size, eig_type, spectrum, vec_in_parity, save_prec, prec_eigensolver,
       preserve_evals, preserve_deflation, partfile, io_parity_inflate, use_norm_op, use_pc,
       use_dagger, use_eigen_qr, use_poly_acc, require_convergence, compute_gamma5, compute_svd,
