@@ -7,8 +7,7 @@
 namespace quarkos::detail {
 
 Channel::Channel(MPI_Comm comm, const Message& message, std::size_t piece) : m_message(message) {
-  // MPI keeps messages between two ranks in order, so one tag serves.
-  constexpr int tag = 0;
+  const auto tag = static_cast<int>(message.tag);
   std::size_t done = 0;
   do {
     const auto count = static_cast<int>(std::min(piece, message.bytes - done));

@@ -7,6 +7,10 @@
 
 namespace quarkos::detail {
 
+/// Some ranks may send the early messages of several halos ahead of the others, so the two kinds
+/// are matched apart.
+enum class Tag { usual, early };
+
 /// Bytes that go to one rank while as many come from another. Either rank may be MPI_PROC_NULL.
 struct Message {
   const std::byte* outgoing;
@@ -14,11 +18,12 @@ struct Message {
   std::size_t bytes;
   int receiver;
   int sender;
+  Tag tag = Tag::usual;
 
   friend bool operator==(const Message&, const Message&) = default;
 };
 
-/// A message's persistent requests. Ranks must start matching channels in one order.
+/// A message's persistent requests. Ranks must start the channels of a tag in one order.
 class Channel {
  public:
   /// MPI's counts are ints, so longer messages go in pieces.

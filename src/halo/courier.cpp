@@ -11,6 +11,8 @@ bool passes_pinned_memory(const Route& route) {
   return route.transport == Transport::staged || route.transport == Transport::pinned;
 }
 
+Tag tag_for(Faces faces) { return Faces::along(Axis::x).contains(faces) ? Tag::early : Tag::usual; }
+
 }  // namespace
 
 Courier::Courier(const Gpu& gpu, Lattice lattice, const HaloPattern& pattern,
@@ -110,7 +112,8 @@ void Courier::open_channels() {
                   parcel.pinned_in != nullptr ? parcel.pinned_in : inbox_half(half) + parcel.offset,
                   parcel.bytes,
                   parcel.out.transport == Transport::peer ? MPI_PROC_NULL : parcel.receiver,
-                  parcel.in.transport == Transport::peer ? MPI_PROC_NULL : parcel.sender});
+                  parcel.in.transport == Transport::peer ? MPI_PROC_NULL : parcel.sender,
+                  tag_for(parcel.faces)});
     }
   }
 }
@@ -120,19 +123,25 @@ std::byte* Courier::inbox_half(int half) const {
 }
 
 void Courier::begin(Faces faces) {
-  m_travelling = faces;
   m_half = 1 - m_half;
-  for (Parcel& parcel : m_parcels) parcel.runs.clear();
+  m_peers_stage = Stage::packed;
+  for (Parcel& parcel : m_parcels) {
+    parcel.stage = faces.contains(parcel.faces) ? Stage::packed : Stage::idle;
+    parcel.runs.clear();
+  }
 }
 
 void Courier::dispatch() {
   if (m_has_messages) m_device->follow_instance();
 }
 
-void Courier::send() {
+void Courier::send(Faces faces) {
   if (!m_has_messages) return;
+  const auto is_due = [&](const Parcel& parcel) {
+    return parcel.stage == Stage::packed && faces.contains(parcel.faces);
+  };
   for (const Parcel& parcel : m_parcels) {
-    if (!m_travelling.contains(parcel.faces) || parcel.pinned_out == nullptr) continue;
+    if (!is_due(parcel) || parcel.pinned_out == nullptr) continue;
     std::byte* to = parcel.pinned_out;
     if (parcel.runs.empty() && parcel.packed != to) m_device->copy(to, parcel.packed, parcel.bytes);
     for (const Run& run : parcel.runs) {
@@ -142,9 +151,13 @@ void Courier::send() {
   }
   m_device->wait();
 
-  if (m_peers) m_peers->signal();
+  if (m_peers && m_peers_stage == Stage::packed) {
+    m_peers->signal();
+    m_peers_stage = Stage::sent;
+  }
   for (Parcel& parcel : m_parcels) {
-    if (!m_travelling.contains(parcel.faces)) continue;
+    if (!is_due(parcel)) continue;
+    parcel.stage = Stage::sent;
     if (parcel.runs.empty() || parcel.pinned_out != nullptr) {
       parcel.channels[m_half].start();
     } else {
@@ -155,7 +168,8 @@ void Courier::send() {
 
 void Courier::start_runs(Parcel& parcel) {
   const auto message_of = [&](const Run& run) {
-    return Message{run.from.data(), run.to, run.from.size(), parcel.receiver, parcel.sender};
+    return Message{run.from.data(), run.to,        run.from.size(),
+                   parcel.receiver, parcel.sender, tag_for(parcel.faces)};
   };
   if (!std::ranges::equal(parcel.runs, parcel.run_channels, {}, message_of, &Channel::message)) {
     parcel.run_channels.clear();
@@ -166,10 +180,11 @@ void Courier::start_runs(Parcel& parcel) {
   for (Channel& channel : parcel.run_channels) channel.start();
 }
 
-void Courier::finish() {
+void Courier::receive() {
   if (!m_has_messages) return;
   for (Parcel& parcel : m_parcels) {
-    if (!m_travelling.contains(parcel.faces)) continue;
+    if (parcel.stage != Stage::sent) continue;
+    parcel.stage = Stage::idle;
     parcel.channels[m_half].wait();
     for (Channel& channel : parcel.run_channels) channel.wait();
     const std::byte* from = parcel.pinned_in;
@@ -180,7 +195,7 @@ void Courier::finish() {
       from += run.from.size();
     }
   }
-  if (m_peers) m_peers->await_signals();
+  if (m_peers && std::exchange(m_peers_stage, Stage::idle) == Stage::sent) m_peers->await_signals();
   m_device->wait();
 }
 

@@ -38,10 +38,12 @@ class Courier {
   void begin(Faces faces);
   void add(const Run& run) { m_parcels[run.segment].runs.push_back(run); }
   void dispatch();
-  void send();
-  void finish();
+  void send(Faces faces);
+  void receive();
 
  private:
+  enum class Stage { idle, packed, sent };
+
   struct Parcel {
     std::size_t offset;  ///< in the inbox
     std::size_t bytes;
@@ -49,6 +51,7 @@ class Courier {
     int receiver;
     Faces faces;
     Transport wanted;
+    Stage stage = Stage::idle;
     Route out = {};
     Route in = {};
     std::byte* packed = nullptr;  ///< unless it is packed into an inbox
@@ -81,7 +84,7 @@ class Courier {
   void* const* m_targets = nullptr;
   bool m_has_messages = false;
   int m_half = 0;
-  Faces m_travelling;
+  Stage m_peers_stage = Stage::idle;  // one signal stands for all their parcels
 };
 
 }  // namespace quarkos::detail

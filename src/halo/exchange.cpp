@@ -30,6 +30,11 @@ void require_same_on_all_ranks(const Lattice& lattice, const HaloOptions& option
       "Halo: the options, the field's components or the SIMD width", arguments);
 }
 
+void dispatch(const Instance& instance, bool on_host, std::span<Exchange* const> exchanges) {
+  for (Exchange* exchange : exchanges) exchange->dispatch();
+  if (on_host && std::ranges::any_of(exchanges, &Exchange::has_messages)) instance.fence();
+}
+
 }  // namespace
 
 Exchange::Exchange(const Gpu& gpu, const FieldBase& like, const Cargo& cargo,
@@ -137,11 +142,12 @@ void Exchange::run_tuned_pack(const Instance& instance, const char* name, Tuning
 
 void Exchange::add(const Run& run) { m_courier->add(run); }
 void Exchange::dispatch() { m_courier->dispatch(); }
-void Exchange::send() { m_courier->send(); }
+void Exchange::send(Faces faces) { m_courier->send(faces); }
+void Exchange::receive() { m_courier->receive(); }
 
 void Exchange::finish() {
   require(m_state == State::in_flight, "Halo::finish: call start first");
-  m_courier->finish();
+  receive();
   m_state = State::arrived;
 }
 
@@ -181,28 +187,29 @@ void Exchange::require_border(const char* call, const FieldBase& field) const {
 }
 
 void send(const Instance& instance, bool on_host, std::span<Exchange* const> exchanges) {
-  for (Exchange* exchange : exchanges) exchange->dispatch();
-  if (on_host && std::ranges::any_of(exchanges, &Exchange::has_messages)) instance.fence();
+  dispatch(instance, on_host, exchanges);
   for (Exchange* exchange : exchanges) exchange->send();
 }
 
 void exchange_around(const Instance& instance, bool on_host, std::span<Exchange* const> exchanges,
-                     FunctionRef<void()> work) {
-  // A host's kernels return when they are done, and a GPU's as soon as they are queued.
-  if (on_host) {
-    send(instance, on_host, exchanges);
-  } else {
-    for (Exchange* exchange : exchanges) exchange->dispatch();
+                     FunctionRef<void()> work, bool after_x) {
+  const auto send_beyond = [&](Faces faces) {
+    for (Exchange* exchange : exchanges) exchange->send(faces);
+  };
+  dispatch(instance, on_host, exchanges);
+  if (after_x) {
+    send_beyond(Faces::along(Axis::x));
+    for (Exchange* exchange : exchanges) exchange->receive();
   }
+  // A host's kernels return when they are done, and a GPU's as soon as they are queued.
+  if (on_host) send_beyond(Faces::all());
   std::exception_ptr failure;
   try {
     work();
   } catch (...) {
     failure = std::current_exception();
   }
-  if (!on_host) {
-    for (Exchange* exchange : exchanges) exchange->send();
-  }
+  if (!on_host) send_beyond(Faces::all());
   for (Exchange* exchange : exchanges) exchange->finish();
   if (failure) std::rethrow_exception(failure);
 }

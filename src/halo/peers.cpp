@@ -28,7 +28,7 @@ Peers::Peers(Device& device, Lattice lattice, const std::set<int>& ranks, std::s
   }
   if (m_own) device.retire(own);
   for (const int rank : ranks)
-    m_signals.emplace_back(comm, Message{nullptr, nullptr, 0, rank, rank});
+    m_signals.emplace_back(comm, Message{nullptr, nullptr, 0, rank, rank, Tag::early});
 }
 
 /// CUDA forbids freeing memory that another process still maps. So as not to wait for the peers,

@@ -58,9 +58,9 @@ bool overlaps_by_default(std::span<Exchange* const> exchanges, const Fold& fold)
   return std::ranges::any_of(exchanges, &Exchange::has_messages);
 }
 
-Box interior_of(Box sites, std::span<Exchange* const> exchanges) {
+Box interior_of(Box sites, std::span<Exchange* const> exchanges, bool whole_rows) {
   for (const Exchange* exchange : exchanges) {
-    for (int axis = 0; axis < 4; ++axis) {
+    for (int axis = whole_rows ? 1 : 0; axis < 4; ++axis) {
       sites.lower[axis] = std::max(sites.lower[axis], exchange->interior().lower[axis]);
       sites.upper[axis] = std::min(sites.upper[axis], exchange->interior().upper[axis]);
     }
@@ -153,13 +153,20 @@ void LoopPlan::run_around(
     const Instance& instance, bool on_host, const Fold& fold, std::span<Exchange* const> exchanges,
     bool tuned, FunctionRef<void()> pack,
     FunctionRef<void(const KernelInfo&, const Sweep&, const Box&, bool)> run) const {
+  // Without packs, rows run together. To cut them would read them twice, so the interior keeps them
+  // whole and waits for the ghosts along x.
+  const bool after_x =
+      fold.parts.product() == 1 && std::ranges::any_of(exchanges, [](const Exchange* exchange) {
+        return exchange->pattern().has_ghosts[0] != 0;
+      });
   Sweep interior = sweep;
-  interior.box = interior_of(sweep.box, exchanges);
+  interior.box = interior_of(sweep.box, exchanges, after_x);
   const auto run_all = [&](bool split) {
     pack();
-    exchange_around(instance, on_host, exchanges, [&] {
-      if (split) run(info, interior, {}, false);
-    });
+    const auto work = [&] {
+      if (split) run(info, interior, {}, after_x);
+    };
+    exchange_around(instance, on_host, exchanges, work, split && after_x);
     const Box done = split ? interior.box : Box{};
     if (done.volume() == sweep.box.volume()) return;
     const double rest =

@@ -93,6 +93,15 @@ TYPED_TEST(Loops, ReachNeighborsOnAnyGridWithAndWithoutOverlap) {
       EXPECT_EQ(plain::distance(result_on(lattice, overlap), alone), 0) << describe(lattice);
     }
   }
+  // Ghosts along x may arrive before an interior, and on ranks that overlap alone.
+  for (const Lattice& like : every_transport(extents)) {
+    const Lattice lattice(like.extents(), MPI_COMM_WORLD,
+                          {.forced_halos = {Axis::x, Axis::t},
+                           .context = like.context(),
+                           .transport = like.transport()});
+    const Overlap overlap = lattice.rank() % 2 == 0 ? Overlap::on : Overlap::off;
+    EXPECT_EQ(plain::distance(result_on(lattice, overlap), alone), 0) << describe(lattice);
+  }
 }
 
 TYPED_TEST(Loops, TellASiteWhereItIs) {

@@ -71,8 +71,11 @@ class Exchange {
   void add(const Run& run);
   /// Queues a GPU's copies behind the work on its instance so far.
   void dispatch();
-  /// Waits for that work alone, and starts the messages. A host's instance must be idle.
-  void send();
+  /// Waits for that work alone, and starts the messages that have yet to go beyond `faces`. A
+  /// host's instance must be idle.
+  void send(Faces faces = Faces::all());
+  /// Waits for the messages so far.
+  void receive();
   void finish();
   /// For ghosts that went straight to a border.
   void forget_ghosts() { m_state = State::empty; }
@@ -102,8 +105,9 @@ class Exchange {
 void send(const Instance& instance, bool on_host, std::span<Exchange* const> exchanges);
 
 /// The same, and then waits for the ghosts, with `work` running while they travel. The neighbours
-/// wait for this rank's faces, so they are sent whatever becomes of the work.
+/// wait for this rank's faces, so they are sent whatever becomes of the work. With `after_x`, those
+/// along x arrive before it.
 void exchange_around(const Instance& instance, bool on_host, std::span<Exchange* const> exchanges,
-                     FunctionRef<void()> work);
+                     FunctionRef<void()> work, bool after_x = false);
 
 }  // namespace quarkos::detail

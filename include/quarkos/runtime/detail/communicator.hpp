@@ -31,8 +31,8 @@ class Communicator {
 
   bool shares_node_with(int rank) const;
 
-  /// A tag above 0 that no recent caller has. Ranks that ask in one order get the same.
-  int new_tag() const { return m_last_tag = m_last_tag % 32767 + 1; }
+  /// A tag above 1 that no recent caller has. Ranks that ask in one order get the same.
+  int new_tag() const { return m_last_tag = (m_last_tag - 1) % 32766 + 2; }
 
   /// Frees `memory` once the requests are complete: in a later call, or with the communicator.
   void free_after(std::vector<MPI_Request> requests, std::shared_ptr<void> memory) const;
@@ -79,7 +79,7 @@ class Communicator {
   int m_rank = 0;
   int m_size = 1;
   std::vector<int> m_ranks_on_node;
-  mutable int m_last_tag = 0;
+  mutable int m_last_tag = 1;
   mutable std::vector<Leftover> m_leftovers;
 };
 
