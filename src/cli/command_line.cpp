@@ -196,7 +196,13 @@ void define(CLI::App& app, Eigenpairs& eigen) {
 void define(CLI::App& app, Fit& fit) {
   const auto counted = [] { return WholeNumbers::counted; };
   add_list(app, "--masses", fit.masses, "The m of each factor (x + 4 m^2)^p", counted)->required();
-  add_list(app, "--powers", fit.powers, "The p of each factor", counted)->required();
+  add(app, "--powers", "A,B,...", "a list of numbers or fractions, as in 0.5,-1/4",
+      "The p of each factor",
+      [&fit](const std::string& text) {
+        refuse_decimal_comma("--powers", text, WholeNumbers::counted);
+        return !(fit.powers = program::split_fractions(text)).empty();
+      })
+      ->required();
   add(app, "--range", "LO,HI", "two numbers, as in 0,32", "Of x; LO may be 0",
       [&fit](const std::string& text) {
         return (fit.range = program::split_numbers<double>(text, ",")).size() == 2;

@@ -42,6 +42,18 @@ std::vector<Number> split_numbers(const std::string& text, const char* separator
   return numbers;
 }
 
+/// As in "0.5,-1/4", or none if one is malformed.
+inline std::vector<double> split_fractions(const std::string& text) {
+  std::vector<double> numbers;
+  for (const std::string& item : split(text, ",")) {
+    auto parts = split_numbers<double>(item, "/");
+    if (parts.size() == 1) parts.push_back(1);
+    if (parts.size() != 2 || !std::isfinite(parts[0] / parts[1])) return {};
+    numbers.push_back(parts[0] / parts[1]);
+  }
+  return numbers;
+}
+
 /// What else is known of a list, to tell 1 and 5 from one and a half in "1,5".
 enum class WholeNumbers {
   counted,  ///< its length is checked against something else

@@ -108,9 +108,11 @@ TEST_F(Program, RationalGivesAllDigitsOfAFit) {
   const double share = std::fabs(at_zero * std::pow(0.16, 0.25) - 1) / fit.number("error");
   EXPECT_THAT(share, testing::AllOf(testing::Ge(1 - 1e-4), testing::Le(1 + 1e-6)));
   EXPECT_NEAR(fit.number("error"), 2.4e-7, 0.1e-7);
-  EXPECT_THAT(succeed("rational --masses 0.2 --powers -0.25 --range 0,90 --error 3e-7").out,
+  EXPECT_THAT(succeed("rational --masses 0.2 --powers -1/4 --range 0,90 --error 3e-7").out,
               HasSubstr(fit.json("constant")));
   expect_refusal("rational --masses 0.2 --powers 0.5 --range 0,90", "--order or --error");
+  for (const std::string powers : {"1/0", "1/", "/2", "1/2/3", "0/0"})
+    expect_refusal("rational --masses 0.2 --range 0,90 --order 3 --powers " + powers, "fractions");
 }
 
 }  // namespace
