@@ -175,7 +175,7 @@ double bytes_needed(const Apply& apply, const Lattice& lattice, int components) 
 
 /// The subspace and three blocks in double, and five blocks in single.
 inline double finding_modes(int count, const Lattice& lattice) {
-  constexpr int block = 12;
+  constexpr int block = EigenOptions::block;
   const double vectors = static_cast<double>(EigenOptions{count}.subspace()) + 3 * block;
   return vectors * Sizes<double>{lattice}.vector(Parity::even) +
          5 * block * Sizes<float>{lattice}.vector(Parity::even);

@@ -133,7 +133,7 @@ Vector hopped(const StaggeredCalls<Vector>& dslash, const AnyModes<Vector>& mode
     return make_collectively<Vector>(dslash.exec, dslash.lattice,
                                      {.parity = parity, .components = components});
   };
-  constexpr int width = 12;
+  constexpr int width = EigenOptions::block;
   Vector result = field(there.parity, count);
   const Vector in = field(here.parity, width);
   const Vector out = field(there.parity, width);

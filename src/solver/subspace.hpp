@@ -120,7 +120,7 @@ class Subspace {
 
  private:
   const Exec& exec() const { return m_parts[0].exec; }
-  int block_width() const { return m_packing.is_one_source() ? 1 : 12; }
+  int block_width() const { return m_packing.is_one_source() ? 1 : EigenOptions::block; }
 
   /// Calls `visit(part, its own numbers for them, how many lie in earlier parts)`.
   template <class Visit>

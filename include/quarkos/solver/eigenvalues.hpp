@@ -18,9 +18,11 @@ struct EigenOptions {
   /// Times that the operator may be applied to each vector.
   int max_iterations = 100000;
 
+  /// The vectors that go through the operator together.
+  static constexpr int block = 12;
+
   /// The vectors that the search starts with.
   std::int64_t subspace() const {
-    constexpr int block = 12;
     return (std::int64_t{count} + std::max(count / 4, block / 2) + block - 1) / block * block;
   }
 };
