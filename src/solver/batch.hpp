@@ -50,8 +50,8 @@ class Batch {
         m_slots(problem.slots()),
         m_width(width),
         m_rest(exec, problem.b.lattice(), memory),
-        m_r(m_rest.template field<Low>(shape())),
-        m_p(m_rest.template field<Low>(shape())) {}
+        m_r(m_rest.template zeros<Low>(shape())),
+        m_p(m_rest.template zeros<Low>(shape())) {}
 
   int width() const { return m_width; }
   const Low& residuals() const { return m_r; }
@@ -60,7 +60,7 @@ class Batch {
   std::vector<std::array<double, 5>> find_products(int leaders) {
     if (!m_moving) {
       Shelf<Exec> shelf = m_rest;
-      m_moving = {shelf.template field<Low>(shape()), shelf.template field<Plain>(shape()),
+      m_moving = {shelf.template output<Low>(shape()), shelf.template zeros<Plain>(shape()),
                   shelf.spare_for(m_problem.sloppy_matrix, shape())};
     }
     m_problem.sloppy_matrix.apply(m_moving->q, m_p, m_moving->spare);
@@ -111,8 +111,8 @@ class Batch {
     const auto count = static_cast<int>(leaders.size());
     add_corrections(leaders);
     Shelf<Exec> shelf = m_rest;
-    const auto x = shelf.template field<High>(shape());
-    const auto image = shelf.template field<High>(shape());
+    const auto x = shelf.template zeros<High>(shape());
+    const auto image = solutions_are_zero ? x : shelf.template output<High>(shape());
     std::vector<Equation> equations;
     for (int slot = 0; slot < count; ++slot) {
       const System& system = leaders[slot].system();
@@ -134,7 +134,7 @@ class Batch {
   template <class F>
   void add_low_solutions(const Modes<F>& modes, const std::vector<Leader>& leaders,
                          const std::vector<int>& slots, bool starting) const {
-    const auto block = Shelf<Exec>(m_rest).template field<F>(shape());
+    const auto block = Shelf<Exec>(m_rest).template zeros<F>(shape());
     const auto count = static_cast<int>(slots.size());
     for (int i = 0; i < count; ++i) combine(m_exec, m_slots, 0, block, i, 1, m_r, slots[i]);
     const Basis<F> basis{m_exec, modes.vectors, m_slots};
@@ -167,7 +167,7 @@ class Batch {
   void keep(const std::vector<int>& slots, int width) {
     m_width = width;
     for (Low* field : {&m_r, &m_p}) {
-      const auto kept = Shelf<Exec>(m_rest).template field<Low>(shape());
+      const auto kept = Shelf<Exec>(m_rest).template zeros<Low>(shape());
       for (int to = 0; to < std::ssize(slots); ++to)
         combine(m_exec, m_slots, 0, kept, to, 1, *field, slots[to]);
       *field = Low(typename Low::memory_type(field->view().data(), kept.view().size()),

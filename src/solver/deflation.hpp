@@ -46,8 +46,8 @@ std::optional<std::string> misfit_of(const char* call, const typename High::exec
   const std::size_t bytes = 3 * scratch.template size_of_field<High>(one);
   auto frame = scratch.lend(bytes);
   Shelf shelf(exec, lattice, {frame.template take<std::byte>(bytes), bytes});
-  const auto v = shelf.template field<High>(one);
-  const auto image = shelf.template field<High>(one);
+  const auto v = shelf.template zeros<High>(one);
+  const auto image = shelf.template zeros<High>(one);
   const Slots slots = whole(v);
   collectively(lattice, [&] {
     require_sites(call, lattice, vectors_of(modes), one.parity);

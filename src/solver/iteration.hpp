@@ -111,10 +111,10 @@ class Iteration {
     const FieldOptions shape = m_problem.shape(sources());
     typename Vectors::FollowerFields followers{.are_solutions = follows_in_place()};
     for (int k = 1; k < shifts(); ++k) {
-      combine(m_exec, 0, followers.directions.emplace_back(shelf.template field<Plain>(shape)), 1,
+      combine(m_exec, 0, followers.directions.emplace_back(shelf.template zeros<Plain>(shape)), 1,
               batch.residuals());
       if (!followers.are_solutions) {
-        followers.corrections.push_back(shelf.template field<Plain>(shape));
+        followers.corrections.push_back(shelf.template zeros<Plain>(shape));
       } else if constexpr (std::is_same_v<High, Plain>) {
         followers.corrections.push_back(solution_of(k));
       }

@@ -8,7 +8,7 @@
 
 namespace quarkos::detail {
 
-/// Lays zeroed fields one after the other in borrowed memory. A copy lays its own over the same.
+/// Lays fields one after the other in borrowed memory. A copy lays its own over the same.
 template <class Exec>
 class Shelf {
  public:
@@ -22,28 +22,43 @@ class Shelf {
   }
 
   template <class F>
-  typename F::memory_type room_for(const FieldOptions& shape) {
-    const std::size_t size = bytes<F>(m_lattice, shape);
-    require(size <= m_memory.size(), "quarkos: the solver has borrowed too little memory");
-    typename F::memory_type room(reinterpret_cast<typename F::stored_type*>(m_memory.data()),
-                                 F::required_size(m_lattice, shape));
-    m_memory = m_memory.subspan(size);
-    Kokkos::deep_copy(m_exec, room, typename F::stored_type{});
-    return room;
+  F zeros(const FieldOptions& shape) {
+    return cleared(next<F>(shape));
   }
 
+  /// For an operator's result. Only idle lanes need clearing, where stray denormals would be slow.
   template <class F>
-  F field(const FieldOptions& shape) {
-    return {room_for<F>(shape), m_lattice, shape};
+  F output(const FieldOptions& shape) {
+    const F field = next<F>(shape);
+    const Fold& fold = FieldInternals::shape(field).fold;
+    const bool is_full = fold.parts.product() * fold.span.product() == m_lattice.local_volume();
+    return is_full ? field : cleared(field);
   }
 
   /// What an operator needs beside its fields.
   template <class F>
   typename F::memory_type spare_for(const Operator<F>& matrix, const FieldOptions& shape) {
-    return matrix.needs_spare ? room_for<F>(shape) : typename F::memory_type{};
+    if (!matrix.needs_spare) return {};
+    const auto view = output<F>(shape).view();
+    return typename F::memory_type(view.data(), view.size());
   }
 
  private:
+  template <class F>
+  F next(const FieldOptions& shape) {
+    const std::size_t size = bytes<F>(m_lattice, shape);
+    require(size <= m_memory.size(), "quarkos: the solver has borrowed too little memory");
+    auto* start = reinterpret_cast<typename F::stored_type*>(m_memory.data());
+    m_memory = m_memory.subspan(size);
+    return {typename F::memory_type(start, F::required_size(m_lattice, shape)), m_lattice, shape};
+  }
+
+  template <class F>
+  F cleared(const F& field) const {
+    Kokkos::deep_copy(m_exec, field.view(), typename F::stored_type{});
+    return field;
+  }
+
   const Exec& m_exec;
   const Lattice& m_lattice;
   std::span<std::byte> m_memory;

@@ -4,6 +4,8 @@
 /// What a loop hands to its kernel for each field. A read or write that the declaration does not
 /// allow ends the program with a message, on any rank grid.
 
+#include <algorithm>
+
 #include <quarkos/field/detail/raw_accessor.hpp>
 #include <quarkos/halo/options.hpp>
 #include <quarkos/kernel/site.hpp>
@@ -155,7 +157,7 @@ struct Table {
   const T* long_list;  // or null
   int count;
   /// A short list is part of the kernel's argument, which saves a GPU a launch.
-  alignas(T) std::byte short_list[256];
+  alignas(T) std::byte short_list[std::clamp<std::size_t>(32 * sizeof(T), 256, 768)];
   /// \endcond
 
   KOKKOS_FORCEINLINE_FUNCTION int size() const { return count; }
