@@ -1,10 +1,10 @@
-// The whole force and the HISQ dslash in double: as a job on all ranks, and on one rank's box with
-// its halos but without its neighbours. The second is what the scaling model starts from.
+// The whole force, the HISQ dslash and a solver's iterations: as a job on all ranks, and on one
+// rank's box with its halos but without its neighbours. The scaling model starts from the second.
 
 #include <mpi.h>
 
-#include <quarkos/dirac/staggered.hpp>
 #include <quarkos/gauge/unitary.hpp>
+#include <quarkos/solver/staggered.hpp>
 
 #include "hisq/whole.hpp"
 #include "scaling/traffic.hpp"
@@ -65,12 +65,17 @@ void measure_with_traffic(benchmark::State& state, const Lattice& lattice,
   }
 }
 
+LinkField<double> as_long_links(const LinkField<double>& links) {
+  LinkField<double> long_links(DefaultSpace{}, links.lattice(), {.conventions = {.hops = 3}});
+  Kokkos::deep_copy(DefaultSpace{}, long_links.view(), links.view());
+  return long_links;
+}
+
 template <Part Which, Overlap Mode>
 void time_dslash(benchmark::State& state) {
   const LinkField<double> links = with_phases(links_of<Which>());
   const Lattice& lattice = links.lattice();
-  const LinkField<double> long_links(DefaultSpace{}, lattice, {.conventions = {.hops = 3}});
-  Kokkos::deep_copy(DefaultSpace{}, long_links.view(), links.view());
+  const LinkField<double> long_links = as_long_links(links);
   StaggeredDslash<double> plan({}, links, long_links, {Mode});
   const auto in = random_field<VectorField<double>>(lattice, {.parity = Parity::odd});
   const VectorField<double> out(DefaultSpace{}, lattice, {.parity = Parity::even});
@@ -89,6 +94,24 @@ void overlapping_dslash(benchmark::State& state) {
   time_dslash<Which, Overlap::on>(state);
 }
 
+/// As in a trajectory's forces: in single precision, with the links in half.
+template <Part Which>
+void solve(benchmark::State& state) {
+  const LinkField<double> links = with_phases(links_of<Which>());
+  const Lattice& lattice = links.lattice();
+  const LinkField<double> long_links = as_long_links(links);
+  StaggeredDslash<float> dslash({}, links, long_links, {Overlap::off});
+  StaggeredDslash<Half> sloppy({}, links, long_links, {Overlap::off});
+  StaggeredSolver solver(dslash, sloppy);
+  const auto b = random_field<VectorField<float>>(lattice, {.parity = Parity::even});
+  const VectorField<float> x(DefaultSpace{}, lattice, b.options());
+  const auto step = [&] {
+    state.counters["iterations"] =
+        solver.solve_schur(x, b, Parity::even, /*shift=*/0.1, {.tolerance = 1e-4}).iterations;
+  };
+  measure_with_traffic(state, lattice, step, 1);
+}
+
 template <Part Which>
 void force(benchmark::State& state) {
   const LinkField<double> links = links_of<Which>();
@@ -102,6 +125,8 @@ QUARKOS_BENCHMARK(dslash<job>);
 QUARKOS_BENCHMARK(dslash<box>);
 QUARKOS_BENCHMARK(dslash<staged_box>);
 QUARKOS_BENCHMARK(overlapping_dslash<box>);
+QUARKOS_BENCHMARK(solve<box>);
+QUARKOS_BENCHMARK(solve<staged_box>);
 QUARKOS_BENCHMARK(force<job>);
 QUARKOS_BENCHMARK(force<box>);
 QUARKOS_BENCHMARK(force<staged_box>);

@@ -12,7 +12,7 @@ import scaling_jobs
 import scaling_tables
 import tables
 from bounds import YARDSTICK_PREFIX, is_yardstick
-from model import Network
+from model import Network, Trajectory
 from results import Results, SuiteError, load
 from runner import Job, Runner
 
@@ -81,7 +81,9 @@ def report_command(given: Namespace) -> bool:
         tables.conditions(results),
         tables.kernel_tables(results),
         scaling_tables.measured_tables(results),
-        scaling_tables.modelled_tables(results, network),
+        scaling_tables.modelled_tables(
+            results, network, Trajectory(given.iterations, given.forces)
+        ),
         failures(results),
     ]
     print(markdown.paragraphs(parts))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from results import Extents, Row, Run
 
 DSLASH_REACH = 3
+MEASURED_VOLUME = 32**4
 SHORT_MESSAGES = "plain_messages/bytes:8"
 LONG_MESSAGES = "plain_messages/bytes:262144"
 
@@ -27,6 +28,14 @@ class Network:
 
 
 @dataclass(frozen=True)
+class Trajectory:
+    """What one takes at 32⁴, in the times of a single solve's iteration and of a whole force."""
+
+    iterations: float
+    forces: float
+
+
+@dataclass(frozen=True)
 class Prediction:
     kernel_seconds: float
     exposed_seconds: float
@@ -45,12 +54,18 @@ def lattice_of(run: Run) -> Extents:
 
 
 def interior_share(box: Extents, lattice: Extents) -> float:
-    """Of the sites, those whose dslash reads no ghosts."""
+    """Of the sites, those whose dslash reads no ghosts but those along x."""
     return math.prod(
         max(0, 1 - 2 * DSLASH_REACH / local)
-        for local, whole in zip(box, lattice, strict=True)
+        for local, whole in zip(box[1:], lattice[1:], strict=True)
         if local < whole
     )
+
+
+def share_along_x(box: Extents, lattice: Extents) -> float:
+    """Of the ghosts, those that a GPU waits for before the interior."""
+    faces = [1 / local if local < whole else 0 for local, whole in zip(box, lattice, strict=True)]
+    return faces[0] and faces[0] / sum(faces)
 
 
 def calibrated_network(run: Run) -> Network | None:
@@ -72,7 +87,7 @@ def traffic_of(run: Run, operation: str) -> Row | None:
 
 
 def predict(run: Run, operation: str, network: Network) -> Prediction | None:
-    """For "force" or "dslash". None if the run lacks a measurement that it needs."""
+    """For "force", "dslash" or "solve". None if the run lacks a measurement that it needs."""
     box, traffic = run.rows.get(f"{operation}<box>"), traffic_of(run, operation)
     if not box or not traffic:
         return None
@@ -80,6 +95,22 @@ def predict(run: Run, operation: str, network: Network) -> Prediction | None:
     choices = [Prediction(box.seconds, messages)]
     overlapping = run.rows.get(f"overlapping_{operation}<box>")
     if overlapping and network.hides_messages:
-        interior = box.seconds * interior_share(box_of(box), lattice_of(run))
-        choices.append(Prediction(overlapping.seconds, max(0, messages - interior)))
+        extents = box_of(box), lattice_of(run)
+        interior = box.seconds * interior_share(*extents)
+        hidden = min(interior, messages * (1 - share_along_x(*extents)))
+        choices.append(Prediction(overlapping.seconds, messages - hidden))
     return min(choices, key=lambda choice: choice.seconds)
+
+
+def predict_trajectory(run: Run, network: Network, measured: Trajectory) -> Prediction | None:
+    """At one acceptance, a fourth-order integrator's steps grow as the volume's eighth root."""
+    solve, force = predict(run, "solve", network), predict(run, "force", network)
+    if not solve or not force:
+        return None
+    growth = (math.prod(lattice_of(run)) / MEASURED_VOLUME) ** (1 / 8)
+    solves = growth * measured.iterations / run.rows["solve<box>"].counters["iterations"]
+    forces = growth * measured.forces
+    return Prediction(
+        solves * solve.kernel_seconds + forces * force.kernel_seconds,
+        solves * solve.exposed_seconds + forces * force.exposed_seconds,
+    )

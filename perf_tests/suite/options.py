@@ -104,6 +104,8 @@ def make_parser() -> argparse.ArgumentParser:
     add("--latency", type=positive, default=2, help="the model's µs for a message")
     add("--bandwidth", type=positive, default=25, help="the model's GB/s each way for a GPU")
     add("--no-overlap", action="store_true", help="the model hides no messages")
+    add("--iterations", type=positive, default=35000, help="a trajectory's worth of them, at 32^4")
+    add("--forces", type=positive, default=40, help="the worth of the rest of that trajectory")
     return parser
 
 

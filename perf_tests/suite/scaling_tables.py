@@ -1,10 +1,11 @@
 """The manual's tables of measured scaling, and of the model's predictions."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 import markdown
 import model
-from model import Network
+from model import Network, Prediction, Trajectory
 from results import Results, Row, Run
 
 OPERATIONS = {"force": "whole force", "dslash": "HISQ dslash"}
@@ -49,20 +50,21 @@ def measured_tables(results: Results) -> str:
     )
 
 
-def modelled_rows(runs: list[Run], operation: str, network: Network) -> Iterator[list[str]]:
+def modelled_rows(
+    runs: list[Run], predict: Callable[[Run], Prediction | None]
+) -> Iterator[list[str]]:
     ideal = 0.0
     for run in sorted(runs, key=lambda run: run.modelled_ranks):
-        prediction = model.predict(run, operation, network)
-        traffic = model.traffic_of(run, operation)
-        if not prediction or not traffic:
-            yield [str(run.modelled_ranks), "not measured", *[""] * 6]
+        prediction = predict(run)
+        if not prediction:
+            yield [str(run.modelled_ranks), "not measured", *[""] * 4]
             continue
         cost = prediction.seconds * run.modelled_ranks
         ideal = ideal or cost
+        box = next(row for name, row in run.rows.items() if name.endswith("<box>"))
         yield [
             str(run.modelled_ranks),
-            markdown.extents(model.box_of(traffic)),
-            *traffic_cells(traffic),
+            markdown.extents(model.box_of(box)),
             markdown.duration(prediction.kernel_seconds),
             markdown.duration(prediction.exposed_seconds),
             markdown.duration(prediction.seconds),
@@ -70,23 +72,32 @@ def modelled_rows(runs: list[Run], operation: str, network: Network) -> Iterator
         ]
 
 
-def modelled_tables(results: Results, network: Network) -> str:
+def modelled_tables(results: Results, network: Network, trajectory: Trajectory) -> str:
     runs = [run for run in results.runs if run.series == "boxes" and run.setting]
     if not runs:
         return ""
-    columns = ["box", "messages", "MB", "kernels", "exposed messages", "model", "efficiency"]
+    columns = ["box", "kernels", "exposed messages", "model", "efficiency"]
     assumptions = (
         "These times are a model, not a measurement. It assumes "
         f"{network.seconds_a_message * 1e6:g} µs a message, "
-        f"{network.bytes_a_second / 1e9:g} GB/s each way for each GPU, and that a dslash "
-        f"{'can' if network.hides_messages else 'cannot'} hide its messages behind its interior."
+        f"{network.bytes_a_second / 1e9:g} GB/s each way for each GPU, that a dslash "
+        f"{'can' if network.hides_messages else 'cannot'} hide its messages behind its interior, "
+        f"and that a trajectory at 32⁴ takes as long as {trajectory.iterations:g} iterations and "
+        f"{trajectory.forces:g} forces."
+    )
+    predictors = {
+        title: partial(model.predict, operation=operation, network=network)
+        for operation, title in OPERATIONS.items()
+    }
+    predictors["trajectory"] = partial(
+        model.predict_trajectory, network=network, measured=trajectory
     )
     tables = (
         markdown.table(
             [f"{title}, {markdown.extents(lattice)}: GPUs", *columns],
-            modelled_rows([r for r in runs if model.lattice_of(r) == lattice], operation, network),
+            modelled_rows([run for run in runs if model.lattice_of(run) == lattice], predict),
         )
-        for operation, title in OPERATIONS.items()
+        for title, predict in predictors.items()
         for lattice in sorted({model.lattice_of(run) for run in runs})
     )
     return markdown.paragraphs([assumptions, *tables])

@@ -4,7 +4,7 @@ import unittest
 import model
 import scaling_jobs
 import scaling_tables
-from model import Network
+from model import Network, Trajectory
 from results import Results, Run
 from samples import row
 
@@ -52,8 +52,29 @@ class ModelTest(unittest.TestCase):
     def test_a_thin_box_has_no_interior(self) -> None:
         self.assertEqual(model.interior_share((4, 4, 8, 8), (8, 8, 8, 8)), 0)
 
+    def test_messages_along_x_are_not_hidden(self) -> None:
+        run = box_run(1e6)
+        run.setting["lattice"] = "48,24,48,48"  # a fifth of the ghosts
+        self.assertAlmostEqual(self.seconds(run), 4.7e-3)
+
+    def test_a_trajectory_is_its_iterations_and_forces_with_more_steps(self) -> None:
+        run = box_run(0)
+        run.setting["lattice"] = "128,128,128,128"  # twice the steps
+        self.assertIsNone(model.predict_trajectory(run, NETWORK, Trajectory(1000, 10)))
+        run.rows |= {
+            "solve<box>": row(0.05, iterations=50, **BOX),
+            "solve<staged_box>": row(99, messages=0, message_bytes=1e7, collectives=0),
+            "force<box>": row(0.1, **BOX),
+            "force<staged_box>": row(99, messages=1e4, message_bytes=0, collectives=0),
+        }
+        prediction = model.predict_trajectory(run, NETWORK, Trajectory(1000, 10))
+        assert prediction
+        self.assertAlmostEqual(prediction.kernel_seconds, 2 * (1 + 1))
+        self.assertAlmostEqual(prediction.exposed_seconds, 2 * (0.2 + 0.1))
+
     def test_predictions_are_labelled_and_gaps_are_shown(self) -> None:
-        text = scaling_tables.modelled_tables(Results(runs=[box_run(2e5)]), NETWORK)
+        results = Results(runs=[box_run(2e5)])
+        text = scaling_tables.modelled_tables(results, NETWORK, Trajectory(1000, 10))
         self.assertIn("a model, not a measurement. It assumes 1 µs a message, 1 GB/s", text)
         self.assertIn("| 16 | not measured |", text)
         self.assertIn("| 4.20 ms |", text)
