@@ -18,10 +18,11 @@ struct SkipSystemHeaders : clang::tidy::ClangTidyCheck {
     finder->addMatcher(clang::ast_matchers::translationUnitDecl(), this);
   }
 
-  // The translation unit is matched before the walk over its declarations starts.
+  // The translation unit is matched before the walk over its declarations starts. Those of a
+  // precompiled header, which holds only system headers, are not even loaded.
   void check(const MatchFinder::MatchResult& match) override {
     std::vector<clang::Decl*> own;
-    for (clang::Decl* declaration : match.Context->getTranslationUnitDecl()->decls()) {
+    for (clang::Decl* declaration : match.Context->getTranslationUnitDecl()->noload_decls()) {
       const clang::SourceLocation place = declaration->getLocation();
       if (place.isValid() && !match.SourceManager->isInSystemHeader(place)) {
         own.push_back(declaration);

@@ -8,11 +8,22 @@ file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/incl
 list(FILTER headers EXCLUDE REGEX /detail/)
 add_library(check_headers OBJECT EXCLUDE_FROM_ALL)
 foreach(header IN LISTS headers)
-  file(CONFIGURE OUTPUT "${header}.cpp" CONTENT "#include <${header}>\n")
-  target_sources(check_headers PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/${header}.cpp")
+  set(source "${CMAKE_CURRENT_BINARY_DIR}/${header}.cpp")
+  file(CONFIGURE OUTPUT "${source}" CONTENT "#include <${header}>\n")
+  target_sources(check_headers PRIVATE "${source}")
+  set_source_files_properties("${source}" PROPERTIES COMPILE_OPTIONS -fsyntax-only)
+  # Kokkos comes precompiled only where it comes anyway, or it would hide a missing include.
+  file(STRINGS "${PROJECT_SOURCE_DIR}/include/${header}" brings_kokkos
+       REGEX "^#include <quarkos/(base/kokkos|lattice/lattice|field/|halo/|kernel/|gauge/|dirac/)")
+  if(NOT brings_kokkos)
+    set_source_files_properties("${source}" PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+  endif()
 endforeach()
+set_target_properties(check_headers PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(check_headers PRIVATE Quarkos::quarkos)
-target_compile_options(check_headers PRIVATE -fsyntax-only)
+if(NOT Kokkos_ENABLE_CUDA)
+  target_precompile_headers(check_headers PRIVATE <Kokkos_Core.hpp>)
+endif()
 quarkos_set_flags(check_headers)
 
 # add_kokkos_test(name version devices pattern) expects configuring to stop with that message.
