@@ -1,26 +1,33 @@
 find_package(GTest REQUIRED CONFIG)
 
-add_library(quarkos_test_support OBJECT support/lattices.cpp support/main.cpp support/plain.cpp
+# What the tests compare with. It holds none of the library's code, but takes much of the tests' time,
+# so it is not sanitised.
+add_library(quarkos_test_plain STATIC support/plain.cpp support/plain_gauge.cpp support/plain_hisq.cpp
             support/plain_wilson.cpp)
+target_compile_features(quarkos_test_plain PUBLIC cxx_std_20)
+target_include_directories(quarkos_test_plain PRIVATE . "${PROJECT_SOURCE_DIR}/include")
+target_compile_options(quarkos_test_plain PRIVATE ${QUARKOS_KERNEL_FLAGS}
+                       "$<$<CONFIG:Sanitize>:-O3;-fno-sanitize=all>")
+quarkos_set_flags(quarkos_test_plain)
+
+add_library(quarkos_test_support OBJECT support/lattices.cpp support/main.cpp)
 target_include_directories(quarkos_test_support
   PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/src")
-target_link_libraries(quarkos_test_support PUBLIC Quarkos::quarkos GTest::gmock)
+target_link_libraries(quarkos_test_support PUBLIC quarkos_test_plain Quarkos::quarkos GTest::gmock)
 quarkos_set_flags(quarkos_test_support)
 
 # Without a GPU, its kernels are tested on the host, in its layout.
 set(gpu_layout_on_host "detail::WithLayout<Kokkos::DefaultHostExecutionSpace, detail::WarpLayout>")
 
-add_library(quarkos_test_hisq_support OBJECT support/plain_hisq.cpp)
-if(NOT Kokkos_ENABLE_CUDA)
+if(Kokkos_ENABLE_CUDA)
+  add_library(quarkos_test_hisq_support INTERFACE)
+else()
+  add_library(quarkos_test_hisq_support OBJECT)
   quarkos_instantiate(quarkos_test_hisq_support gpu_layout SPACES ${gpu_layout_on_host} FORMATS double
                       FAMILIES ${QUARKOS_HISQ_FAMILIES})
+  target_link_libraries(quarkos_test_hisq_support PRIVATE quarkos_test_support)
+  quarkos_set_flags(quarkos_test_hisq_support)
 endif()
-target_link_libraries(quarkos_test_hisq_support PRIVATE quarkos_test_support)
-quarkos_set_flags(quarkos_test_hisq_support)
-
-add_library(quarkos_test_gauge_support OBJECT support/plain_gauge.cpp)
-target_link_libraries(quarkos_test_gauge_support PRIVATE quarkos_test_support)
-quarkos_set_flags(quarkos_test_gauge_support)
 
 # Tests spend their time in the library's kernels and in the compiler, not in their own code.
 function(quarkos_compile_as_test target)

@@ -12,15 +12,16 @@ target_link_libraries(test_cli_interrupter PRIVATE ${CMAKE_DL_LIBS})
 # These tests start the program under mpirun, so they are no MPI program themselves.
 add_executable(test_cli bad_input.cpp commands.cpp gauge_files.cpp gauge_force.cpp generate.cpp
                measure.cpp numbers.cpp operators.cpp outputs.cpp program.cpp scaling.cpp tuning.cpp
-               ../io/files.cpp ../support/plain.cpp ../support/plain_wilson.cpp ../support/plain_gauge.cpp)
+               ../io/files.cpp)
 add_dependencies(test_cli quarkos_cli test_cli_interrupter)
 target_compile_features(test_cli PRIVATE cxx_std_20)
 target_compile_options(test_cli PRIVATE -Wall -Wextra $<$<NOT:$<BOOL:${Kokkos_ENABLE_CUDA}>>:-Wpedantic>
                        $<$<BOOL:${QUARKOS_WARNINGS_AS_ERRORS}>:-Werror>
-                       $<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${Kokkos_ENABLE_CUDA}>>>:-O0>)
+                       $<$<AND:$<CONFIG:Release,Sanitize>,$<NOT:$<BOOL:${Kokkos_ENABLE_CUDA}>>>:-O0>)
 target_include_directories(test_cli PRIVATE .. "${PROJECT_SOURCE_DIR}/src")
 find_package(nlohmann_json REQUIRED CONFIG)
-target_link_libraries(test_cli PRIVATE GTest::gmock_main nlohmann_json::nlohmann_json ZLIB::ZLIB)
+target_link_libraries(test_cli PRIVATE quarkos_test_plain GTest::gmock_main
+                      nlohmann_json::nlohmann_json ZLIB::ZLIB)
 
 list(JOIN MPIEXEC_PREFLAGS " " preflags)
 set_source_files_properties(program.cpp PROPERTIES COMPILE_DEFINITIONS

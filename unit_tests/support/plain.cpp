@@ -25,6 +25,11 @@ Array<Value> random_array(const Site& extents, int components, unsigned seed) {
   return array;
 }
 
+/// std::complex's own product also rescues infinities, which makes it several times slower.
+Number times(Number a, Number b) {
+  return {a.real() * b.real() - a.imag() * b.imag(), a.real() * b.imag() + a.imag() * b.real()};
+}
+
 double larger_or_nan(double a, double b) { return std::isnan(a) || a > b ? a : b; }
 
 template <class Value>
@@ -66,13 +71,16 @@ Matrix operator+(const Matrix& a, const Matrix& b) {
 Matrix operator-(const Matrix& a, const Matrix& b) { return a + -1.0 * b; }
 
 Matrix operator*(Number factor, const Matrix& a) {
-  return from_entries<Matrix>([&](int i) { return factor * a.entries[i]; });
+  return from_entries<Matrix>([&](int i) { return times(factor, a.entries[i]); });
 }
 
 Matrix operator*(const Matrix& a, const Matrix& b) {
-  return from_entries<Matrix>([&](int i) {
-    return a(i / 3, 0) * b(0, i % 3) + a(i / 3, 1) * b(1, i % 3) + a(i / 3, 2) * b(2, i % 3);
-  });
+  Matrix product;
+  for (int i = 0; i < 3; ++i) {
+    for (int j = 0; j < 3; ++j)
+      product(i, j) = times(a(i, 0), b(0, j)) + times(a(i, 1), b(1, j)) + times(a(i, 2), b(2, j));
+  }
+  return product;
 }
 
 Matrix dagger(const Matrix& a) {

@@ -58,28 +58,29 @@ using PathsOf = std::vector<Path> (*)(const PathWeights&, int);
 struct Crossing {
   Site site;
   Step step;
-  Matrix factor;
+  const Matrix& factor;
 };
-
-std::vector<Crossing> walk(const Links& links, Site x, const Path& path) {
-  std::vector<Crossing> crossings;
-  for (const Step step : path.steps) {
-    const Site next = shifted(x, step.axis, step.sense);
-    crossings.push_back(step.sense > 0 ? Crossing{x, step, links(x, step.axis)}
-                                       : Crossing{next, step, dagger(links(next, step.axis))});
-    x = next;
-  }
-  return crossings;
-}
 
 template <class Visit>
 void for_each_path(const Links& links, const PathWeights& weights, PathsOf paths_of,
                    const Visit& visit) {
+  Links daggers = links;
+  for (Matrix& link : daggers.values) link = dagger(link);
+  std::vector<Crossing> crossings;
   for (int mu = 0; mu < 4; ++mu) {
     for (const Path& path : paths_of(weights, mu)) {
       if (path.weight == 0) continue;
-      for (const Site& x : all_sites(links.extents))
-        visit(x, mu, path.weight, walk(links, x, path));
+      for (const Site& start : all_sites(links.extents)) {
+        crossings.clear();
+        Site x = start;
+        for (const Step step : path.steps) {
+          const Site next = shifted(x, step.axis, step.sense);
+          crossings.push_back(step.sense > 0 ? Crossing{x, step, links(x, step.axis)}
+                                             : Crossing{next, step, daggers(next, step.axis)});
+          x = next;
+        }
+        visit(start, mu, path.weight, crossings);
+      }
     }
   }
 }
@@ -98,10 +99,11 @@ Links path_sum(const Links& links, const PathWeights& weights, PathsOf paths_of)
 Links path_force(const Links& links, const Links& outer, const PathWeights& weights,
                  PathsOf paths_of) {
   Links force(links.extents, 4);
+  std::vector<Matrix> before;
   for_each_path(links, weights, paths_of,
                 [&](const Site& x, int mu, double weight, const std::vector<Crossing>& crossings) {
                   // In tr(O M₁ … Mₙ), dMₖ meets Mₖ₊₁ … Mₙ O M₁ … Mₖ₋₁.
-                  std::vector<Matrix> before{(weight * parity_sign(x)) * outer(x, mu)};
+                  before.assign(1, (weight * parity_sign(x)) * outer(x, mu));
                   for (const Crossing& c : crossings) before.push_back(before.back() * c.factor);
                   Matrix after = unit_matrix();
                   for (auto k = crossings.size(); k-- > 0;) {
