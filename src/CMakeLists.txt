@@ -91,6 +91,13 @@ add_library(quarkos
   measure/operators.cpp
   measure/propagators.cpp
   measure/sources.cpp)
+# CMAKE_UNITY_BUILD joins the files of each topic, and the families of each format.
+set_target_properties(quarkos PROPERTIES UNITY_BUILD_MODE GROUP)
+get_target_property(sources quarkos SOURCES)
+foreach(source IN LISTS sources)
+  cmake_path(GET source PARENT_PATH topic)
+  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${topic})
+endforeach()
 include(families.cmake)
 # GCC 12 warns of its own AVX-512 intrinsics where Eigen uses them.
 set_source_files_properties(solver/dense.cpp PROPERTIES COMPILE_OPTIONS

@@ -21,11 +21,11 @@ add_test(NAME docs_show_examples
          COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}"
                  -P "${CMAKE_CURRENT_SOURCE_DIR}/check_excerpts.cmake")
 
-# Without optimisation it would take an hour.
+# Without optimisation it would take an hour. Its cost starts it first, so that others run beside it.
 if(TARGET quarkos_cli)
   add_test(NAME tutorial
            COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/run_tutorial.sh" $<TARGET_FILE_DIR:quarkos_cli>)
-  set_tests_properties(tutorial PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900
+  set_tests_properties(tutorial PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 COST 120
                        DISABLED $<NOT:$<CONFIG:Release,RelWithDebInfo>>
                        ENVIRONMENT "${QUARKOS_TEST_ENVIRONMENT};OMP_NUM_THREADS=1")
 endif()

@@ -5,7 +5,8 @@ add_library(quarkos_cli_text OBJECT command_line.cpp report.cpp)
 target_compile_features(quarkos_cli_text PRIVATE cxx_std_20)
 target_compile_options(quarkos_cli_text PRIVATE -Wall -Wextra $<$<NOT:$<BOOL:${Kokkos_ENABLE_CUDA}>>:-Wpedantic>
                        $<$<BOOL:${QUARKOS_WARNINGS_AS_ERRORS}>:-Werror>
-                       $<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${Kokkos_ENABLE_CUDA}>>>:-O1>)
+                       $<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${Kokkos_ENABLE_CUDA}>>>:-O1>
+                       $<$<CONFIG:Sanitize>:-O0>)
 target_include_directories(quarkos_cli_text PRIVATE "${PROJECT_SOURCE_DIR}/include"
                            "${PROJECT_SOURCE_DIR}/src")
 target_link_libraries(quarkos_cli_text PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
@@ -17,9 +18,8 @@ add_library(quarkos_cli_commands OBJECT apply.cpp campaign.cpp convert.cpp flow.
             scaling.cpp smear.cpp solve.cpp spectrum.cpp)
 target_link_libraries(quarkos_cli_commands PUBLIC Quarkos::quarkos
                       PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB)
-# These hold no kernel, and spend their time in the compiler.
-set_source_files_properties(campaign.cpp flow.cpp kept_results.cpp spectrum.cpp PROPERTIES COMPILE_OPTIONS
-                            $<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${Kokkos_ENABLE_CUDA}>>>:-O1>)
+# Joined with the others, it draws a false array-bounds warning from GCC 12.
+set_source_files_properties(gauge_force.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 quarkos_set_flags(quarkos_cli_commands)
 
 add_executable(quarkos_cli main.cpp)

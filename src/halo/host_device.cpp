@@ -13,13 +13,13 @@
 namespace quarkos::detail {
 namespace {
 
-void check(const char* call, int error) {
+void check_call(const char* call, int error) {
   require(error == 0, call, " says \"", std::strerror(error), '"');
 }
 
 Bytes map_shared(const char* name, std::size_t count, bool create) {
   const int file = shm_open(name, O_RDWR | (create ? O_CREAT | O_EXCL : 0), S_IRUSR | S_IWUSR);
-  check("shm_open", file < 0 ? errno : 0);
+  check_call("shm_open", file < 0 ? errno : 0);
   // Reserving the pages turns a full /dev/shm into an error here, and not a signal later.
   const int no_room = create ? posix_fallocate(file, 0, static_cast<off_t>(count)) : 0;
   void* memory =
@@ -27,8 +27,8 @@ Bytes map_shared(const char* name, std::size_t count, bool create) {
   const int not_mapped = memory == MAP_FAILED ? errno : 0;
   close(file);
   if (memory == MAP_FAILED && create) shm_unlink(name);
-  check("posix_fallocate", no_room);
-  check("mmap", not_mapped);
+  check_call("posix_fallocate", no_room);
+  check_call("mmap", not_mapped);
   return {static_cast<std::byte*>(memory), [count](std::byte* start) { munmap(start, count); }};
 }
 

@@ -14,7 +14,7 @@ template <class Links>
 struct OuterStaples {
   using Bounds = BoundsFor<typename Links::real_type, 2, 4>;
   static constexpr bool unchecked = true;
-  Batch<Links> batch;
+  PathBatch<Links> batch;
 
   template <class X, class U>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const X& x, const U& links, const U& out) const {
@@ -72,7 +72,7 @@ void Smearing<Real, Space>::run_fat_links(Frame& frame, const Links& out, const 
   detail::for_each_path_batch<false>(
       m_exec, m_threads, frame.template take<Real>(m_sum_bytes / sizeof(Real)), links, links,
       weights, m_links_are_unitary,
-      [&](const detail::Batch<Links>& batch, const detail::Sweep& sweep) {
+      [&](const detail::PathBatch<Links>& batch, const detail::Sweep& sweep) {
         const Work work{batch.fat_flops(), 8 * detail::record_bytes<Links>};
         for_each_site(m_exec, {"quarkos::hisq::outer_staples", work},
                       Domain<false>{m_lattice, sweep}, detail::read_paths(links), write(out),

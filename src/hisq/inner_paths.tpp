@@ -13,7 +13,7 @@ template <class Links, bool ForForce>
 struct InnerStaples {
   using Bounds = BoundsFor<typename Links::real_type, ForForce ? 2 : 3, ForForce ? 3 : 4>;
   static constexpr bool unchecked = true;
-  Batch<Links> batch;
+  PathBatch<Links> batch;
 
   template <class Site, class U>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Site& x, int i, const U& links,
@@ -40,7 +40,7 @@ struct MiddleStaples {
   using Real = typename Links::real_type;
   using Bounds = BoundsFor<Real, 2, ForForce ? 3 : 4>;
   static constexpr bool unchecked = true;
-  Batch<Links> batch;
+  PathBatch<Links> batch;
 
   template <class Site, class U>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Site& x, int i, const U& links,
@@ -90,7 +90,7 @@ struct MiddleStaples {
 
 template <bool ForForce, class Links>
 void sum_inner_paths(const typename Links::execution_space& exec, Sum sum, const Links& links,
-                     const Links& outer, const Batch<Links>& batch, Sweep sweep) {
+                     const Links& outer, const PathBatch<Links>& batch, Sweep sweep) {
   constexpr int sources = ForForce ? 2 : 1;
   constexpr double matrix = record_bytes<Links>;
   // Little of the margin is computed, and it counts as no work.
@@ -116,8 +116,8 @@ void sum_inner_paths(const typename Links::execution_space& exec, Sum sum, const
 }
 
 template void sum_inner_paths<false>(const unit::Exec&, Sum, const unit::Links&, const unit::Links&,
-                                     const Batch<unit::Links>&, Sweep);
+                                     const PathBatch<unit::Links>&, Sweep);
 template void sum_inner_paths<true>(const unit::Exec&, Sum, const unit::Links&, const unit::Links&,
-                                    const Batch<unit::Links>&, Sweep);
+                                    const PathBatch<unit::Links>&, Sweep);
 
 }  // namespace quarkos::detail

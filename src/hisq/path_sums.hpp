@@ -27,7 +27,7 @@ using OfOuter = Known<true>;
 
 /// What the kernels of one batch hold. Its scratch is of a shape that no field has.
 template <class Links>
-struct Batch {
+struct PathBatch {
   BatchScratch<typename Links::raw_accessor_type> scratch;
   typename Links::real_type c1, c3, c5, c7, lepage;
   typename Links::real_type returning;  ///< of the paths that step out and back, unless c1 has it
@@ -55,7 +55,7 @@ struct Paths {
   using Real = typename Links::real_type;
   using Accessor = typename Links::raw_accessor_type;
 
-  KOKKOS_FORCEINLINE_FUNCTION Paths(const Batch<Links>& batch, const Accessor& links,
+  KOKKOS_FORCEINLINE_FUNCTION Paths(const PathBatch<Links>& batch, const Accessor& links,
                                     const Accessor& outer)
       : links(links),
         outer(outer),
@@ -128,7 +128,7 @@ auto read_paths(const Links& field) {
 /// Fills the scratch with A or Y for one batch: of the links, and in a force also of O†.
 template <bool ForForce, class Links>
 void sum_inner_paths(const typename Links::execution_space& exec, Sum sum, const Links& links,
-                     const Links& outer, const Batch<Links>& batch, Sweep sweep);
+                     const Links& outer, const PathBatch<Links>& batch, Sweep sweep);
 
 /// For each direction and batch, fills the scratch and then calls `close(batch, sweep)`. On
 /// `unitary` links, each of the six paths that step out and back is the link itself.
@@ -145,7 +145,7 @@ void for_each_path_batch(const typename Links::execution_space& exec, int thread
     const auto exchange = batches.exchanger(exec, scratch_memory);
     const Box centers = plan.centers(lattice, mu);
     batches.for_each_batch(scratch_memory, [&](const Slices& slices, const auto& scratch) {
-      const Batch<Links> batch{
+      const PathBatch<Links> batch{
           scratch,
           static_cast<Real>(weights.one_link - (unitary ? 6 * weights.lepage : 0)),
           static_cast<Real>(weights.three_link),

@@ -89,7 +89,7 @@ struct StaplesForce {
   static constexpr bool unchecked = true;
   static constexpr int warps_per_task = 4;
 
-  Batch<Links> batch;
+  PathBatch<Links> batch;
   Box owned;  ///< the sites whose force this rank adds to, before they are wrapped
 
   template <class X, class U>
@@ -114,7 +114,7 @@ void Smearing<Real, Space>::run_staples_force(Frame& frame, const Links& force, 
   detail::for_each_path_batch<true>(
       m_exec, m_threads, frame.template take<Real>(m_sum_bytes / sizeof(Real)), links, outer,
       weights,
-      /*unitary=*/false, [&](const detail::Batch<Links>& batch, detail::Sweep sweep) {
+      /*unitary=*/false, [&](const detail::PathBatch<Links>& batch, detail::Sweep sweep) {
         const double legs = 3 * (weights.lepage != 0 ? 40 : 32) * detail::product_flops;
         const Work work{legs + batch.fat_flops(), (5 + 12 + 8) * detail::record_bytes<Links>};
         sweep.tasks = 4;

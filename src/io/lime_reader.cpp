@@ -14,13 +14,12 @@
 namespace quarkos::detail {
 namespace {
 
-using lime::Record;
 using Words = std::vector<std::string>;
 
 constexpr std::int64_t longest_text = 1 << 20;
 
 /// Empty if there is no record, or if it is too long to be kept.
-std::string text_of(std::istream& file, const Record* record) {
+std::string text_of(std::istream& file, const lime::Record* record) {
   if (record == nullptr || record->bytes > longest_text) return "";
   std::string text = read_header_bytes(file, record->offset, record->bytes);
   return text.erase(text.find_last_not_of('\0') + 1);  // writers in C include the terminator
@@ -116,7 +115,7 @@ Payload links_in(std::istream& file, const lime::Field& field, const Facts& fact
   }
   require(facts.precision.empty() || facts.real_bytes() != 0, "the precision is ",
           excerpt(facts.precision), "; only single and double are read");
-  const Record& data = *field.data;
+  const lime::Record& data = *field.data;
   // Grid gives ILDG's name to the data of its SciDAC files too.
   const bool is_ildg = data.type == lime::ildg_data && (field.find(lime::ildg_format) != nullptr ||
                                                         field.find(lime::scidac_field) == nullptr);
@@ -143,8 +142,8 @@ Payload links_in(std::istream& file, const lime::Field& field, const Facts& fact
   return payload;
 }
 
-void require_single_file(std::istream& file, const std::vector<Record>& records) {
-  for (const Record& record : records) {
+void require_single_file(std::istream& file, const std::vector<lime::Record>& records) {
+  for (const lime::Record& record : records) {
     // Only a volume's first part has the XML, but each has a list of its sites.
     const std::string volume_format =
         record.type == lime::scidac_file ? text_in(text_of(file, &record), "volfmt") : "";
@@ -155,8 +154,8 @@ void require_single_file(std::istream& file, const std::vector<Record>& records)
 }
 
 void set_checksum(Payload& payload, std::istream& file, const lime::Field& field,
-                  const Record& last_record) {
-  if (const Record* record = field.find(lime::checksum)) {
+                  const lime::Record& last_record) {
+  if (const lime::Record* record = field.find(lime::checksum)) {
     const std::string xml = text_of(file, record);
     payload.checksum_kind = ChecksumKind::scidac;
     payload.checksum = {parse_hex("suma", text_in(xml, "suma")),
@@ -189,7 +188,8 @@ void take_user_xml(GaugeMetadata& metadata, std::string& member, const std::stri
   take_labels(metadata, labels);
 }
 
-GaugeMetadata metadata_of(std::istream& file, const lime::Field& field, const Record* file_xml) {
+GaugeMetadata metadata_of(std::istream& file, const lime::Field& field,
+                          const lime::Record* file_xml) {
   const std::string grid = text_of(file, field.find(lime::grid_format));
   GaugeMetadata metadata{
       .logical_name = text_in(grid, "ildg_lfn"),
@@ -207,8 +207,8 @@ GaugeMetadata metadata_of(std::istream& file, const lime::Field& field, const Re
 }
 
 /// Notes the field's records that a write does not make anew from the links and the metadata.
-void note_other_records(Header& header, const lime::Field& field, const Record* file_xml) {
-  for (const Record* record : field.records) {
+void note_other_records(Header& header, const lime::Field& field, const lime::Record* file_xml) {
+  for (const lime::Record* record : field.records) {
     const std::string& type = record->type;
     const bool is_derived = type == lime::scidac_file || type == lime::scidac_field ||
                             type == lime::ildg_format || type == lime::checksum;
@@ -238,7 +238,7 @@ std::vector<Facts> facts_of(std::istream& file, const std::vector<lime::Field>& 
 }  // namespace
 
 Header parse_lime(std::istream& file, const std::optional<Extents>& extents) {
-  const std::vector<Record> records = lime::scan_records(file);
+  const std::vector<lime::Record> records = lime::scan_records(file);
   require_single_file(file, records);
   const std::vector<lime::Field> fields = lime::group_into_fields(records);
   require(!fields.empty(), "this LIME file has no record ", lime::ildg_data, " or ",
@@ -267,7 +267,7 @@ Header parse_lime(std::istream& file, const std::optional<Extents>& extents) {
   if (chosen == nullptr) std::rethrow_exception(refusal_of_largest);
 
   set_checksum(header.payload, file, *chosen, records.back());
-  const Record* file_xml = fields[0].find(lime::user_file);
+  const lime::Record* file_xml = fields[0].find(lime::user_file);
   if (file_xml == nullptr) file_xml = chosen->find(lime::user_file);
   header.metadata = metadata_of(file, *chosen, file_xml);
   note_other_records(header, *chosen, file_xml);

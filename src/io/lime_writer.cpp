@@ -10,7 +10,7 @@ namespace {
 
 using namespace lime;
 
-std::string xml_record(std::string_view type, const std::string& root, Place place) {
+std::string xml_record(std::string_view type, const std::string& root, lime::Place place) {
   return text_record(type, xml_document(root), place);
 }
 

@@ -13,7 +13,7 @@ constexpr std::uint32_t version_of_1996 = 53546;
 constexpr int date_offset = 20;
 constexpr int date_bytes = 64;
 constexpr int site_order_offset = date_offset + date_bytes;
-constexpr int header_bytes = site_order_offset + 12;
+constexpr int milc_header_bytes = site_order_offset + 12;
 
 /// The byte order in which the file starts with `version`.
 std::optional<std::endian> order_of(std::string_view start, std::uint32_t version) {
@@ -37,7 +37,7 @@ Header parse_milc(std::istream& file) {
           order_of(version, version_of_1996) ? "of 1996" : "versions 1 to 4",
           "), and only version 5 is read; convert it with MILC");
 
-  const std::string header = read_header_bytes(file, 0, header_bytes);
+  const std::string header = read_header_bytes(file, 0, milc_header_bytes);
   const auto word = [&](int offset) {
     return static_cast<std::uint32_t>(decode_unsigned(header.substr(offset, 4), *order));
   };
@@ -47,7 +47,7 @@ Header parse_milc(std::istream& file) {
   Payload payload{.format = FileFormat::milc,
                   .extents = {word(4), word(8), word(12), word(16)},
                   .byte_order = *order,
-                  .offset = header_bytes,
+                  .offset = milc_header_bytes,
                   .checksum_kind = ChecksumKind::milc,
                   .checksum = {word(site_order_offset + 4), word(site_order_offset + 8)}};
   check_fills_file(payload, size_of(file));

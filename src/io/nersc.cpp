@@ -17,7 +17,7 @@ constexpr std::int64_t longest_header = 1 << 20;
 
 /// MILC's reader finds keys among 127 lines of 1024 bytes, and the payload's take some.
 constexpr std::size_t most_labels = 100;
-constexpr std::size_t longest_line = 1000;
+constexpr std::size_t longest_label = 1000;
 
 struct Lines {
   /// The keys that describe the payload, and their values, in upper case. Of a repeated key the
@@ -131,7 +131,7 @@ Frame nersc_frame(const Payload& payload, const GaugeMetadata& metadata) {
   std::vector<std::string> labels;
   for (const auto& [key, value] : labels_of(metadata)) {
     const std::string line = header_text(one_line(key, "="), " = ", one_line(value), '\n');
-    if (line.size() <= longest_line && labels.size() < most_labels) labels.push_back(line);
+    if (line.size() <= longest_label && labels.size() < most_labels) labels.push_back(line);
   }
   std::string header = "BEGIN_HEADER\n";
   const auto line = [&](const std::string& key, const auto& value) {

@@ -10,14 +10,14 @@
 namespace quarkos::detail {
 namespace {
 
-constexpr std::string_view magic = "\x93NUMPY";
+constexpr std::string_view npy_magic = "\x93NUMPY";
 constexpr int length_offset = 8;
 constexpr std::int64_t longest_dictionary = 1 << 16;
 
 using Shape = std::vector<std::int64_t>;
 
 /// The value of `key`: what lies within its quotes or parentheses, or else a bare word.
-std::string_view value_of(std::string_view dictionary, const std::string& key) {
+std::string_view entry_of(std::string_view dictionary, const std::string& key) {
   const std::size_t at =
       std::min(dictionary.find('\'' + key + '\''), dictionary.find('"' + key + '"'));
   const std::size_t colon = dictionary.find(':', at);
@@ -69,13 +69,13 @@ void set_shape(Payload& payload, std::string_view text, Content wanted) {
 
 }  // namespace
 
-bool is_npy(std::string_view start) { return start.starts_with(magic); }
+bool is_npy(std::string_view start) { return start.starts_with(npy_magic); }
 
 Payload parse_npy_start(std::istream& file, Content wanted) {
   const std::string start = read_start(file, length_offset);
   require(start.size() == length_offset && is_npy(start),
           "this is not a .npy file; write it with numpy.save");
-  const int version = static_cast<unsigned char>(start[magic.size()]);
+  const int version = static_cast<unsigned char>(start[npy_magic.size()]);
   require(1 <= version && version <= 3, "the .npy version is ", version,
           "; only 1, 2 and 3 are read");
   const int length_bytes = version == 1 ? 2 : 4;
@@ -85,10 +85,10 @@ Payload parse_npy_start(std::istream& file, Content wanted) {
           " bytes, which is absurd; the file is corrupt");
   const std::string dictionary = read_header_bytes(file, length_offset + length_bytes, length);
 
-  const std::string_view type = value_of(dictionary, "descr");
+  const std::string_view type = entry_of(dictionary, "descr");
   require(type == "<c16" || type == ">c16" || type == "<c8" || type == ">c8",
           "the array's element type is ", excerpt(type), "; save it as complex128 or complex64");
-  require(value_of(dictionary, "fortran_order") == "False",
+  require(entry_of(dictionary, "fortran_order") == "False",
           "the array is in Fortran order; save numpy.ascontiguousarray of it");
 
   Payload payload{
@@ -96,7 +96,7 @@ Payload parse_npy_start(std::istream& file, Content wanted) {
       .precision = type.ends_with('8') ? FilePrecision::float32 : FilePrecision::float64,
       .byte_order = type[0] == '<' ? std::endian::little : std::endian::big,
       .offset = length_offset + length_bytes + length};
-  set_shape(payload, value_of(dictionary, "shape"), wanted);
+  set_shape(payload, entry_of(dictionary, "shape"), wanted);
   check_claims(payload);
   return payload;
 }
@@ -119,7 +119,7 @@ Frame npy_frame(const Payload& payload) {
   const auto number = [](std::size_t value) {
     return encode_unsigned(value, 2, std::endian::little);
   };
-  return {header_text(magic, number(1), number(dictionary.size()), dictionary)};
+  return {header_text(npy_magic, number(1), number(dictionary.size()), dictionary)};
 }
 
 }  // namespace quarkos::detail

@@ -12,7 +12,7 @@ namespace {
 
 constexpr auto little = std::endian::little;
 constexpr int plaquette_offset = 16;
-constexpr int header_bytes = 24;
+constexpr int openqcd_header_bytes = 24;
 constexpr std::array axes{3, 0, 1, 2};
 
 Extents extents_in(std::string_view start) {
@@ -36,7 +36,7 @@ bool is_openqcd(std::string_view start) {
 }
 
 Header parse_openqcd(std::istream& file) {
-  const std::string header = read_header_bytes(file, 0, header_bytes);
+  const std::string header = read_header_bytes(file, 0, openqcd_header_bytes);
   require(is_openqcd(header), "this is not an openQCD file, whose extents are small and even");
   const auto trace =
       std::bit_cast<double>(decode_unsigned(header.substr(plaquette_offset), little));
@@ -44,7 +44,7 @@ Header parse_openqcd(std::istream& file) {
           "the openQCD header's plaquette is not finite; the file is corrupt");
   Payload payload = payload_to_write(FileFormat::openqcd, FilePrecision::float64, {});
   payload.extents = extents_in(header);
-  payload.offset = header_bytes;
+  payload.offset = openqcd_header_bytes;
   payload.plaquette = trace / 3;
   check_fills_file(payload, size_of(file));
   return {payload};

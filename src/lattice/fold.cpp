@@ -19,7 +19,7 @@ Fold fold_into(const Coords& extents, const Coords& parts) {
 /// Packs to compute, with a surcharge for each layer at a part's edge, where lanes are shuffled.
 /// Across a split axis they also come from ghosts. Those fill fewer lanes the more parts there are,
 /// and along x they take room in pairs.
-double cost(const Fold& fold, const Coords& split) {
+double cost_of(const Fold& fold, const Coords& split) {
   auto packs = static_cast<double>(fold.span.product());
   for (int axis = 0; axis < 4; ++axis) {
     const double shuffling = fold.parts[axis] > 1 ? 0.5 : 0;
@@ -39,7 +39,7 @@ Fold choose_fold(const Lattice& lattice, int lanes) {
     for (int z = 1; t * z <= lanes; z *= 2) {
       for (int y = 1; t * z * y <= lanes; y *= 2) {
         const Fold fold = fold_into(lattice.local_extents(), {lanes / (t * z * y), y, z, t});
-        const double fold_cost = cost(fold, lattice.border(1));
+        const double fold_cost = cost_of(fold, lattice.border(1));
         if (fold_cost < least * (1 - 1e-9)) {
           least = fold_cost;
           best = fold;

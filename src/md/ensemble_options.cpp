@@ -14,40 +14,40 @@ namespace quarkos {
 namespace detail {
 namespace {
 
-enum class Role { action, chain, changeable, may_fall };
+enum class OptionRole { action, chain, changeable, may_fall };
 
 template <class Visit>
 void for_each_option(const Visit& visit) {
   using O = EnsembleOptions;
-  visit("lattice", &O::lattice, Role::chain);
-  visit("start", &O::start, Role::chain);
-  visit("beta", &O::beta, Role::action);
-  visit("gauge-action", &O::gauge_action, Role::action);
-  visit("u0", &O::u0, Role::action);
-  visit("masses", &O::masses, Role::action);
-  visit("flavors", &O::flavors, Role::action);
-  visit("naik-epsilons", &O::naik_epsilons, Role::action);
-  visit("seed", &O::seed, Role::chain);
-  visit("warmup", &O::warmup, Role::chain);
-  visit("trajectories", &O::trajectories, Role::changeable);
-  visit("save-every", &O::save_every, Role::changeable);
-  visit("save-format", &O::save_format, Role::changeable);
-  visit("forces-every", &O::forces_every, Role::changeable);
-  visit("length", &O::length, Role::chain);
-  visit("steps", &O::steps, Role::changeable);
-  visit("acceptance", &O::acceptance, Role::chain);
-  visit("integrator", &O::integrator, Role::chain);
-  visit("gauge-steps", &O::gauge_steps, Role::chain);
-  visit("regulator-mass", &O::regulator_mass, Role::chain);
-  visit("hasenbusch-masses", &O::hasenbusch_masses, Role::chain);
-  visit("roots", &O::roots, Role::chain);
-  visit("force-precision", &O::force_precision, Role::changeable);
-  visit("force-tolerance", &O::force_tolerance, Role::changeable);
-  visit("force-fit-error", &O::force_fit_error, Role::changeable);
-  visit("action-tolerance", &O::action_tolerance, Role::may_fall);
-  visit("action-fit-error", &O::action_fit_error, Role::may_fall);
-  visit("spectrum-bound", &O::spectrum_bound, Role::changeable);
-  visit("max-iterations", &O::max_iterations, Role::changeable);
+  visit("lattice", &O::lattice, OptionRole::chain);
+  visit("start", &O::start, OptionRole::chain);
+  visit("beta", &O::beta, OptionRole::action);
+  visit("gauge-action", &O::gauge_action, OptionRole::action);
+  visit("u0", &O::u0, OptionRole::action);
+  visit("masses", &O::masses, OptionRole::action);
+  visit("flavors", &O::flavors, OptionRole::action);
+  visit("naik-epsilons", &O::naik_epsilons, OptionRole::action);
+  visit("seed", &O::seed, OptionRole::chain);
+  visit("warmup", &O::warmup, OptionRole::chain);
+  visit("trajectories", &O::trajectories, OptionRole::changeable);
+  visit("save-every", &O::save_every, OptionRole::changeable);
+  visit("save-format", &O::save_format, OptionRole::changeable);
+  visit("forces-every", &O::forces_every, OptionRole::changeable);
+  visit("length", &O::length, OptionRole::chain);
+  visit("steps", &O::steps, OptionRole::changeable);
+  visit("acceptance", &O::acceptance, OptionRole::chain);
+  visit("integrator", &O::integrator, OptionRole::chain);
+  visit("gauge-steps", &O::gauge_steps, OptionRole::chain);
+  visit("regulator-mass", &O::regulator_mass, OptionRole::chain);
+  visit("hasenbusch-masses", &O::hasenbusch_masses, OptionRole::chain);
+  visit("roots", &O::roots, OptionRole::chain);
+  visit("force-precision", &O::force_precision, OptionRole::changeable);
+  visit("force-tolerance", &O::force_tolerance, OptionRole::changeable);
+  visit("force-fit-error", &O::force_fit_error, OptionRole::changeable);
+  visit("action-tolerance", &O::action_tolerance, OptionRole::may_fall);
+  visit("action-fit-error", &O::action_fit_error, OptionRole::may_fall);
+  visit("spectrum-bound", &O::spectrum_bound, OptionRole::changeable);
+  visit("max-iterations", &O::max_iterations, OptionRole::changeable);
 }
 
 template <class T>
@@ -111,9 +111,9 @@ std::string shown(const T& option) {
 
 std::vector<std::string> refused_changes(const EnsembleOptions& run, const EnsembleOptions& given) {
   std::vector<std::string> changes;
-  for_each_option([&](const char* name, auto member, Role role) {
-    if (role == Role::changeable || !is_set(given.*member)) return;
-    if (role == Role::may_fall && given.*member < run.*member) return;
+  for_each_option([&](const char* name, auto member, OptionRole role) {
+    if (role == OptionRole::changeable || !is_set(given.*member)) return;
+    if (role == OptionRole::may_fall && given.*member < run.*member) return;
     // As texts, since a path that is not UTF-8 is kept so.
     if (given.*member == run.*member || shown(given.*member) == shown(run.*member)) return;
     changes.push_back(
@@ -124,8 +124,8 @@ std::vector<std::string> refused_changes(const EnsembleOptions& run, const Ensem
 
 std::vector<std::pair<std::string, std::string>> action_options(const EnsembleOptions& options) {
   std::vector<std::pair<std::string, std::string>> entries;
-  for_each_option([&](const char* name, auto member, Role role) {
-    if (role != Role::action || !is_set(options.*member)) return;
+  for_each_option([&](const char* name, auto member, OptionRole role) {
+    if (role != OptionRole::action || !is_set(options.*member)) return;
     std::string value = shown(options.*member);
     std::erase_if(value, [](char c) { return c == '"' || c == '[' || c == ']'; });
     entries.emplace_back(name, value);
@@ -145,7 +145,7 @@ const char* to_string(ForcePrecision precision) {
 
 std::string options_text(const EnsembleOptions& options) {
   std::string lines;
-  detail::for_each_option([&](const char* name, auto member, detail::Role /*role*/) {
+  detail::for_each_option([&](const char* name, auto member, detail::OptionRole /*role*/) {
     if (!detail::is_set(options.*member)) return;
     lines += detail::concatenate(lines.empty() ? "" : ",", "\n  \"", name,
                                  "\": ", detail::shown(options.*member));
@@ -156,7 +156,7 @@ std::string options_text(const EnsembleOptions& options) {
 EnsembleOptions parse_options(std::string_view text) {
   detail::Json unread = detail::parse_object(text);
   EnsembleOptions options;
-  detail::for_each_option([&](const char* name, auto member, detail::Role /*role*/) {
+  detail::for_each_option([&](const char* name, auto member, detail::OptionRole /*role*/) {
     if (!unread.contains(name)) return;
     try {
       detail::take(unread[name], options.*member);
@@ -176,7 +176,7 @@ EnsembleOptions overridden(EnsembleOptions base, const EnsembleOptions& changes)
                     "the mass ", changes.masses[i], " would keep the Naik epsilon of ",
                     base.masses[i], "; give naik-epsilons too");
   }
-  detail::for_each_option([&](const char* /*name*/, auto member, detail::Role /*role*/) {
+  detail::for_each_option([&](const char* /*name*/, auto member, detail::OptionRole /*role*/) {
     if (detail::is_set(changes.*member)) base.*member = changes.*member;
   });
   return base;

@@ -45,7 +45,7 @@ void on_first_rank(const Communicator& ranks, const fs::path& path, const Step& 
   });
 }
 
-std::string text_of(const OpenFile& file, std::int64_t max_bytes) {
+std::string read_all(const OpenFile& file, std::int64_t max_bytes) {
   const struct stat status = file.status();
   require(S_ISREG(status.st_mode), "this is not a regular file");
   require(status.st_size <= max_bytes, "the file has over ", max_bytes, " bytes");
@@ -90,7 +90,7 @@ EnsembleOptions options_in(const Communicator& ranks, const fs::path& path) {
   constexpr std::int64_t max_bytes = 1 << 16;
   std::string text;
   on_first_rank(ranks, path, [&] {
-    text = text_of(OpenFile(path, O_RDONLY | O_NONBLOCK), max_bytes);
+    text = read_all(OpenFile(path, O_RDONLY | O_NONBLOCK), max_bytes);
     parse_options(text);
   });
   return parse_options(ranks.broadcast(text, 0));
@@ -141,7 +141,7 @@ std::vector<TrajectoryRecord> RunFolder::read_history(std::optional<int> checkpo
   const int count = checkpoint.value_or(0);
   std::string text;
   on_first_rank(m_ranks, m_path / history_name, [&] {
-    text = text_of(*m_history, max_bytes);
+    text = read_all(*m_history, max_bytes);
     require(checkpoint || text.empty(), "the run has trajectories, but its ", checkpoint_name,
             " is gone", way_out);
     require(std::ranges::count(text, '\n') >= count, "it has ", std::ranges::count(text, '\n'),

@@ -18,7 +18,7 @@ namespace {
 
 constexpr const char* call = "HisqTerm";
 
-void require_fraction(const char* name, double value) {
+void require_below_one(const char* name, double value) {
   require(0 < value && value < 1, call, ": ", name, " is ", value, " but must lie between 0 and 1");
 }
 
@@ -46,10 +46,10 @@ void complete(HisqTermOptions& options, bool force_in_double) {
   options.action_tolerance = options.action_tolerance.value_or(1e-10);
   options.force_fit_error = options.force_fit_error.value_or(
       std::max(*options.force_tolerance, options.action_fit_error));
-  require_fraction("force_tolerance", *options.force_tolerance);
-  require_fraction("action_tolerance", *options.action_tolerance);
-  require_fraction("force_fit_error", *options.force_fit_error);
-  require_fraction("action_fit_error", options.action_fit_error);
+  require_below_one("force_tolerance", *options.force_tolerance);
+  require_below_one("action_tolerance", *options.action_tolerance);
+  require_below_one("force_fit_error", *options.force_fit_error);
+  require_below_one("action_fit_error", options.action_fit_error);
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 #include "support/plain_hisq.hpp"
 #include "support/wilson_actions.hpp"
 
-namespace quarkos::test {
+namespace quarkos::test::wilson_tests {
 namespace {
 
 constexpr LinkConventions antiperiodic{.time_boundary = TimeBoundary::antiperiodic};
@@ -304,4 +304,4 @@ TEST_F(DoubleWilson, RefusesFieldsAndParametersThatDoNotFit) {
 }
 
 }  // namespace
-}  // namespace quarkos::test
+}  // namespace quarkos::test::wilson_tests

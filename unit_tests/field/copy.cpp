@@ -9,7 +9,7 @@
 
 #include "field/samples.hpp"
 
-namespace quarkos::test {
+namespace quarkos::test::copy_tests {
 namespace {
 
 constexpr plain::Site extents{6, 4, 2, 12};
@@ -217,4 +217,4 @@ TEST(Conventions, AreAppliedAndTakenOff) {
 }
 
 }  // namespace
-}  // namespace quarkos::test
+}  // namespace quarkos::test::copy_tests

@@ -5,7 +5,7 @@
 
 #include "field/samples.hpp"
 
-namespace quarkos::test {
+namespace quarkos::test::spinors_tests {
 namespace {
 
 constexpr plain::Site extents{6, 4, 2, 6};
@@ -119,4 +119,4 @@ TYPED_TEST(SpinorFields, HalfPrecisionScalesEachSiteAndSlice) {
 }
 
 }  // namespace
-}  // namespace quarkos::test
+}  // namespace quarkos::test::spinors_tests

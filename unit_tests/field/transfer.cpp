@@ -13,7 +13,7 @@
 #include "field/application_array.hpp"
 #include "field/samples.hpp"
 
-namespace quarkos::test {
+namespace quarkos::test::transfer_tests {
 namespace {
 
 constexpr plain::Site extents{6, 4, 2, 12};
@@ -279,4 +279,4 @@ TEST(HostArray, RefusesNullPointersAndBadStrides) {
 }
 
 }  // namespace
-}  // namespace quarkos::test
+}  // namespace quarkos::test::transfer_tests

@@ -1,5 +1,6 @@
 # The fuzzers hold their own, instrumented copies of the parsers, which need neither Kokkos nor MPI.
 set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+set(CMAKE_UNITY_BUILD OFF) # file-local names are unique only within a topic
 set(library "${PROJECT_SOURCE_DIR}/src")
 
 add_library(quarkos_fuzzed_parsers STATIC

@@ -13,7 +13,7 @@
 #include "support/plain_gauge.hpp"
 #include "support/plain_hisq.hpp"
 
-namespace quarkos::test {
+namespace quarkos::test::action_tests {
 namespace {
 
 // Four ranks give local extents of 1, 2 and 3, below and above the reach of a loop.
@@ -209,4 +209,4 @@ TEST(PolyakovLoop, MatchesPlainLinesWithTheSameBitsOnAnyGrid) {
 }
 
 }  // namespace
-}  // namespace quarkos::test
+}  // namespace quarkos::test::action_tests

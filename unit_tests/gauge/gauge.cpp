@@ -13,7 +13,7 @@
 
 #include "field/samples.hpp"
 
-namespace quarkos::test {
+namespace quarkos::test::gauge_tests {
 namespace {
 
 constexpr plain::Site extents{4, 6, 8, 10};
@@ -256,4 +256,4 @@ TYPED_TEST(Gauge, DrawsLinksFromColdToHot) {
 }
 
 }  // namespace
-}  // namespace quarkos::test
+}  // namespace quarkos::test::gauge_tests

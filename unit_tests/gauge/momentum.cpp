@@ -10,7 +10,7 @@
 #include "field/samples.hpp"
 #include "support/plain_gauge.hpp"
 
-namespace quarkos::test {
+namespace quarkos::test::momentum_tests {
 namespace {
 
 constexpr plain::Site extents{4, 6, 2, 8};
@@ -156,4 +156,4 @@ TEST(Momenta, DependOnTheSeedAndNotOnTheGrid) {
 }
 
 }  // namespace
-}  // namespace quarkos::test
+}  // namespace quarkos::test::momentum_tests

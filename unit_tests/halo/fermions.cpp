@@ -6,7 +6,7 @@
 #include "field/samples.hpp"
 #include "support/plain_wilson.hpp"
 
-namespace quarkos::test {
+namespace quarkos::test::fermions_tests {
 
 /// Stores the neighbour of each site on one face, with both halves if it was projected.
 template <class Out, class Ghosted>
@@ -215,4 +215,4 @@ TEST(ProjectedHalo, SendsHalfTheBytesAndRefusesWhatItCannotDo) {
 }
 
 }  // namespace
-}  // namespace quarkos::test
+}  // namespace quarkos::test::fermions_tests

@@ -11,7 +11,7 @@
 #include "halo/channel.hpp"
 #include "halo/route.hpp"
 
-namespace quarkos::test {
+namespace quarkos::test::transports_tests {
 namespace {
 
 using testing::HasSubstr;
@@ -219,4 +219,4 @@ TEST(Routes, FallBackToStagingAndSayWhy) {
 }
 
 }  // namespace
-}  // namespace quarkos::test
+}  // namespace quarkos::test::transports_tests

@@ -8,7 +8,7 @@
 #include "support/fields.hpp"
 #include "support/plain_hisq.hpp"
 
-namespace quarkos::test {
+namespace quarkos::test::force_tests {
 namespace {
 
 constexpr std::array residues{0.7, -0.3, 1.1};
@@ -240,4 +240,4 @@ TEST(HisqForce, LeavesTheMomentumAloneWhenItFails) {
 }
 
 }  // namespace
-}  // namespace quarkos::test
+}  // namespace quarkos::test::force_tests

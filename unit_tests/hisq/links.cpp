@@ -5,7 +5,7 @@
 #include "support/fields.hpp"
 #include "support/plain_hisq.hpp"
 
-namespace quarkos::test {
+namespace quarkos::test::links_tests {
 namespace {
 
 constexpr plain::Site extents{4, 2, 6, 8};
@@ -120,4 +120,4 @@ TEST(HisqLinks, RefuseWhatTheyCannotHonour) {
 }
 
 }  // namespace
-}  // namespace quarkos::test
+}  // namespace quarkos::test::links_tests

@@ -8,7 +8,7 @@
 #include "support/fields.hpp"
 #include "support/plain_hisq.hpp"
 
-namespace quarkos::test {
+namespace quarkos::test::projection_tests {
 namespace {
 
 constexpr plain::Site extents{2, 6, 2, 4};
@@ -156,4 +156,4 @@ TYPED_TEST(Projecting, RefusesSingularAndNanLinksOnAllRanks) {
 }
 
 }  // namespace
-}  // namespace quarkos::test
+}  // namespace quarkos::test::projection_tests

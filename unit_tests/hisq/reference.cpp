@@ -7,7 +7,7 @@
 
 #include "support/reference.hpp"
 
-namespace quarkos::test {
+namespace quarkos::test::reference_tests {
 namespace {
 
 constexpr plain::Site extents = reference_extents;
@@ -110,4 +110,4 @@ TYPED_TEST(Reference, ForceWithAndWithoutTheFilter) {
 }
 
 }  // namespace
-}  // namespace quarkos::test
+}  // namespace quarkos::test::reference_tests

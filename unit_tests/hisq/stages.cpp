@@ -7,7 +7,7 @@
 #include "support/fields.hpp"
 #include "support/plain_hisq.hpp"
 
-namespace quarkos::test {
+namespace quarkos::test::stages_tests {
 namespace {
 
 constexpr plain::Site extents{2, 4, 6, 8};
@@ -251,4 +251,4 @@ TEST_F(DoubleStages, RefuseBadArguments) {
 }
 
 }  // namespace
-}  // namespace quarkos::test
+}  // namespace quarkos::test::stages_tests

@@ -8,7 +8,7 @@
 #include "io/fixture.hpp"
 #include "io/formats.hpp"
 
-namespace quarkos::test {
+namespace quarkos::test::dialects_tests {
 namespace {
 
 using testing::AllOf;
@@ -381,4 +381,4 @@ TEST_F(Dialect, AGaugeFileIsKnownByItsStart) {
 }
 
 }  // namespace
-}  // namespace quarkos::test
+}  // namespace quarkos::test::dialects_tests

@@ -6,7 +6,7 @@
 #include "io/chunk_copier.hpp"
 #include "io/fixture.hpp"
 
-namespace quarkos::test {
+namespace quarkos::test::gauge_file_tests {
 namespace {
 
 using testing::HasSubstr;
@@ -254,4 +254,4 @@ TEST_F(GaugeFile, LongPathsWork) {
 }
 
 }  // namespace
-}  // namespace quarkos::test
+}  // namespace quarkos::test::gauge_file_tests

@@ -11,7 +11,7 @@
 #include "io/files.hpp"
 #include "io/formats.hpp"
 
-namespace quarkos::test {
+namespace quarkos::test::headers_tests {
 namespace {
 
 using detail::Payload;
@@ -157,4 +157,4 @@ TEST(Header, DamageGivesAnErrorOrAPayloadInsideTheFile) {
 }
 
 }  // namespace
-}  // namespace quarkos::test
+}  // namespace quarkos::test::headers_tests

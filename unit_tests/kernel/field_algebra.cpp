@@ -6,7 +6,7 @@
 
 #include "support/fields.hpp"
 
-namespace quarkos::test {
+namespace quarkos::test::field_algebra_tests {
 
 struct AddToEach {
   template <class X, class List, class In>
@@ -116,4 +116,4 @@ TEST_F(FieldAlgebra, RefusesFieldsThatDoNotMatch) {
 }
 
 }  // namespace
-}  // namespace quarkos::test
+}  // namespace quarkos::test::field_algebra_tests

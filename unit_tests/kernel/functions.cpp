@@ -9,7 +9,7 @@
 
 #include "support/fields.hpp"
 
-namespace quarkos::test {
+namespace quarkos::test::functions_tests {
 
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION Kokkos::Array<T, 20> functions_of(const T& a, const T& b) {
@@ -145,4 +145,4 @@ TEST(Philox, GivesItsAuthorsKnownAnswers) {
 }
 
 }  // namespace
-}  // namespace quarkos::test
+}  // namespace quarkos::test::functions_tests

@@ -5,7 +5,7 @@
 
 #include "support/fields.hpp"
 
-namespace quarkos::test {
+namespace quarkos::test::loops_tests {
 
 /// out_μ(x) = U_μ(x + μ − ν) v(x + 2μ), with ν = μ + 1
 struct Diagonal {
@@ -186,4 +186,4 @@ TEST(Loop, DoesNotRepeatALambdaThatCaptures) {
 #endif
 
 }  // namespace
-}  // namespace quarkos::test
+}  // namespace quarkos::test::loops_tests

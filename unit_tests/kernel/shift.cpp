@@ -2,7 +2,7 @@
 
 #include "field/samples.hpp"
 
-namespace quarkos::test {
+namespace quarkos::test::shift_tests {
 namespace {
 
 constexpr plain::Site extents{4, 2, 6, 12};
@@ -131,4 +131,4 @@ TEST(Shift, RefusesAliasesAndMismatches) {
 }
 
 }  // namespace
-}  // namespace quarkos::test
+}  // namespace quarkos::test::shift_tests

@@ -12,7 +12,7 @@
 
 #include "field/samples.hpp"
 
-namespace quarkos::test {
+namespace quarkos::test::statistics_tests {
 namespace {
 
 constexpr plain::Site extents{6, 4, 10, 12};
@@ -148,4 +148,4 @@ TYPED_TEST(InnerProduct, HasTheSameBitsOnEveryGrid) {
 }
 
 }  // namespace
-}  // namespace quarkos::test
+}  // namespace quarkos::test::statistics_tests

@@ -7,7 +7,7 @@
 
 #include "support/fields.hpp"
 
-namespace quarkos::test {
+namespace quarkos::test::sums_tests {
 
 /// v(x)† v(x + y)
 struct Overlapping {
@@ -118,4 +118,4 @@ TYPED_TEST(Sums, AMaximumSeesEverySiteAndKeepsNaN) {
 }
 
 }  // namespace
-}  // namespace quarkos::test
+}  // namespace quarkos::test::sums_tests

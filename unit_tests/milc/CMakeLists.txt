@@ -3,6 +3,7 @@ enable_language(C)
 find_package(MPI REQUIRED COMPONENTS C)
 set(CMAKE_C_STANDARD 99)
 set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_UNITY_BUILD OFF) # C compiles fast
 add_compile_options(-Wall -Wextra -Wpedantic $<$<BOOL:${QUARKOS_WARNINGS_AS_ERRORS}>:-Werror>
                     $<$<CONFIG:Release>:-O2>)
 if(Kokkos_ENABLE_CUDA)

@@ -7,7 +7,7 @@
 #include "solver/residual.hpp"
 #include "support/plain_wilson.hpp"
 
-namespace quarkos::test {
+namespace quarkos::test::own_operator_tests {
 
 namespace {
 
@@ -122,4 +122,4 @@ TEST(OwnSpinorOperator, TakesComponentsApartOrTogether) {
 #endif
 
 }  // namespace
-}  // namespace quarkos::test
+}  // namespace quarkos::test::own_operator_tests

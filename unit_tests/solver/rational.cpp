@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-namespace quarkos::test {
+namespace quarkos::test::rational_tests {
 namespace {
 
 using Factors = std::vector<MassPower>;
@@ -244,4 +244,4 @@ TEST(Rational, RefusesBadArguments) {
 }
 
 }  // namespace
-}  // namespace quarkos::test
+}  // namespace quarkos::test::rational_tests

@@ -5,7 +5,7 @@
 #include "support/plain_hisq.hpp"
 #include "support/reference.hpp"
 
-namespace quarkos::test {
+namespace quarkos::test::staggered_tests {
 namespace {
 
 using Cause = NotConverged::Cause;
@@ -320,4 +320,4 @@ TEST(SolverReference, MatchesMilcInEachMix) {
 }
 
 }  // namespace
-}  // namespace quarkos::test
+}  // namespace quarkos::test::staggered_tests

@@ -3,7 +3,7 @@
 #include "solver/residual.hpp"
 #include "support/wilson_actions.hpp"
 
-namespace quarkos::test {
+namespace quarkos::test::wilson_tests {
 namespace {
 
 constexpr plain::Site extents{4, 2, 6, 4};
@@ -101,4 +101,4 @@ TYPED_TEST(WilsonSolve, HasTheSameBitsOnEveryGrid) {
 }
 
 }  // namespace
-}  // namespace quarkos::test
+}  // namespace quarkos::test::wilson_tests
