@@ -1,5 +1,9 @@
 #include <quarkos/kernel/detail/grouped_sums.hpp>
 
+#include <atomic>
+
+#include "runtime/clock.hpp"
+
 namespace quarkos::detail {
 
 /// A team for each total.
@@ -17,6 +21,23 @@ struct MergeRows {
   }
 };
 
+/// No eight bytes of a sum are all this: its bins would overflow, and its top is not negative.
+constexpr int blank = 0x80;
+
+/// Watches blank memory until all its sums have arrived, which is sooner than a fence returns. It
+/// gives up after a while, as the kernel may have failed.
+inline bool have_arrived(const std::byte* sums, std::size_t bytes) {
+  constexpr std::chrono::milliseconds patience(2);
+  constexpr std::uint64_t blank_word = blank * (UINT64_MAX / UINT8_MAX);
+  const auto* word = reinterpret_cast<const volatile std::uint64_t*>(sums);
+  const auto* end = word + bytes / sizeof *word;
+  for (const auto start = Clock::now(); word != end && Clock::now() - start < patience;) {
+    while (word != end && *word != blank_word) ++word;
+  }
+  std::atomic_thread_fence(std::memory_order_acquire);
+  return word == end;
+}
+
 template <class Exec>
 void merge_rows(const Exec& exec, [[maybe_unused]] const Lattice& lattice, const SumRows& rows,
                 int count, BinnedSum* totals) {
@@ -32,9 +53,10 @@ void merge_rows(const Exec& exec, [[maybe_unused]] const Lattice& lattice, const
     auto& pinned = SmallScratch<Exec>::of(exec, lattice).results;
     const std::size_t bytes = count * sizeof(BinnedSum);
     if (pinned.size() < bytes) pinned = allocate<std::byte, PinnedSpace>(name, bytes);
+    std::memset(pinned.data(), blank, bytes);
     launch_teams(exec, *lattice.context(), name, {}, count,
                  MergeRows{rows, reinterpret_cast<BinnedSum*>(pinned.data())});
-    fence(exec, name);
+    if (!have_arrived(pinned.data(), bytes)) fence(exec, name);
     std::memcpy(totals, pinned.data(), bytes);
   }
 }
