@@ -29,6 +29,10 @@ set_source_files_properties(program.cpp PROPERTIES COMPILE_DEFINITIONS
 set_property(SOURCE program.cpp APPEND PROPERTY COMPILE_DEFINITIONS
              "INTERRUPTER=\"$<TARGET_FILE:test_cli_interrupter>\"")
 
-add_test(NAME cli COMMAND test_cli)
-set_tests_properties(cli PROPERTIES PROCESSORS 4 TIMEOUT 600 ENVIRONMENT
-                     "${QUARKOS_TEST_ENVIRONMENT};QUARKOS_PROGRAM=$<TARGET_FILE:quarkos_cli>")
+# In parts that can run side by side, as each start of the program takes a GPU a second.
+foreach(part RANGE 5)
+  set(environment ${QUARKOS_TEST_ENVIRONMENT} QUARKOS_PROGRAM=$<TARGET_FILE:quarkos_cli>
+                  GTEST_TOTAL_SHARDS=6 GTEST_SHARD_INDEX=${part})
+  add_test(NAME cli.${part} COMMAND test_cli)
+  set_tests_properties(cli.${part} PROPERTIES PROCESSORS 2 TIMEOUT 600 COST 60 ENVIRONMENT "${environment}")
+endforeach()
