@@ -36,6 +36,18 @@ KOKKOS_FORCEINLINE_FUNCTION auto as_real(const S& stored) {
   }
 }
 
+/// The same by additions: a 16-bit integer plus the bits of 1.5 × 2²³ is their sum as a float. A
+/// GPU has few units that convert, so its busiest kernels take half of their numbers this way.
+template <class S>
+KOKKOS_FORCEINLINE_FUNCTION auto added_as_real(const S& stored) {
+  if constexpr (on_device && std::is_integral_v<S>) {
+    constexpr float offset = 0x1.8p23F;
+    return bits_as<float>(bits_as<std::int32_t>(offset) + stored) - offset;
+  } else {
+    return as_real(stored);
+  }
+}
+
 /// Stores numbers from −1 to 1 as multiples of a `step`.
 template <class Precision>
 struct UnitInterval {
@@ -72,7 +84,7 @@ struct RecordEntries {
 
   KOKKOS_FORCEINLINE_FUNCTION Complex<Number> operator()(int row, int column) const {
     const int at = Kind::place_of(row, column);
-    return {as_real(stored[at]), as_real(stored[at + 1])};
+    return {as_real(stored[at]), added_as_real(stored[at + 1])};
   }
 };
 
