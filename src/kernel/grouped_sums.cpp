@@ -17,7 +17,12 @@ struct MergeRows {
     for (int row = team.team_rank(); row < rows.count; row += usual_team_size)
       sum += rows[row][team.league_rank()];
     team.team_reduce(AddSums{{}, sum});
-    if (team.team_rank() == 0) totals[team.league_rank()] = sum;
+    if (team.team_rank() != 0) return;
+    // Whole words, as the host takes one that has changed for complete.
+    std::uint64_t words[sizeof sum / sizeof(std::uint64_t)];
+    std::memcpy(words, &sum, sizeof sum);
+    auto* to = reinterpret_cast<volatile std::uint64_t*>(totals + team.league_rank());
+    for (const std::uint64_t word : words) *to++ = word;
   }
 };
 
