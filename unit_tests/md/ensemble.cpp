@@ -224,7 +224,8 @@ TEST_F(Runs, SampleOneEnsembleWithAnySplitAndIntegrator) {
                                  .warmup = 10,
                                  .trajectories = 90,
                                  .save_every = 0,
-                                 .length = 1};
+                                 .length = 1,
+                                 .acceptance = 0.9};
     return summarize(run(folder / name, overridden(overridden(with_quarks(0), common), algorithm)));
   };
   const EnsembleSummary usual = summary_of("usual", {});
