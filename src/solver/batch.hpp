@@ -60,7 +60,8 @@ class Batch {
   std::vector<std::array<double, 5>> find_products(int leaders) {
     if (!m_moving) {
       Shelf<Exec> shelf = m_rest;
-      m_moving = {shelf.template output<Low>(shape()), shelf.template zeros<Plain>(shape()),
+      m_moving = {shelf.output_for(m_problem.sloppy_matrix, shape()),
+                  shelf.template zeros<Plain>(shape()),
                   shelf.spare_for(m_problem.sloppy_matrix, shape())};
     }
     m_problem.sloppy_matrix.apply(m_moving->q, m_p, m_moving->spare);
@@ -112,7 +113,7 @@ class Batch {
     add_corrections(leaders);
     Shelf<Exec> shelf = m_rest;
     const auto x = shelf.template zeros<High>(shape());
-    const auto image = solutions_are_zero ? x : shelf.template output<High>(shape());
+    const auto image = solutions_are_zero ? x : shelf.output_for(m_problem.matrix, shape());
     std::vector<Equation> equations;
     for (int slot = 0; slot < count; ++slot) {
       const System& system = leaders[slot].system();

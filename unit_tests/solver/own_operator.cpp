@@ -57,6 +57,38 @@ TYPED_TEST(OwnOperator, SharesOnePassAndOneSumAmongAllShiftsAndSources) {
   EXPECT_LE(std::ssize(this->matrix.widths), result.reliable_updates + 3);
 }
 
+/// Leaves the odd sites of its result alone.
+template <class F>
+struct OnEvenSites {
+  using field_type = F;
+
+  void apply(const F& out, const F& in) const {
+    for_each_site(DefaultSpace{}, "diagonal",
+                  all_indices(out.lattice(), out.components(), Parity::even), write(out), read(in),
+                  Diagonal<F>{}.factors);
+  }
+};
+
+TYPED_TEST(OwnOperator, MayWriteOnlySomeSites) {
+  using Vector = typename TestFixture::Vector;
+  // No lane is idle at these extents.
+  const plain::Site sides{4, 4, 4, 4 * world_size()};
+  const Lattice full(coords_of(sides), MPI_COMM_WORLD, {.grid = {1, 1, 1, world_size()}});
+  OnEvenSites<Vector> exact;
+  OnEvenSites<VectorField<typename TypeParam::Sloppy>> rough;
+  ConjugateGradients masked(this->exec, full, exact, rough);
+  const plain::Vectors b = plain::random_vectors(sides, 1, 3);
+  const Vector x(this->exec, full);
+  masked.solve_shifted({{x, 1.0}}, field_from<Vector>(b, full),
+                       {.tolerance = TypeParam::tolerance});
+  const plain::Vectors solution = array_from(x);
+  plain::Vectors image = this->matrix.of(solution, 1);
+  for (const plain::Site& site : plain::all_sites(sides)) {
+    if (plain::parity_sign(site) < 0) image(site) = solution(site);
+  }
+  EXPECT_LE(relative_residual(image, b), TypeParam::tolerance + TypeParam::slack);
+}
+
 TYPED_TEST(OwnOperator, DropsSourcesAsTheyConverge) {
   using Vector = typename TestFixture::Vector;
   // Source c lives on so many time slices, and so has that share of the eigenvalues. The first is

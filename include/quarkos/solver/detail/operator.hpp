@@ -28,6 +28,8 @@ struct Operator {
   bool needs_spare;
   /// The components that make one source, or 0 if all do.
   int coupled_components;
+  /// Whether it writes all of `out` and reads none. A user's may leave sites at zero.
+  bool fills_output = false;
 };
 
 }  // namespace quarkos::detail
