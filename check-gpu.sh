@@ -9,12 +9,20 @@ usage: $0 [PART...]   by default all, in this order
 build        the library, programs, tests and benchmarks, with the cuda preset
 one-rank     the tests on one rank, and those of the quarkos program
 two-ranks    the tests on two ranks, which may share the card
-sanitizer    compute-sanitizer's memcheck and racecheck on the loops, sums, halos and staples
+sanitizer    compute-sanitizer's memcheck and racecheck on the loops, sums, halos and staples of one rank
 benchmarks   writes build-cuda/performance.json
 
 Kokkos_ROOT       a Kokkos with CUDA
 QUARKOS_DATA_DIR  sample configurations and reference arrays, for the tests that compare with them
+
+Both are absolute paths. The tests on more ranks are left to ctest, and trajectories and
+measurements, which need thermalised links, to perf_md and perf_measure.
 USAGE
+}
+
+fail() {
+  echo "check-gpu: $*" >&2
+  exit 2
 }
 
 cd "$(dirname "${BASH_SOURCE[0]}")"
@@ -31,10 +39,15 @@ build() {
 
 run_tests() {
   ctest --test-dir build-cuda --output-on-failure --no-tests=error --parallel "$cores" "$@"
+  if [[ -z ${QUARKOS_DATA_DIR:-} ]]; then
+    echo "check-gpu: QUARKOS_DATA_DIR is not set, so the comparisons with sample data were skipped"
+  fi
 }
 
 sanitize() {
   local tool
+  [[ $("build-cuda/bin/test_$1" --gtest_list_tests --gtest_filter="$2") == *"${2%%\**}"* ]] ||
+    fail "no test of test_$1 matches $2"
   for tool in memcheck racecheck; do
     OMP_NUM_THREADS=1 OMP_PROC_BIND=false compute-sanitizer --tool "$tool" --error-exitcode 1 \
       "build-cuda/bin/test_$1" --gtest_brief=1 --gtest_filter="$2"
@@ -46,14 +59,13 @@ benchmarks() {
     --programs hisq,dirac,halo,kernel,gauge,field,solver,io,memory
 }
 
-all=(build one-rank two-ranks sanitizer benchmarks)
-(($# > 0)) || set -- "${all[@]}"
+(($# > 0)) || set -- build one-rank two-ranks sanitizer benchmarks
 for part in "$@"; do
-  [[ " ${all[*]} " == *" $part "* ]] || {
-    usage
-    [[ $part == -h || $part == --help ]] && exit 0
-    exit 2
-  }
+  case $part in
+    build | one-rank | two-ranks | sanitizer | benchmarks) ;;
+    -h | --help) usage && exit ;;
+    *) fail "there is no part '$part'; see --help" ;;
+  esac
 done
 for part in "$@"; do
   printf '\n== %s (at %d s)\n' "$part" "$SECONDS"

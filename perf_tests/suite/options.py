@@ -104,8 +104,9 @@ def make_parser() -> argparse.ArgumentParser:
     add("--latency", type=positive, default=2, help="the model's µs for a message")
     add("--bandwidth", type=positive, default=25, help="the model's GB/s each way for a GPU")
     add("--no-overlap", action="store_true", help="the model hides no messages")
-    add("--iterations", type=positive, default=35000, help="a trajectory's worth of them, at 32^4")
-    add("--forces", type=positive, default=40, help="the worth of the rest of that trajectory")
+    at_32 = "the model's time for a trajectory at 32^4"
+    add("--iterations", type=positive, default=35000, help=f"{at_32}: its solves, in iterations")
+    add("--forces", type=positive, default=40, help=f"{at_32}: the rest, in whole forces")
     return parser
 
 

@@ -80,10 +80,10 @@ def modelled_tables(results: Results, network: Network, trajectory: Trajectory) 
     assumptions = (
         "These times are a model, not a measurement. It assumes "
         f"{network.seconds_a_message * 1e6:g} µs a message, "
-        f"{network.bytes_a_second / 1e9:g} GB/s each way for each GPU, that a dslash "
-        f"{'can' if network.hides_messages else 'cannot'} hide its messages behind its interior, "
-        f"and that a trajectory at 32⁴ takes as long as {trajectory.iterations:g} iterations and "
-        f"{trajectory.forces:g} forces."
+        f"{network.bytes_a_second / 1e9:g} GB/s each way for each GPU, and that a dslash "
+        f"{'can' if network.hides_messages else 'cannot'} hide its messages behind its interior. "
+        f"A trajectory hides none. At 32⁴ it takes as long as {trajectory.iterations:g} iterations "
+        f"and {trajectory.forces:g} forces, and both grow as the volume's eighth root."
     )
     predictors = {
         title: partial(model.predict, operation=operation, network=network)

@@ -7,8 +7,8 @@
 
 namespace quarkos::detail {
 
-/// Some ranks may send the early messages of several halos ahead of the others, so the two kinds
-/// are matched apart.
+/// The ghosts along x and the peers' signals may go early on some ranks alone, so they are matched
+/// apart. The communicator's own tags start after these.
 enum class Tag { usual, early };
 
 /// Bytes that go to one rank while as many come from another. Either rank may be MPI_PROC_NULL.

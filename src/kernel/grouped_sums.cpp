@@ -26,12 +26,15 @@ struct MergeRows {
   }
 };
 
+namespace {
+
 /// No eight bytes of a sum are all this: its bins would overflow, and its top is not negative.
 constexpr int blank = 0x80;
+static_assert(sizeof(BinnedSum) == 48, "each of its words must hold something that is never blank");
 
 /// Watches blank memory until all its sums have arrived, which is sooner than a fence returns. It
-/// gives up after a while, as the kernel may have failed.
-inline bool have_arrived(const std::byte* sums, std::size_t bytes) {
+/// gives up on a long queue, which is as well left to a fence, and so on a kernel that has failed.
+[[maybe_unused]] bool poll_for_sums(const std::byte* sums, std::size_t bytes) {
   constexpr std::chrono::milliseconds patience(2);
   constexpr std::uint64_t blank_word = blank * (UINT64_MAX / UINT8_MAX);
   const auto* word = reinterpret_cast<const volatile std::uint64_t*>(sums);
@@ -42,6 +45,8 @@ inline bool have_arrived(const std::byte* sums, std::size_t bytes) {
   std::atomic_thread_fence(std::memory_order_acquire);
   return word == end;
 }
+
+}  // namespace
 
 template <class Exec>
 void merge_rows(const Exec& exec, [[maybe_unused]] const Lattice& lattice, const SumRows& rows,
@@ -61,7 +66,7 @@ void merge_rows(const Exec& exec, [[maybe_unused]] const Lattice& lattice, const
     std::memset(pinned.data(), blank, bytes);
     launch_teams(exec, *lattice.context(), name, {}, count,
                  MergeRows{rows, reinterpret_cast<BinnedSum*>(pinned.data())});
-    if (!have_arrived(pinned.data(), bytes)) fence(exec, name);
+    if (!poll_for_sums(pinned.data(), bytes)) fence(exec, name);
     std::memcpy(totals, pinned.data(), bytes);
   }
 }

@@ -93,10 +93,13 @@ TYPED_TEST(Loops, ReachNeighborsOnAnyGridWithAndWithoutOverlap) {
       EXPECT_EQ(plain::distance(result_on(lattice, overlap), alone), 0) << describe(lattice);
     }
   }
-  // Ghosts along x may arrive before an interior, and on ranks that overlap alone.
+  // Ghosts along x may arrive before an interior, and on ranks that overlap alone. They share
+  // their neighbours with the corners, which come later.
+  const Coords along_x = world_size() == 4 ? Coords{2, 2, 1, 1} : Coords{world_size(), 1, 1, 1};
   for (const Lattice& like : every_transport(extents)) {
     const Lattice lattice(like.extents(), MPI_COMM_WORLD,
-                          {.forced_halos = {Axis::x, Axis::t},
+                          {.grid = along_x,
+                           .forced_halos = {Axis::x, Axis::t},
                            .context = like.context(),
                            .transport = like.transport()});
     const Overlap overlap = lattice.rank() % 2 == 0 ? Overlap::on : Overlap::off;
