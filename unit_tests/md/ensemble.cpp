@@ -224,16 +224,26 @@ TEST_F(Runs, SampleOneEnsembleWithAnySplitAndIntegrator) {
                                  .warmup = 10,
                                  .trajectories = 90,
                                  .save_every = 0,
-                                 .length = 1,
-                                 .acceptance = 0.9};
-    return summarize(run(folder / name, overridden(overridden(with_quarks(0), common), algorithm)));
+                                 .length = 1};
+    const auto history =
+        run(folder / name, overridden(overridden(with_quarks(0), common), algorithm));
+    // Detailed balance makes −ΔH as likely as ΔH times exp(−ΔH), so these average to 0. Unlike
+    // exp(−ΔH) they are bounded, and one spike of the force cannot swell their error.
+    std::vector<double> imbalances;
+    for (const TrajectoryRecord& record : std::span(history).subspan(*common.warmup)) {
+      const double weight = std::exp(-std::fabs(record.delta_h));
+      imbalances.push_back((1 - weight) * (record.delta_h < 0 ? 1 : -weight));
+    }
+    const Estimate imbalance = estimate_mean(imbalances);
+    EXPECT_NEAR(imbalance.mean, 0, 3 * imbalance.error) << name;
+    EXPECT_LT(imbalance.error, 0.06) << name;
+    return summarize(history);
   };
   const EnsembleSummary usual = summary_of("usual", {});
   const EnsembleSummary other =
       summary_of("other", {.integrator = Scheme::three_g_one_f, .regulator_mass = 0});
   for (const EnsembleSummary& each : {usual, other}) {
     EXPECT_NEAR(each.exp_minus_delta_h.mean, 1, 3 * each.exp_minus_delta_h.error);
-    EXPECT_LT(each.exp_minus_delta_h.error, 0.15);
     EXPECT_GT(each.acceptance.mean, 0.5);
   }
   const double error = std::hypot(usual.plaquette.error, other.plaquette.error);
