@@ -83,5 +83,9 @@ add_test(NAME perf_suite.scaling COMMAND Python3::Interpreter "${suite}" scaling
                                          --ranks 1,2 --lattice 4,4,4,8 --box 4,4,4,4)
 add_test(NAME perf_suite.boxes COMMAND Python3::Interpreter "${suite}" boxes boxes.json ${quick}
                                        --gpus 64 --lattices 8,8,16,16)
+add_test(NAME perf_suite.model COMMAND Python3::Interpreter "${suite}" report boxes.json)
+set_tests_properties(perf_suite.boxes PROPERTIES FIXTURES_SETUP boxes)
+set_tests_properties(perf_suite.model PROPERTIES FIXTURES_REQUIRED boxes
+                     PASS_REGULAR_EXPRESSION "trajectory, [^\n]*\n[^\n]*\n\\| 64 \\| [0-9]")
 set_tests_properties(perf_suite.run perf_suite.scaling perf_suite.boxes PROPERTIES PROCESSORS 2
                      ENVIRONMENT "${QUARKOS_TEST_ENVIRONMENT};OMP_NUM_THREADS=1")

@@ -106,7 +106,7 @@ void solve(benchmark::State& state) {
   const auto b = random_field<VectorField<float>>(lattice, {.parity = Parity::even});
   const VectorField<float> x(DefaultSpace{}, lattice, b.options());
   const auto step = [&] {
-    state.counters["iterations"] =
+    state.counters["steps"] =
         solver.solve_schur(x, b, Parity::even, /*shift=*/0.1, {.tolerance = 1e-4}).iterations;
   };
   measure_with_traffic(state, lattice, step, 1);

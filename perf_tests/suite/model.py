@@ -108,7 +108,7 @@ def predict_trajectory(run: Run, network: Network, measured: Trajectory) -> Pred
     if not solve or not force:
         return None
     growth = (math.prod(lattice_of(run)) / MEASURED_VOLUME) ** (1 / 8)
-    solves = growth * measured.iterations / run.rows["solve<box>"].counters["iterations"]
+    solves = growth * measured.iterations / run.rows["solve<box>"].counters["steps"]
     forces = growth * measured.forces
     return Prediction(
         solves * solve.kernel_seconds + forces * force.kernel_seconds,

@@ -62,7 +62,7 @@ class ModelTest(unittest.TestCase):
         run.setting["lattice"] = "128,128,128,128"  # twice the steps
         self.assertIsNone(model.predict_trajectory(run, NETWORK, Trajectory(1000, 10)))
         run.rows |= {
-            "solve<box>": row(0.05, iterations=50, **BOX),
+            "solve<box>": row(0.05, steps=50, **BOX),
             "solve<staged_box>": row(99, messages=0, message_bytes=1e7, collectives=0),
             "force<box>": row(0.1, **BOX),
             "force<staged_box>": row(99, messages=1e4, message_bytes=0, collectives=0),
