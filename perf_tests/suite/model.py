@@ -65,7 +65,7 @@ def interior_share(box: Extents, lattice: Extents) -> float:
 def share_along_x(box: Extents, lattice: Extents) -> float:
     """Of the ghosts, those that a GPU waits for before the interior."""
     faces = [1 / local if local < whole else 0 for local, whole in zip(box, lattice, strict=True)]
-    return faces[0] and faces[0] / sum(faces)
+    return faces[0] / sum(faces) if faces[0] else 0
 
 
 def calibrated_network(run: Run) -> Network | None:

@@ -51,20 +51,22 @@ def measured_tables(results: Results) -> str:
 
 
 def modelled_rows(
-    runs: list[Run], predict: Callable[[Run], Prediction | None]
+    runs: list[Run], operation: str, predict: Callable[[Run], Prediction | None]
 ) -> Iterator[list[str]]:
     ideal = 0.0
     for run in sorted(runs, key=lambda run: run.modelled_ranks):
         prediction = predict(run)
         if not prediction:
-            yield [str(run.modelled_ranks), "not measured", *[""] * 4]
+            yield [str(run.modelled_ranks), "not measured", *[""] * 6]
             continue
         cost = prediction.seconds * run.modelled_ranks
         ideal = ideal or cost
         box = next(row for name, row in run.rows.items() if name.endswith("<box>"))
+        traffic = model.traffic_of(run, operation)  # a trajectory has no row of its own
         yield [
             str(run.modelled_ranks),
             markdown.extents(model.box_of(box)),
+            *(traffic_cells(traffic) if traffic else ["", ""]),
             markdown.duration(prediction.kernel_seconds),
             markdown.duration(prediction.exposed_seconds),
             markdown.duration(prediction.seconds),
@@ -76,7 +78,7 @@ def modelled_tables(results: Results, network: Network, trajectory: Trajectory) 
     runs = [run for run in results.runs if run.series == "boxes" and run.setting]
     if not runs:
         return ""
-    columns = ["box", "kernels", "exposed messages", "model", "efficiency"]
+    columns = ["box", "messages", "MB", "kernels", "exposed messages", "model", "efficiency"]
     assumptions = (
         "These times are a model, not a measurement. It assumes "
         f"{network.seconds_a_message * 1e6:g} µs a message, "
@@ -86,18 +88,23 @@ def modelled_tables(results: Results, network: Network, trajectory: Trajectory) 
         f"and {trajectory.forces:g} forces, and both grow as the volume's eighth root."
     )
     predictors = {
-        title: partial(model.predict, operation=operation, network=network)
-        for operation, title in OPERATIONS.items()
+        operation: partial(model.predict, operation=operation, network=network)
+        for operation in OPERATIONS
     }
     predictors["trajectory"] = partial(
         model.predict_trajectory, network=network, measured=trajectory
     )
     tables = (
         markdown.table(
-            [f"{title}, {markdown.extents(lattice)}: GPUs", *columns],
-            modelled_rows([run for run in runs if model.lattice_of(run) == lattice], predict),
+            [
+                f"{OPERATIONS.get(operation, operation)}, {markdown.extents(lattice)}: GPUs",
+                *columns,
+            ],
+            modelled_rows(
+                [run for run in runs if model.lattice_of(run) == lattice], operation, predict
+            ),
         )
-        for title, predict in predictors.items()
+        for operation, predict in predictors.items()
         for lattice in sorted({model.lattice_of(run) for run in runs})
     )
     return markdown.paragraphs([assumptions, *tables])

@@ -78,6 +78,7 @@ class ModelTest(unittest.TestCase):
         self.assertIn("a model, not a measurement. It assumes 1 µs a message, 1 GB/s", text)
         self.assertIn("| 16 | not measured |", text)
         self.assertIn("| 4.20 ms |", text)
+        self.assertIn("| 0.200 | 4 ms |", text)  # the MB that the prediction rests on
 
     def test_the_check_does_not_follow_the_measured_time(self) -> None:
         results = Results(runs=[host_run(2, 2.0), host_run(4, 1.25)])
