@@ -244,7 +244,7 @@ inline double bytes_needed(const Flow& flow, const Lattice& lattice) {
   const Sizes<double> own{lattice};
   const double rectangles = flow.options.action == FlowAction::symanzik ? 1 : 0;
   return bytes_needed<double>(GaugeForce{{}, 1, {1, rectangles, 0}, {}}, lattice) -
-         own.border_halo(2) + 2 * own.momenta() +
+         own.border_halo(2) + 2 * own.momenta() + own.vector(Parity::both) +
          (flow.options.tolerance ? own.links() + own.momenta() : 0);
 }
 

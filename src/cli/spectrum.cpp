@@ -19,22 +19,23 @@ Json settings_of(const std::vector<ValenceQuark>& quarks, double tolerance) {
   return settings;
 }
 
-/// Refuses a command that does not fit in memory.
+/// Refuses a command that does not fit in memory, and notes its modes in the result.
 template <class Command>
-Deflation prepare(const Job& job, const Command& command) {
-  const Deflate& deflate = command.deflate;
-  job.require_room(0, bytes_needed(command.quarks, counted(job, deflate), job.lattice));
+Deflation prepare(const Job& job, const Command& command, Json& result) {
+  const Deflate deflate = counted(job, command.deflate);
+  job.require_room(0, bytes_needed(command.quarks, deflate, job.lattice));
+  if (deflate.count > 0) result["modes"] = deflate.count;
   return deflate.file ? Deflation(read_single_modes(job, *deflate.file)) : deflate.count;
 }
 
 Json spectrum_of(Job& job, const Spectrum& command) {
-  const Deflation deflation = prepare(job, command);
+  Json result;
+  const Deflation deflation = prepare(job, command, result);
   const auto links = job.read_su3<double>();
   std::vector<Correlator> correlators;
-  Json result{{"seconds_spectrum", seconds_of(job.exec, [&] {
-                 correlators =
-                     meson_correlators(job.exec, links, command.quarks, command.options, deflation);
-               })}};
+  result["seconds_spectrum"] = seconds_of(job.exec, [&] {
+    correlators = meson_correlators(job.exec, links, command.quarks, command.options, deflation);
+  });
   for (const auto& [channel, i, j, values] : correlators) {
     Json correlator{{"channel", to_string(channel)},
                     {"masses", {command.quarks[i].mass, command.quarks[j].mass}},
@@ -65,12 +66,13 @@ Json mean_spectrum(const std::vector<Json>& results, int bins) {
 }
 
 Json condensates_of(Job& job, const Condensates& command) {
-  const Deflation deflation = prepare(job, command);
+  Json result;
+  const Deflation deflation = prepare(job, command, result);
   const auto links = job.read_su3<double>();
   std::vector<Condensate> values;
-  Json result{{"seconds_condensate", seconds_of(job.exec, [&] {
-                 values = condensates(job.exec, links, command.quarks, command.options, deflation);
-               })}};
+  result["seconds_condensate"] = seconds_of(job.exec, [&] {
+    values = condensates(job.exec, links, command.quarks, command.options, deflation);
+  });
   for (std::size_t i = 0; i < values.size(); ++i) {
     result["masses"].push_back(command.quarks[i].mass);
     result["condensate"].push_back(values[i].value);

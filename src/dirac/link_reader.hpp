@@ -60,20 +60,6 @@ class LinkReader {
     }
   }
 
-  /// Rebuilding links from 8 short reals leaves a GPU no registers to load the next ones, so they
-  /// are sent for at the start. For other formats that is slower.
-  template <class Site>
-  KOKKOS_FORCEINLINE_FUNCTION void prefetch_later_hops([[maybe_unused]] const Site& x) const {
-    if constexpr (std::is_same_v<Format, Compressed<Half, 8>> && std::is_same_v<Site, Coords>) {
-      using Links = LinkField<Format, Space>;
-      QUARKOS_UNROLL
-      for (int n = 2; n < 8; ++n) {
-        WarpLayout::prefetch<Links::lanes, Links::record_size>(
-            m_forward.storage.place(step_from(x, n / 2, -(n % 2)), n / 2));
-      }
-    }
-  }
-
  private:
   Accessor m_forward;
   Accessor m_backward;

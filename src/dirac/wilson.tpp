@@ -26,7 +26,6 @@ struct WilsonHops {
                                               const Local& twisted, const Local& hopping) const {
     using T = typename decltype(out(x))::Number;
     Spinor<T> sum{};
-    links.prefetch_later_hops(x);
     QUARKOS_UNROLL
     for (int mu = 0; mu < 4; ++mu) {
       add_hop<1>(sum, x, mu, component, in, links);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include <quarkos/field/detail/prefetch.hpp>
 #include <quarkos/runtime/detail/launch.hpp>
 
 namespace quarkos::detail {
@@ -28,7 +29,10 @@ class Digest {
   }
 
   void add(const char* bytes, std::size_t count) {
-    for (; count >= block_bytes; count -= block_bytes, bytes += block_bytes) add_block(bytes);
+    for (; count >= block_bytes; count -= block_bytes, bytes += block_bytes) {
+      prefetch<block_bytes>(bytes, /*ahead=*/32);
+      add_block(bytes);
+    }
     if (count == 0) return;
     char padded[block_bytes] = {};
     std::memcpy(padded, bytes, count);
@@ -42,10 +46,11 @@ class Digest {
   }
 
  private:
-  static constexpr std::size_t chains = 4;
+  static constexpr std::size_t chains = 8;
   static constexpr std::size_t block_bytes = 16 * chains;
 
   void add_block(const char* bytes) {
+    QUARKOS_UNROLL
     for (std::size_t i = 0; i < chains; ++i) {
       std::uint64_t words[2];
       std::memcpy(words, bytes + i * sizeof words, sizeof words);

@@ -192,13 +192,13 @@ void send(const Instance& instance, bool on_host, std::span<Exchange* const> exc
 }
 
 void exchange_around(const Instance& instance, bool on_host, std::span<Exchange* const> exchanges,
-                     FunctionRef<void()> work, bool after_x) {
+                     FunctionRef<void()> work, Faces early) {
   const auto send_beyond = [&](Faces faces) {
     for (Exchange* exchange : exchanges) exchange->send(faces);
   };
   dispatch(instance, on_host, exchanges);
-  if (after_x) {
-    send_beyond(Faces::along(Axis::x));
+  if (!Faces().contains(early)) {
+    send_beyond(early);
     for (Exchange* exchange : exchanges) exchange->receive();
   }
   // A host's kernels return when they are done, and a GPU's as soon as they are queued.

@@ -13,16 +13,16 @@ struct MergeRows {
 
   template <class Team>
   KOKKOS_FUNCTION void operator()(const Team& team) const {
-    BinnedSum sum;
+    Sums<1> own{};
     for (int row = team.team_rank(); row < rows.count; row += usual_team_size)
-      sum += rows[row][team.league_rank()];
-    team.team_reduce(AddSums{{}, sum});
-    if (team.team_rank() != 0) return;
-    // Whole words, as the host takes one that has changed for complete.
-    std::uint64_t words[sizeof sum / sizeof(std::uint64_t)];
-    std::memcpy(words, &sum, sizeof sum);
-    auto* to = reinterpret_cast<volatile std::uint64_t*>(totals + team.league_rank());
-    for (const std::uint64_t word : words) *to++ = word;
+      own.sums[0] += rows[row][team.league_rank()];
+    TeamSums<1>::add_up(team, own, [&](int /*i*/, const BinnedSum& sum) {
+      // Whole words, as the host takes one that has changed for complete.
+      std::uint64_t words[sizeof sum / sizeof(std::uint64_t)];
+      std::memcpy(words, &sum, sizeof sum);
+      auto* to = reinterpret_cast<volatile std::uint64_t*>(totals + team.league_rank());
+      for (const std::uint64_t word : words) *to++ = word;
+    });
   }
 };
 
@@ -50,9 +50,10 @@ static_assert(sizeof(BinnedSum) == 48, "each of its words must hold something th
 
 template <class Exec>
 void merge_rows(const Exec& exec, [[maybe_unused]] const Lattice& lattice, const SumRows& rows,
-                int count, BinnedSum* totals) {
+                int count, BinnedSum* totals, FunctionRef<void()> meanwhile) {
   const char* name = "quarkos::merge_sums";
   if constexpr (is_host<Exec>) {
+    meanwhile();
     fence(exec, name);
     for (int i = 0; i < count; ++i) {
       totals[i] = {};
@@ -64,18 +65,19 @@ void merge_rows(const Exec& exec, [[maybe_unused]] const Lattice& lattice, const
     const std::size_t bytes = count * sizeof(BinnedSum);
     if (pinned.size() < bytes) pinned = allocate<std::byte, PinnedSpace>(name, bytes);
     std::memset(pinned.data(), blank, bytes);
-    launch_teams(exec, *lattice.context(), name, {}, count,
+    launch_teams(exec, *lattice.context(), name, {}, count, TeamSums<1>::scratch_bytes,
                  MergeRows{rows, reinterpret_cast<BinnedSum*>(pinned.data())});
+    meanwhile();
     if (!poll_for_sums(pinned.data(), bytes)) fence(exec, name);
     std::memcpy(totals, pinned.data(), bytes);
   }
 }
 
 template void merge_rows(const Kokkos::DefaultExecutionSpace&, const Lattice&, const SumRows&, int,
-                         BinnedSum*);
+                         BinnedSum*, FunctionRef<void()>);
 #ifdef KOKKOS_ENABLE_CUDA
 template void merge_rows(const Kokkos::DefaultHostExecutionSpace&, const Lattice&, const SumRows&,
-                         int, BinnedSum*);
+                         int, BinnedSum*, FunctionRef<void()>);
 #endif
 
 int teams_for_a_group(int sites, int groups) {

@@ -155,18 +155,19 @@ void LoopPlan::run_around(
     FunctionRef<void(const KernelInfo&, const Sweep&, const Box&, bool)> run) const {
   // Without packs, rows run together. To cut them would read them twice, so the interior keeps them
   // whole and waits for the ghosts along x.
-  const bool after_x =
+  const bool whole_rows =
       fold.parts.product() == 1 && std::ranges::any_of(exchanges, [](const Exchange* exchange) {
         return exchange->pattern().has_ghosts[0] != 0;
       });
   Sweep interior = sweep;
-  interior.box = interior_of(sweep.box, exchanges, after_x);
+  interior.box = interior_of(sweep.box, exchanges, whole_rows);
   const auto run_all = [&](bool split) {
     pack();
     const auto work = [&] {
-      if (split) run(info, interior, {}, after_x);
+      if (split) run(info, interior, {}, /*with_ghosts=*/whole_rows);
     };
-    exchange_around(instance, on_host, exchanges, work, split && after_x);
+    exchange_around(instance, on_host, exchanges, work,
+                    split && whole_rows ? Faces::along(Axis::x) : Faces());
     const Box done = split ? interior.box : Box{};
     if (done.volume() == sweep.box.volume()) return;
     const double rest =

@@ -67,11 +67,12 @@ Box Fold::positions(const Box& box) const {
 
 PackFrame::PackFrame(const Fold& fold, const Coords& local_extents, int fastest_axis)
     : fold(fold), fastest_axis(fastest_axis) {
-  const Box all_parts{{}, fold.parts};
+  const auto lanes = static_cast<int>(fold.parts.product());
   for (int axis = 0; axis < 4; ++axis) {
     ragged_end[axis] = local_extents[axis] % fold.span[axis];
-    for (int lane = 0; lane < all_parts.volume(); ++lane) {
-      const int part = all_parts.site(lane)[axis];
+    const int lower_bits = lowest_bit(fold.lane_step(axis));
+    for (int lane = 0; lane < lanes; ++lane) {
+      const int part = lane >> lower_bits & (fold.parts[axis] - 1);
       lane_origin[lane][axis] = part * fold.span[axis];
       lanes_of_part[axis][part] |= LaneMask{1} << lane;
     }

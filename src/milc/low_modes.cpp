@@ -35,7 +35,8 @@ SingleModes keep(const Modes<VectorField<double>>& modes) {
 Modes<VectorField<double>> find(Parity parity, const EigenOptions& options) {
   forget();
   const double start = MPI_Wtime();
-  auto modes = lowest_modes(dslash<double>(), dslash<Half>(), parity, options);
+  auto& sloppy = dslash<double, Half>();
+  auto modes = lowest_modes(dslash<double>(), sloppy, parity, options);
   session().say(QUDA_SUMMARIZE,
                 concatenate("found ", options.count, " modes in ", MPI_Wtime() - start,
                             " s, with eigenvalues from ", modes.eigenvalues.front(), " to ",
@@ -126,8 +127,8 @@ void loadGaugeQuda(void* links, QudaGaugeParam* param) {
             "it takes fat links, and then long ones");
     announce_links(precision_from(param->cpu_prec), std::exchange(fat, nullptr), links);
     // The operators copy the links now, as the arrays may go.
+    dslash<double, Half>();
     dslash<double>();
-    dslash<Half>();
     session().transfer.wait();
   });
 }

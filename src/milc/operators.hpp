@@ -6,6 +6,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <utility>
 
 #include <quarkos/kernel/reduce.hpp>
 #include <quarkos/solver/staggered.hpp>
@@ -26,6 +27,13 @@ template <class Format>
 struct Operator {
   std::optional<StaggeredDslash<Format>> plan;
   std::int64_t version = 0;
+
+  template <class Links>
+  void set(const Links& fat, const Links& lng, std::int64_t their_version) {
+    if (std::exchange(version, their_version) == their_version) return;
+    if (plan) return plan->set_links(fat, lng);
+    plan.emplace(session().exec, fat, lng);
+  }
 };
 
 /// Starts a call to a solver or to the operator. It reads the links to learn if they have changed,
@@ -40,36 +48,31 @@ inline void announce_links(int precision, const void* fat, const void* lng) {
   last = {precision, fat, lng, fingerprints, last.version + changed};
 }
 
-/// The operator of the links last announced, which stays where it is. It copies them if it has not
-/// since they changed. `Format` is double, float or Half.
-template <class Format>
+/// The operator in `Format` of the links last announced, which stays where it is. If they are new
+/// to it, one copy of them serves it and that in `Real`. `Format` is double, float or Half.
+template <class Real, class Format = Real>
 StaggeredDslash<Format>& dslash() {
   const auto& links = session().kept<AnnouncedLinks>();
-  auto& [plan, version] = session().kept<Operator<Format>>();
-  if (version == links.version) return *plan;
+  auto& wanted = session().kept<Operator<Format>>();
+  if (wanted.version == links.version) return *wanted.plan;
 
   // The smearing's fields are free between its calls.
-  using Real = typename LinkField<Format>::real_type;
   const auto& spare = session().kept<Smearer<Real>>();
   load(spare.v, {"fat", links.precision, links.fat});
   load(spare.w, {"lng", links.precision, links.lng});
   require(norm2(session().exec, spare.v) != 0,
           "the fat links are all zero, as MILC of 2025 leaves them for a Naik epsilon other than 0:"
           " build it with KSCGSTORE=\"-DDBLSTORE_FN -DFEWSUMS\", or update it");
-  if (plan) {
-    plan->set_links(spare.v, spare.w);
-  } else {
-    plan.emplace(session().exec, spare.v, spare.w);
-  }
-  version = links.version;
-  return *plan;
+  session().kept<Operator<Real>>().set(spare.v, spare.w, links.version);
+  wanted.set(spare.v, spare.w, links.version);
+  return *wanted.plan;
 }
 
 /// With the links last announced.
 template <class Real, class Sloppy>
 StaggeredSolver<Real, Sloppy>& solver() {
-  auto& full = dslash<Real>();
-  return session().kept<StaggeredSolver<Real, Sloppy>>(0, full, dslash<Sloppy>());
+  auto& sloppy = dslash<Real, Sloppy>();
+  return session().kept<StaggeredSolver<Real, Sloppy>>(0, dslash<Real>(), sloppy);
 }
 
 inline Parity parity_from(const QudaInvertArgs_t& args) {

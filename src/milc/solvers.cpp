@@ -158,16 +158,12 @@ void meet_site_target(Equations<Real>& system, double target, int max_iterations
 
 /// The tolerance of shift k, given that of the first.
 template <class Real>
-double shift_tolerance(const double* shifts, const double* tolerances, int k) {
-  double tolerance = tolerances[k];
-  require_target("a tolerance", tolerance);
-  // MILC's 0 asks for what a larger shift gains anyway while the smallest converges.
-  if (tolerance == 0) {
-    tolerance = tolerances[0] * (shifts[k] > shifts[0] ? shifts[0] / shifts[k] : 1);
-  }
+double shift_tolerance(const double* tolerances, int k) {
+  require_target("a tolerance", tolerances[k]);
+  if (tolerances[k] == 0) return tolerances[0];
   // MILC scales the later tolerances down as far as 1e-14, whatever the precision.
   const double reachable = 8 * std::numeric_limits<Real>::epsilon();
-  return std::max(tolerance, std::min(tolerances[0], reachable));
+  return std::max(tolerances[k], std::min(tolerances[0], reachable));
 }
 
 /// The arguments of qudaInvertMsrcDeflatable.
@@ -292,11 +288,14 @@ void qudaMultishiftInvert(int precision, int working_precision, int count, doubl
       for (int k = 0; k < count; ++k) {
         require_target("a site tolerance", site_tolerances[k]);
         systems.push_back({spare_vector<Real>(parity, first_solution + k), shifts[k],
-                           shift_tolerance<Real>(shifts, tolerances, k)});
+                           shift_tolerance<Real>(tolerances, k)});
       }
+      // With a 0, MILC asks for what its own solver does.
+      const bool as_in_milc = std::count(tolerances, tolerances + count, 0.0) > 0;
       const SolverReport result = even_if_unconverged([&] {
-        return solver<Real, Sloppy>().solve_shifted(systems, b, parity,
-                                                    {.max_iterations = args.max_iter});
+        return solver<Real, Sloppy>().solve_shifted(
+            systems, b, parity,
+            {.max_iterations = args.max_iter, .drop_converged_shifts = !as_in_milc});
       });
       *iterations = result.iterations;
       for (int k = 0; k < count; ++k) {

@@ -17,6 +17,9 @@ struct Slots {
 
   KOKKOS_FORCEINLINE_FUNCTION int first(int slot) const { return slot * size; }
   KOKKOS_FORCEINLINE_FUNCTION int end(int slot) const { return (slot + 1) * size; }
+  KOKKOS_FORCEINLINE_FUNCTION int of(int component) const {
+    return size == 1 ? component : component / size;
+  }
 };
 
 /// The whole of a field as its only slot.
@@ -129,23 +132,31 @@ template <class Real>
 struct LeaderStep {
   RoundedStep<Real> step;
   Real shift;
-  int source;
 };
 
-/// Moves each leader's residual, and then the corrections and directions of it and its followers.
-/// Those have a field for each shift, with a slot for each source.
+/// y += length p, and then p = ζ r + turn p.
+template <class Real, class X, class Value, class P, class Y>
+KOKKOS_FORCEINLINE_FUNCTION void take_step(const RoundedStep<Real>& step, const X& x, int c,
+                                           const Value& r, const Value& p, Value y,
+                                           const P& direction, const Y& correction) {
+  add_scaled(y, step.length, p);
+  correction.store(x, c, y);
+  auto next = step.turn * p;
+  add_scaled(next, step.zeta, r);
+  direction.store(x, c, next);
+}
+
+/// Moves each leader's residual, and then its correction and direction.
 template <class Real>
-struct TakeSteps {
+struct MoveLeaders {
   Slots slots;
 
-  template <class X, class R, class Q, class Y, class... Followers>
+  template <class X, class R, class Q, class Y>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const X& x, int c,
                                               const Table<LeaderStep<Real>>& steps,
                                               const R& residual, const Q& image, const R& direction,
-                                              const Y& correction,
-                                              const Followers&... followers) const {
-    const int slot = slots.size == 1 ? c : c / slots.size;
-    const LeaderStep<Real> leader = steps[slot];
+                                              const Y& correction) const {
+    const LeaderStep<Real> leader = steps[slots.of(c)];
     if (leader.step.zeta == 0) return;
     const auto p = direction(x, c);
     const auto y = correction(x, c);
@@ -154,33 +165,30 @@ struct TakeSteps {
     add_scaled(q, leader.shift, p);
     add_scaled(r, -leader.step.length, q);
     residual.store(x, c, r);
-    take(leader.step, x, c, r, p, y, direction, correction);
-    if constexpr (sizeof...(Followers) > 0)
-      follow(x, slot, c + slots.first(leader.source - slot), r, followers...);
+    take_step(leader.step, x, c, r, p, y, direction, correction);
   }
+};
 
-  template <class X, class Value, class List>
-  KOKKOS_FORCEINLINE_FUNCTION static void follow(const X& x, int slot, int c, const Value& r,
-                                                 const Table<RoundedStep<Real>>& steps,
-                                                 const List& directions, const List& corrections) {
+/// Followers have a field for each shift, in which a leader's slot is that of its source.
+template <class Real>
+struct MoveFollowers {
+  Slots slots;
+
+  template <class X, class R, class List>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const X& x, int c, const Table<int>& sources,
+                                              const Table<RoundedStep<Real>>& steps,
+                                              const R& residual, const List& directions,
+                                              const List& corrections) const {
+    const int slot = slots.of(c);
+    const int own = c + slots.first(sources[slot] - slot);
+    const auto r = residual(x, c);
     for (int k = 0; k < directions.size(); ++k) {
       const RoundedStep<Real> step = steps[slot * directions.size() + k];
       if (step.length == 0) continue;
       const auto direction = directions[k];
       const auto correction = corrections[k];
-      take(step, x, c, r, direction(x, c), correction(x, c), direction, correction);
+      take_step(step, x, own, r, direction(x, own), correction(x, own), direction, correction);
     }
-  }
-
-  template <class X, class Value, class P, class Y>
-  KOKKOS_FORCEINLINE_FUNCTION static void take(const RoundedStep<Real>& step, const X& x, int c,
-                                               const Value& r, const Value& p, Value y,
-                                               const P& direction, const Y& correction) {
-    add_scaled(y, step.length, p);
-    correction.store(x, c, y);
-    auto next = step.turn * p;
-    add_scaled(next, step.zeta, r);
-    direction.store(x, c, next);
   }
 };
 

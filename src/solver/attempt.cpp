@@ -15,7 +15,8 @@ Attempt::Attempt(const char* call, const Lattice& lattice, const SolverOptions& 
             " but cannot be negative");
   });
   parameters.insert(parameters.end(), {m_tolerance, static_cast<double>(options.max_iterations),
-                                       static_cast<double>(options.use_guess)});
+                                       static_cast<double>(options.use_guess),
+                                       static_cast<double>(options.drop_converged_shifts)});
   communicator_of(lattice).require_same(concatenate(call, ": the arguments").c_str(), parameters);
 }
 

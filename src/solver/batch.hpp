@@ -65,38 +65,36 @@ class Batch {
                   shelf.spare_for(m_problem.sloppy_matrix, shape())};
     }
     m_problem.sloppy_matrix.apply(m_moving->q, m_p, m_moving->spare);
-    return sum_each(m_exec, loop("quarkos::solver::products", leaders, 10, 3 * record_bytes<Low>),
-                    domain(leaders), read(m_p), read(m_moving->q), read(m_r),
-                    FindProducts{m_slots});
+    return totals_of<false>(
+        m_exec, loop("quarkos::solver::products", leaders, 10, 3 * record_bytes<Low>),
+        domain(leaders), {.by_index = true}, [this] { move_followers(); }, read(m_p),
+        read(m_moving->q), read(m_r), FindProducts{m_slots});
   }
 
-  /// One pass over all leaders and followers.
+  /// Moves the leaders. Nothing waits for their followers, so those move during the next sum, when
+  /// a GPU would otherwise be idle.
   void take_steps(const std::vector<Leader>& leaders, const FollowerFields& followers) {
     std::vector<LeaderStep<Real>> steps;
-    std::vector<RoundedStep<Real>> following;
-    double moved = 0;
+    m_following.fields = &followers;
     for (const Leader& leader : leaders) {
       const System& system = leader.system();
-      steps.push_back({rounded(leader.step(), 1), static_cast<Real>(system.shift), system.source});
-      for (const Follower& follower : leader.followers()) {
-        following.push_back(rounded(follower.step, followers.are_solutions ? system.scale : 1));
-        moved += follower.step.length != 0 ? 1.0 / static_cast<double>(leaders.size()) : 0;
-      }
+      steps.push_back({rounded(leader.step(), 1), static_cast<Real>(system.shift)});
+      m_following.sources.push_back(system.source);
+      for (const Follower& follower : leader.followers())
+        m_following.steps.push_back(
+            rounded(follower.step, followers.are_solutions ? system.scale : 1));
     }
     const auto count = static_cast<int>(leaders.size());
-    const auto run = [&](const auto&... more) {
-      for_each_site(m_exec,
-                    loop("quarkos::solver::step", count, 9 + 5 * moved,
-                         5 * record_bytes<Low> + (2 + 4 * moved) * record_bytes<Plain>),
-                    domain(count * m_slots.size), read(steps), update(m_r), read(m_moving->q),
-                    update(m_p), update(m_moving->y), more..., TakeSteps<Real>{m_slots});
-    };
-    if (moved == 0) return run();
-    run(read(following), update(followers.directions), update(followers.corrections));
+    for_each_site(
+        m_exec,
+        loop("quarkos::solver::step", count, 9, 5 * record_bytes<Low> + 2 * record_bytes<Plain>),
+        domain(count * m_slots.size), read(steps), update(m_r), read(m_moving->q), update(m_p),
+        update(m_moving->y), MoveLeaders<Real>{m_slots});
   }
 
-  /// To the leaders' solutions.
+  /// To the leaders' solutions, once their followers have caught up.
   void add_corrections(const std::vector<Leader>& leaders) {
+    move_followers();
     for (int slot = 0; m_moving && slot < std::ssize(leaders); ++slot) {
       const System& system = leaders[slot].system();
       combine(m_exec, m_slots, 1, solution_of(system), system.source, 1 / system.scale, m_moving->y,
@@ -112,7 +110,8 @@ class Batch {
     const auto count = static_cast<int>(leaders.size());
     add_corrections(leaders);
     Shelf<Exec> shelf = m_rest;
-    const auto x = shelf.template zeros<High>(shape());
+    const auto x = solutions_are_zero || count < m_width ? shelf.template zeros<High>(shape())
+                                                         : shelf.template unset<High>(shape());
     const auto image = solutions_are_zero ? x : shelf.output_for(m_problem.matrix, shape());
     std::vector<Equation> equations;
     for (int slot = 0; slot < count; ++slot) {
@@ -184,6 +183,31 @@ class Batch {
     typename Low::memory_type spare;
   };
 
+  /// The steps that the followers have yet to take.
+  struct Following {
+    const FollowerFields* fields = nullptr;
+    std::vector<int> sources;  ///< of the leaders
+    std::vector<RoundedStep<Real>> steps;
+  };
+
+  void move_followers() {
+    auto& [fields, sources, steps] = m_following;
+    const auto count = static_cast<int>(sources.size());
+    const auto moving =
+        std::ssize(steps) - std::ranges::count(steps, Real{0}, &RoundedStep<Real>::length);
+    if (moving > 0) {
+      const double each = static_cast<double>(moving) / count;
+      for_each_site(m_exec,
+                    loop("quarkos::solver::follow", count, 5 * each,
+                         record_bytes<Low> + 4 * each * record_bytes<Plain>),
+                    domain(count * m_slots.size), read(sources), read(steps), read(m_r),
+                    update(fields->directions), update(fields->corrections),
+                    MoveFollowers<Real>{m_slots});
+    }
+    sources.clear();
+    steps.clear();
+  }
+
   static RoundedStep<Real> rounded(const Step& step, double scale) {
     return {static_cast<Real>(step.length / scale), static_cast<Real>(step.zeta),
             static_cast<Real>(step.turn)};
@@ -206,6 +230,7 @@ class Batch {
   Low m_r;
   Low m_p;
   std::optional<Moving> m_moving;
+  Following m_following;
 };
 
 }  // namespace quarkos::detail

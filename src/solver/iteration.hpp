@@ -102,7 +102,9 @@ class Iteration {
     std::vector<Leader> leaders;
     for (int source = 0; source < sources(); ++source) {
       std::vector<Follower> followers;
-      for (int k = 1; k < shifts(); ++k) followers.push_back({m_by_shift[k * sources() + source]});
+      for (int k = 1; k < shifts(); ++k)
+        followers.push_back(
+            {m_by_shift[k * sources() + source], !m_attempt.options().drop_converged_shifts});
       leaders.push_back(leader_for(*m_by_shift[source], std::move(followers)));
     }
     Vectors batch(m_exec, m_problem, sources(), memory);
@@ -111,7 +113,7 @@ class Iteration {
     const FieldOptions shape = m_problem.shape(sources());
     typename Vectors::FollowerFields followers{.are_solutions = follows_in_place()};
     for (int k = 1; k < shifts(); ++k) {
-      combine(m_exec, 0, followers.directions.emplace_back(shelf.template zeros<Plain>(shape)), 1,
+      combine(m_exec, 0, followers.directions.emplace_back(shelf.template unset<Plain>(shape)), 1,
               batch.residuals());
       if (!followers.are_solutions) {
         followers.corrections.push_back(shelf.template zeros<Plain>(shape));

@@ -105,16 +105,20 @@ void Leader::advance_followers(const Step& before, double rr_before) {
 
     const double error = error_of(follower.system->shift, travel);
     const double target = follower.system->target();
-    follower.active = !is_low_enough(square(follower.zeta) * m_rr, target, error);
+    const double rr = square(follower.zeta) * m_rr;
+    follower.holds_leader &= !is_low_enough(rr, target, error);
+    follower.active = follower.holds_leader || (follower.lingers && !is_low_enough(rr, 0, error));
     m_left_followers_behind |= !follower.active && error > far_behind * target;
   }
 }
 
 void Leader::release_followers() {
-  for (Follower& follower : m_followers) follower.active = false;
+  for (Follower& follower : m_followers) follower.active = follower.holds_leader = false;
 }
 
-bool Leader::has_followers() const { return std::ranges::any_of(m_followers, &Follower::active); }
+bool Leader::has_followers() const {
+  return std::ranges::any_of(m_followers, &Follower::holds_leader);
+}
 
 double Leader::error_of(double shift, const Travel& travel) const {
   return travel.distance *

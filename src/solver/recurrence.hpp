@@ -56,11 +56,13 @@ struct Travel {
 
 struct Follower {
   System* system;
+  bool lingers;  ///< whether it follows beyond its target, until it is lost in rounding
   Step step = {};
   double zeta = 1;
   double ratio = 1;  ///< of ζ to the one before
   Travel travel = {};
   bool active = true;
+  bool holds_leader = true;  ///< as it is short of its target
 };
 
 class Leader {

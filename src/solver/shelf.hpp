@@ -26,20 +26,26 @@ class Shelf {
     return cleared(next<F>(shape));
   }
 
-  /// Idle lanes are always cleared, as stray denormals there would be slow.
+  /// For a field that is about to be set. Idle lanes are cleared, as stray denormals there would be
+  /// slow.
   template <class F>
-  F output_for(const Operator<F>& matrix, const FieldOptions& shape) {
+  F unset(const FieldOptions& shape) {
     const F field = next<F>(shape);
     const Fold& fold = FieldInternals::shape(field).fold;
     const bool is_full = fold.parts.product() * fold.span.product() == m_lattice.local_volume();
-    return is_full && matrix.fills_output ? field : cleared(field);
+    return is_full ? field : cleared(field);
+  }
+
+  template <class F>
+  F output_for(const Operator<F>& matrix, const FieldOptions& shape) {
+    return matrix.needs_spare ? unset<F>(shape) : zeros<F>(shape);
   }
 
   /// What an operator needs beside its fields.
   template <class F>
   typename F::memory_type spare_for(const Operator<F>& matrix, const FieldOptions& shape) {
     if (!matrix.needs_spare) return {};
-    const auto view = output_for(matrix, shape).view();
+    const auto view = unset<F>(shape).view();
     return typename F::memory_type(view.data(), view.size());
   }
 

@@ -16,7 +16,7 @@ Operator<Spinors> normal_operator(const WilsonCalls<Spinors>& dirac) {
     dirac.apply_schur(out, between, Dagger::no);
   };
   return {apply, accuracy_of<typename Spinors::format_type>, /*needs_spare=*/true,
-          dirac.coupled_components, /*fills_output=*/true};
+          dirac.coupled_components};
 }
 
 }  // namespace detail

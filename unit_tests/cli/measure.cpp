@@ -134,8 +134,9 @@ TEST_F(Measure, DeflatesWithModesThatItFindsOrReads) {
   const std::string mesons =
       "spectrum c1 --origin 1,0,0,0 --masses 0.6,0.01,0.1 --naik-epsilons=-0.2,0,0";
   const double pion = report(mesons)["correlators"][3]["real"][2];
-  EXPECT_NEAR(report(mesons + " --deflate modes", 2)["correlators"][3]["real"][2], pion,
-              1e-8 * pion);
+  const auto deflated = report(mesons + " --deflate modes", 2);
+  EXPECT_NEAR(deflated["correlators"][3]["real"][2], pion, 1e-8 * pion);
+  EXPECT_EQ(deflated["modes"], 20);
   const std::string condensate = "condensate c1 --masses 0.01 --vectors 2";
   EXPECT_NEAR(report(condensate + " --deflate 6")["condensate"][0],
               report(condensate)["condensate"][0], 1e-9);

@@ -31,6 +31,23 @@ class Copy : public testing::Test {
   Lattice lattice{coords_of(extents), MPI_COMM_WORLD};
 };
 
+TEST_F(Copy, ChangesPrecisionBetweenAnyTwoFolds) {
+  for (const plain::Site& shape : {extents, plain::Site{4, 8, 4, 4}, plain::Site{10, 2, 6, 6}}) {
+    const auto links = labelled(shape, 4);
+    for (const Lattice& lattice : every_decomposition(shape)) {
+      SCOPED_TRACE(describe(lattice));
+      const Coords border{1, 0, 2, 1};
+      const LinkField<float> narrow(exec, lattice, {.border = border});
+      const LinkField<double> wide(exec, lattice);
+      copy(exec, narrow, field_from<LinkField<double>>(links, lattice, {.border = border}),
+           Region::with_border);
+      copy(exec, wide, narrow);
+      EXPECT_EQ(local_distance(narrow, Mirror(narrow), links, border), 0);
+      EXPECT_EQ(local_distance(wide, Mirror(wide), links), 0);
+    }
+  }
+}
+
 TEST_F(Copy, ChangesLayoutPrecisionAndBorder) {
   const auto links = labelled(extents, 4);
   const Coords border{1, 0, 3, 2};

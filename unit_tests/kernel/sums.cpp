@@ -16,12 +16,12 @@ struct Overlapping {
   }
 };
 
-/// More numbers than one reduction of Kokkos takes.
+/// More numbers than one reduction of Kokkos takes, or a team adds up at once.
 struct Entries {
   template <class X>
   KOKKOS_FUNCTION auto operator()(const X& x, const auto& v) const {
     const auto value = v(x);
-    return Kokkos::Array<Complex<typename X::Number>, 3>{value[0], value[1], value[2]};
+    return Kokkos::Array<Complex<typename X::Number>, 4>{value[0], value[1], value[2], -value[0]};
   }
 };
 
@@ -78,8 +78,9 @@ TYPED_TEST(Sums, AreExactOverSitesSlicesAndIndices) {
 
     plain::Vector total;
     for (const plain::Site& x : plain::all_sites(extents)) total = total + v(x);
-    EXPECT_EQ(sum_sites(this->exec, "test::entries", lattice, read(field), Entries{}),
-              total.entries);
+    EXPECT_EQ(
+        sum_sites(this->exec, "test::entries", lattice, read(field), Entries{}),
+        (std::array{total.entries[0], total.entries[1], total.entries[2], -total.entries[0]}));
   }
 }
 

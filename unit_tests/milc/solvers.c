@@ -151,6 +151,7 @@ static void test_multishift(int parity, int mixed, double first) {
   expect("the shifted solve iterates", iterations > 0);
   for (int k = 0; k < count; ++k) {
     const Residuals found = residuals_of(whole_vectors(x[k]), shifts[k], parity);
+    /* A 0 keeps that shift going, and so it ends far below the first. */
     const double target = targets[k] == 0 ? first * shifts[0] / shifts[k] : targets[k];
     expect_near("a shift's reported residual", reported[k], found.overall, rounding());
     expect("a shift converges", reported[k] <= fmax(target, rounding()));

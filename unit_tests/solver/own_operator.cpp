@@ -1,5 +1,7 @@
 // ConjugateGradients with operators whose spectra are known.
 
+#include <gmock/gmock.h>
+
 #include <quarkos/solver/conjugate_gradients.hpp>
 
 #include "field/samples.hpp"
@@ -53,8 +55,25 @@ TYPED_TEST(OwnOperator, SharesOnePassAndOneSumAmongAllShiftsAndSources) {
   EXPECT_EQ(std::ssize(this->sloppy.widths), result.iterations);
   EXPECT_EQ(this->calls_of("quarkos::solver::products"), result.iterations);
   EXPECT_EQ(this->calls_of("quarkos::solver::step"), result.iterations);
+  EXPECT_THAT(this->calls_of("quarkos::solver::follow"),
+              testing::AllOf(testing::Gt(0), testing::Le(result.iterations)));
   // The ten larger shifts are checked five or six at a time.
   EXPECT_LE(std::ssize(this->matrix.widths), result.reliable_updates + 3);
+}
+
+TYPED_TEST(OwnOperator, AConvergedShiftGoesOnImprovingIfAskedTo) {
+  using Vector = typename TestFixture::Vector;
+  const auto b = field_from<Vector>(plain::random_vectors(extents, 1, 1), this->lattice);
+  const auto solved = [&](bool drop) {
+    return this->solver.solve_shifted(
+        {{Vector(this->exec, this->lattice), 0}, {Vector(this->exec, this->lattice), 3, 0.3}}, b,
+        {.tolerance = 1e-3, .drop_converged_shifts = drop});
+  };
+  const SolverReport dropping = solved(true);
+  const SolverReport keeping = solved(false);
+  EXPECT_GT(dropping.residuals[1], 1e-3);
+  EXPECT_LT(keeping.residuals[1], keeping.residuals[0] / 2);
+  EXPECT_EQ(keeping.iterations, dropping.iterations);
 }
 
 /// Leaves the odd sites of its result alone.

@@ -141,7 +141,7 @@ struct Codec<kind::Links, Compressed<Precision, Reals>> {
     T y[size];
     QUARKOS_UNROLL
     for (int i = 0; i < size; ++i)
-      y[i] = Reals >= 12 && i % 2 == 1 ? added_as_real(record[i]) : as_real(record[i]);
+      y[i] = i % 2 == 1 ? added_as_real(record[i]) : as_real(record[i]);
 
     // The factor and the determinant go into as few numbers as will carry them.
     const T scale = factor.in_lanes<T>(x, mu);

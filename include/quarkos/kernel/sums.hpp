@@ -17,7 +17,8 @@ namespace quarkos {
 template <class Exec, class Where, class... Arguments>
 inline auto sum_sites(const Exec& exec, const Loop& loop, const Where& where,
                       const Arguments&... arguments) {
-  return detail::totals_of<true>(exec, loop, detail::domain_of(where), {}, arguments...)[0];
+  return detail::totals_of<true>(
+      exec, loop, detail::domain_of(where), {}, [] {}, arguments...)[0];
 }
 
 /// A vector with the total of each slice across `axis`, by its global coordinate.
@@ -27,15 +28,16 @@ inline auto sum_slices(const Exec& exec, const Loop& loop, const Where& where, A
   const auto number = static_cast<int>(axis);
   detail::require(0 <= number && number < 4, loop.name(), ": the axis is ", number,
                   "; axes are x, y, z and t");
-  return detail::totals_of<false>(exec, loop, detail::domain_of(where), {.axis = number},
-                                  arguments...);
+  return detail::totals_of<false>(
+      exec, loop, detail::domain_of(where), {.axis = number}, [] {}, arguments...);
 }
 
 /// A vector with the total of each index, for a number of sums that is known only at run time.
 template <class Exec, class... Arguments>
 inline auto sum_each(const Exec& exec, const Loop& loop, const Domain<true>& domain,
                      const Arguments&... arguments) {
-  return detail::totals_of<false>(exec, loop, domain, {.by_index = true}, arguments...);
+  return detail::totals_of<false>(
+      exec, loop, domain, {.by_index = true}, [] {}, arguments...);
 }
 
 /// The largest of the real numbers that the kernel returns, or NaN if one is.

@@ -29,6 +29,8 @@ struct SolverOptions {
   bool use_guess = false;
   /// Called on every rank after every iteration.
   std::function<void(const SolverProgress&)> progress = {};
+  /// If false, a shift that has met its tolerance goes on improving for as long as others iterate.
+  bool drop_converged_shifts = true;
 };
 
 /// One of the systems (A + shift) x = b of a solve with several shifts.

@@ -219,9 +219,9 @@ void qudaLoadDeflationSpace(int precision, int working_precision, const void* fa
                             void** vectors, QudaMilcEigLoad origin);
 void qudaCleanUpDeflationSpace(void);
 
-/* (shifts[k] - D^2) solutions[k] = source. A later tolerance of 0 stands for the first one times
- * shifts[0] / shifts[k]. Site residuals are measured only where they have a tolerance. Kept modes
- * of these links deflate it. */
+/* (shifts[k] - D^2) solutions[k] = source. A later tolerance of 0 stands for the first one. As in
+ * MILC's own solver, all shifts then go on improving until the last has converged. Site residuals
+ * are measured only where they have a tolerance. Kept modes of these links deflate it. */
 void qudaMultishiftInvert(int precision, int working_precision, int count, double* shifts,
                           QudaInvertArgs_t args, const double* tolerances,
                           const double* site_tolerances, const void* fat, const void* lng,

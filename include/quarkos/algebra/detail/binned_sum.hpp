@@ -112,6 +112,7 @@ class BinnedSum {
   std::int64_t m_bins[bins] = {};
   double m_not_finite = 0;
   int m_top = 0;
+  [[maybe_unused]] int m_padding = 0;  // or nvcc copies a sum byte by byte
 };
 
 }  // namespace quarkos::detail

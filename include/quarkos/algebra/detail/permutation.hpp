@@ -44,6 +44,14 @@ KOKKOS_FORCEINLINE_FUNCTION Numbers pack_at(const int* first) {
   return numbers;
 }
 
+/// The first lanes of a pack, and zeros where it has no more.
+template <int Lanes, class T, int Given>
+KOKKOS_FORCEINLINE_FUNCTION Pack<T, Lanes> resized(const Pack<T, Given>& a) {
+  Pack<T, Lanes> result(0);
+  std::memcpy(&result.v, &a.v, (Lanes < Given ? Lanes : Given) * sizeof(T));
+  return result;
+}
+
 template <int Lanes>
 KOKKOS_FORCEINLINE_FUNCTION LaneMask where_negative(const Pack<int, Lanes>& a) {
 #if defined(__FMA__) && !defined(__CUDA_ARCH__)

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include <quarkos/field/detail/prefetch.hpp>
 #include <quarkos/field/kind.hpp>
 #include <quarkos/lattice/geometry.hpp>
 
@@ -63,6 +64,9 @@ struct ArrayStorage {
     T* base = !Kind::directed ? first[0] + component * component_stride
               : component < 2 ? (component == 0 ? first[0] : first[1])
                               : (component == 2 ? first[2] : first[3]);
+    // The lanes of a host's pack walk more rows at once than its own prefetcher follows.
+    const int next_row = odd_offset >= 0 ? extents[0] / 2 : extents[0];
+    prefetch<size * sizeof(T)>(base + (site + next_row) * site_stride, 0);
     return base + site * site_stride;
   }
 };

@@ -94,19 +94,6 @@ struct WarpLayout {
     }
   }
 
-  /// Starts a record of N numbers on its way to a GPU's second-level cache.
-  template <int Lanes, int N, int First = 0, class T>
-  KOKKOS_FORCEINLINE_FUNCTION static void prefetch([[maybe_unused]] const Place<T>& at) {
-#ifdef __CUDA_ARCH__
-    if constexpr (First < N) {
-      using Next = Word<T, N - First>;
-      const Next* word = reinterpret_cast<const Next*>(at.block + First * Lanes) + at.lane;
-      asm volatile("prefetch.global.L2 [%0];" : : "l"(word));
-      prefetch<Lanes, N, First + Next::size>(at);
-    }
-#endif
-  }
-
   template <int Lanes, int First = 0, class T, int N>
   KOKKOS_FORCEINLINE_FUNCTION static void store(const Record<T, N>& record, T* block, int lane) {
     if constexpr (First < N) {

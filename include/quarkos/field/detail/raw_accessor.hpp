@@ -53,6 +53,9 @@ struct RawAccessor {
     if constexpr (holds_packs_of<T>) {
       return codec.decode(storage.load(x, component), x, component);
     } else if constexpr (Storage::has_packs) {
+      if constexpr (Codec::plain) {
+        if (x.stays_in_part()) return Kind::from_reals(storage.load_refolded(x, component));
+      }
       Values<T> values{};
       storage.for_each_place(x, component, [&](int lane, const Coords& y, const auto& place) {
         set_lane(values, lane, codec.decode(Storage::load(place), y, component));

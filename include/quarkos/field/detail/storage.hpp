@@ -5,26 +5,10 @@
 #include <type_traits>
 
 #include <quarkos/field/detail/layout.hpp>
+#include <quarkos/field/detail/prefetch.hpp>
 #include <quarkos/field/detail/site_map.hpp>
 
 namespace quarkos::detail {
-
-/// A host's, as __builtin_prefetch numbers them.
-enum class Cache { second = 2, first = 3 };
-
-/// Fetches the block of `Bytes` that is `ahead` blocks further on.
-template <std::int64_t Bytes, Cache To = Cache::second>
-KOKKOS_FORCEINLINE_FUNCTION void prefetch([[maybe_unused]] const void* block,
-                                          [[maybe_unused]] std::int64_t ahead) {
-#ifndef __CUDA_ARCH__
-  constexpr int cache_line = 64;
-  QUARKOS_UNROLL
-  for (int byte = 0; byte < Bytes; byte += cache_line) {
-    __builtin_prefetch(static_cast<const char*>(block) + ahead * Bytes + byte, 0,
-                       static_cast<int>(To));
-  }
-#endif
-}
 
 /// Reads and writes a field's records as they are stored: N numbers of type T.
 template <class T, int N, class Layout, int Lanes, class Map = SiteMap>
@@ -81,6 +65,29 @@ struct BlockStorage {
             is_local ? Place<T>{block(slots.block.v[lane], component), slots.lane.v[lane]}
                      : place(y, component));
     });
+  }
+
+  /// The records of a local pack in the other precision, which has another fold. Its lanes lie in
+  /// a few blocks, and are moved as floats, as one side is.
+  template <class Real>
+  KOKKOS_FORCEINLINE_FUNCTION auto load_refolded(const SitePack<Real>& x, int component) const {
+    const auto slots = map.locate_refolded(x);
+    const Permutation<float> permute(resized<simd_lanes<float>>(slots.lane));
+    Record<Pack<float>, N> found{};
+    for (LaneMask missing = x.active; missing != 0;) {
+      const int number = slots.block.v[lowest_bit(missing)];
+      const LaneMask here = missing & where_equal(slots.block, LaneNumbers<Real>(number));
+      missing &= ~here;
+      const Blend<float> blend(here);
+      const Pack<T>* packs = packs_of(number, component);
+      QUARKOS_UNROLL
+      for (int i = 0; i < N; ++i)
+        found[i] = blend(permute(resized<simd_lanes<float>>(cast<float>(packs[i]))), found[i]);
+    }
+    Record<Pack<Real>, N> record;
+    QUARKOS_UNROLL
+    for (int i = 0; i < N; ++i) record[i] = cast<Real>(resized<simd_lanes<Real>>(found[i]));
+    return record;
   }
 
   using Number = std::conditional_t<std::is_floating_point_v<T>, T, float>;

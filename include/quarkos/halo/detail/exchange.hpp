@@ -105,9 +105,9 @@ class Exchange {
 void send(const Instance& instance, bool on_host, std::span<Exchange* const> exchanges);
 
 /// The same, and then waits for the ghosts, with `work` running while they travel. The neighbours
-/// wait for this rank's faces, so they are sent whatever becomes of the work. With `after_x`, those
-/// along x arrive before it.
+/// wait for this rank's faces, so they are sent whatever becomes of the work. Those of the `early`
+/// faces arrive before it.
 void exchange_around(const Instance& instance, bool on_host, std::span<Exchange* const> exchanges,
-                     FunctionRef<void()> work, bool after_x = false);
+                     FunctionRef<void()> work, Faces early = {});
 
 }  // namespace quarkos::detail

@@ -64,14 +64,42 @@ struct SumOnThreads {
   }
 };
 
-/// Kokkos' reducer for a BinnedSum.
-struct AddSums : Reduction<BinnedSum> {
-  using reducer = AddSums;
-  using result_view_type = Kokkos::View<BinnedSum, Kokkos::AnonymousSpace>;
+/// Adds up N sums over a team, through its scratch. Kokkos' own reduction would have every thread
+/// work on every sum, and takes a GPU twice as long.
+template <int N>
+struct TeamSums {
+  static constexpr int at_once = N < 6 ? N : 6;
+  static constexpr std::size_t scratch_bytes = sizeof(BinnedSum) * usual_team_size * at_once;
 
-  BinnedSum& sum;
-
-  KOKKOS_FUNCTION BinnedSum& reference() const { return sum; }
+  /// Calls `take(i, total)` on one thread for each sum.
+  template <class Team, class Take>
+  KOKKOS_FORCEINLINE_FUNCTION static void add_up(const Team& team, const Sums<N>& own,
+                                                 const Take& take) {
+    constexpr int threads_for_a_sum = 16;
+    static_assert(at_once * threads_for_a_sum <= usual_team_size);
+    auto* scratch =
+        static_cast<BinnedSum*>(team.team_shmem().get_shmem(std::size_t{scratch_bytes}));
+    const int i = team.team_rank() / threads_for_a_sum;
+    const int thread = team.team_rank() % threads_for_a_sum;
+    QUARKOS_UNROLL
+    for (int first = 0; first < N; first += at_once) {
+      if (first > 0) team.team_barrier();
+      QUARKOS_UNROLL
+      for (int k = 0; k < at_once && first + k < N; ++k)
+        scratch[k * usual_team_size + team.team_rank()] = own.sums[first + k];
+      QUARKOS_KEEP_LOOP
+      for (int from = usual_team_size, to = threads_for_a_sum; to > 0; from = to, to /= 4) {
+        team.team_barrier();
+        if (i >= at_once || first + i >= N || thread >= to) continue;
+        BinnedSum* parts = scratch + i * usual_team_size + thread;
+        BinnedSum sum = parts[0];
+        QUARKOS_KEEP_LOOP
+        for (int part = to; part < from; part += to) sum += parts[part];
+        parts[0] = sum;
+        if (to == 1) take(first + i, sum);
+      }
+    }
+  }
 };
 
 /// On a GPU a team works for one group, so that its sums stay in registers.
@@ -104,19 +132,16 @@ struct SumOnGpu {
         for (int i = 0; i < N; ++i) own.sums[i] += terms[i];
       }
     }
-    for (int i = 0; i < N; ++i) {
-      BinnedSum sum = own.sums[i];
-      team.team_reduce(AddSums{{}, sum});
-      if (team.team_rank() == 0) rows[row][group * N + i] = sum;
-    }
+    TeamSums<N>::add_up(team, own,
+                        [&](int i, const BinnedSum& sum) { rows[row][group * N + i] = sum; });
   }
 };
 
-/// Waits, and puts the first `count` sums of all rows into `totals`. Compiled for each execution
-/// space.
+/// Calls `meanwhile`, waits, and puts the first `count` sums of all rows into `totals`. Compiled
+/// for each execution space.
 template <class Exec>
 void merge_rows(const Exec& exec, const Lattice& lattice, const SumRows& rows, int count,
-                BinnedSum* totals);
+                BinnedSum* totals, FunctionRef<void()> meanwhile);
 
 /// Enough to fill a GPU, with several sites for each thread where there are so many.
 int teams_for_a_group(int sites, int groups);
@@ -128,7 +153,7 @@ Traversal sites_of_group(const Lattice& lattice, Sweep sweep, const Grouping& gr
 template <int N, class Order, class Exec, class Kernel>
 inline void sum_groups(const Exec& exec, const Lattice& lattice, const Fold& fold,
                        const KernelInfo& info, const Sweep& sweep, const Grouping& grouping,
-                       const Kernel& kernel, BinnedSum* totals) {
+                       const Kernel& kernel, BinnedSum* totals, FunctionRef<void()> meanwhile) {
   const int groups = grouping.on_this_rank(lattice, sweep);
   const InstanceOf<Exec> instance(exec);
   const Traversal first = sites_of_group(lattice, sweep, grouping, 0);
@@ -147,10 +172,11 @@ inline void sum_groups(const Exec& exec, const Lattice& lattice, const Fold& fol
         SumOnThreads<N, Order, Kernel>{kernel, {order, rows.count}, sweep.tasks, grouping, rows});
   } else {
     launch_teams(exec, *lattice.context(), info.name, work, rows.count * groups,
+                 TeamSums<N>::scratch_bytes,
                  SumOnGpu<N, Kernel>{kernel, first, sites_of_group(lattice, sweep, grouping, 1),
                                      sweep.tasks, grouping, groups, rows});
   }
-  merge_rows(exec, lattice, rows, groups * N, totals);
+  merge_rows(exec, lattice, rows, groups * N, totals, meanwhile);
 }
 
 }  // namespace quarkos::detail

@@ -90,9 +90,12 @@ std::vector<BinnedSum> sums_over_ranks(const Lattice& lattice, int count,
                                        FunctionRef<void(BinnedSum*)> fill);
 
 /// A loop's totals over all ranks, one for each group. If `Single`, there is only one.
+/// `meanwhile` queues other loops, but no sums, which a GPU runs while the totals reach the host
+/// and the other ranks.
 template <bool Single, class Exec, bool Indexed, class... Arguments>
 inline auto totals_of(const Exec& exec, const Loop& loop, const Domain<Indexed>& domain,
-                      const Grouping& grouping, const Arguments&... arguments) {
+                      const Grouping& grouping, FunctionRef<void()> meanwhile,
+                      const Arguments&... arguments) {
   const auto engine = engine_for(exec, loop, domain, arguments...);
   using Order = typename decltype(engine)::Order;
   return engine.run_once([&]<class Body>(const KernelInfo& info, const Sweep& sweep,
@@ -110,10 +113,11 @@ inline auto totals_of(const Exec& exec, const Loop& loop, const Domain<Indexed>&
         std::ranges::copy(
             sum_sweep<Sums<Its::size>, Order>(exec, lattice, fold, info, sweep, Kernel{body}).sums,
             own);
+        meanwhile();
       } else {
         const int first = sliced ? lattice.geometry().origin[grouping.axis] : 0;
         sum_groups<Its::size, Order>(exec, lattice, fold, info, sweep, grouping, Kernel{body},
-                                     own + first * Its::size);
+                                     own + first * Its::size, meanwhile);
       }
     });
     std::vector<typename Its::Total> totals(groups);

@@ -101,14 +101,17 @@ inline void launch(const Exec& exec, Context& context, const char* name, const W
   record.finish(name);
 }
 
-/// Runs `kernel(team)` for teams of the usual size, whose threads can work together.
+/// Runs `kernel(team)` for teams of the usual size, whose threads share so much scratch.
 template <class Exec, class Kernel>
 inline void launch_teams(const Exec& exec, Context& context, const char* name, const Work& work,
-                         int teams, const Kernel& kernel) {
+                         int teams, std::size_t scratch_bytes, const Kernel& kernel) {
   using Policy = Kokkos::TeamPolicy<Exec, typename BoundsOf<Kernel>::type, LightWeight>;
   const InstanceOf<Exec> instance(exec);
   const LaunchRecord record(instance, context, work);
-  Kokkos::parallel_for(name, Policy(exec, teams, usual_team_size), kernel);
+  Kokkos::parallel_for(
+      name,
+      Policy(exec, teams, usual_team_size).set_scratch_size(0, Kokkos::PerTeam(scratch_bytes)),
+      kernel);
   record.finish(name);
 }
 

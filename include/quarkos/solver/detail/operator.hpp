@@ -22,14 +22,13 @@ inline constexpr double accuracy_of<Half> = 0x1p-17;
 
 template <class F>
 struct Operator {
-  /// out = A in. If it `needs_spare`, it gets memory for one more field like those.
+  /// out = A in. The library's own `needs_spare`: they get memory for one more field like those,
+  /// and write all of both. A user's may leave sites of `out` at zero.
   std::function<void(const F& out, const F& in, const typename F::memory_type& spare)> apply;
   double accuracy;
   bool needs_spare;
   /// The components that make one source, or 0 if all do.
   int coupled_components;
-  /// Whether it writes all of `out` and reads none. A user's may leave sites at zero.
-  bool fills_output = false;
 };
 
 }  // namespace quarkos::detail
