@@ -55,7 +55,8 @@ class LinkReader {
       const auto& storage = (Steps > 0 ? m_forward : m_backward).storage;
       const auto* packs = storage.packs_of(storage.map.place_of(x), mu);
       constexpr std::int64_t bytes = kind::Links::reals * sizeof *packs;
-      prefetch<bytes, Cache::first>(packs, divide_up<std::int64_t>(1024, bytes));
+      constexpr std::int64_t bytes_ahead = 3072;  // less leaves a core waiting for main memory
+      prefetch<bytes, Cache::first>(packs, divide_up(bytes_ahead, bytes));
       return LinkEntries<std::remove_cvref_t<decltype(*packs)>, (Steps < 0)>{{packs}};
     }
   }
