@@ -37,10 +37,10 @@ class Batch {
     const Lattice& lattice = problem.b.lattice();
     const FieldOptions shape = problem.shape(width);
     const std::size_t low = Shelf<Exec>::template bytes<Low>(lattice, shape);
-    const std::size_t iterating = (problem.sloppy_matrix.needs_spare ? 2 : 1) * low +
+    const std::size_t iterating = (problem.sloppy_matrix.built_in ? 2 : 1) * low +
                                   Shelf<Exec>::template bytes<Plain>(lattice, shape);
     const std::size_t updating =
-        (problem.matrix.needs_spare ? 3 : 2) * Shelf<Exec>::template bytes<High>(lattice, shape);
+        (problem.matrix.built_in ? 3 : 2) * Shelf<Exec>::template bytes<High>(lattice, shape);
     return 2 * low + std::max(iterating, updating);
   }
 

@@ -38,13 +38,13 @@ class Shelf {
 
   template <class F>
   F output_for(const Operator<F>& matrix, const FieldOptions& shape) {
-    return matrix.needs_spare ? unset<F>(shape) : zeros<F>(shape);
+    return matrix.built_in ? unset<F>(shape) : zeros<F>(shape);
   }
 
   /// What an operator needs beside its fields.
   template <class F>
   typename F::memory_type spare_for(const Operator<F>& matrix, const FieldOptions& shape) {
-    if (!matrix.needs_spare) return {};
+    if (!matrix.built_in) return {};
     const auto view = unset<F>(shape).view();
     return typename F::memory_type(view.data(), view.size());
   }

@@ -59,7 +59,7 @@ class Subspace {
   template <class G>
   typename G::memory_type spare_for(const Operator<G>& matrix) const {
     typename G::memory_type spare;
-    if (matrix.needs_spare) field_in<G>(spare, exec(), lattice(), block_shape());
+    if (matrix.built_in) field_in<G>(spare, exec(), lattice(), block_shape());
     return spare;
   }
 

@@ -15,7 +15,7 @@ Operator<Spinors> normal_operator(const WilsonCalls<Spinors>& dirac) {
     dirac.apply_schur(between, in, Dagger::yes);
     dirac.apply_schur(out, between, Dagger::no);
   };
-  return {apply, accuracy_of<typename Spinors::format_type>, /*needs_spare=*/true,
+  return {apply, accuracy_of<typename Spinors::format_type>, /*built_in=*/true,
           dirac.coupled_components};
 }
 

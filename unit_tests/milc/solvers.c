@@ -151,8 +151,9 @@ static void test_multishift(int parity, int mixed, double first) {
   expect("the shifted solve iterates", iterations > 0);
   for (int k = 0; k < count; ++k) {
     const Residuals found = residuals_of(whole_vectors(x[k]), shifts[k], parity);
-    /* A 0 keeps that shift going, and so it ends far below the first. */
-    const double target = targets[k] == 0 ? first * shifts[0] / shifts[k] : targets[k];
+    /* A 0 keeps that shift going, which in double takes it far below the first. */
+    const double gain = precision == 2 && mixed == 0 ? shifts[0] / shifts[k] : 1;
+    const double target = targets[k] == 0 ? first * gain : targets[k];
     expect_near("a shift's reported residual", reported[k], found.overall, rounding());
     expect("a shift converges", reported[k] <= fmax(target, rounding()));
     if (site_targets[k] > 0) {

@@ -37,7 +37,7 @@ class OwnOperator : public testing::Test {
 };
 TYPED_TEST_SUITE(OwnOperator, Mixes, );
 
-TYPED_TEST(OwnOperator, SharesOnePassAndOneSumAmongAllShiftsAndSources) {
+TYPED_TEST(OwnOperator, SharesEachKernelOfAnIterationAmongAllShiftsAndSources) {
   using Vector = typename TestFixture::Vector;
   const FieldOptions five{.components = 5};
   const plain::Vectors b = plain::random_vectors(extents, 5, 1);

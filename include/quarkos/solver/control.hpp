@@ -29,7 +29,8 @@ struct SolverOptions {
   bool use_guess = false;
   /// Called on every rank after every iteration.
   std::function<void(const SolverProgress&)> progress = {};
-  /// If false, a shift that has met its tolerance goes on improving for as long as others iterate.
+  /// If false, a shift that has met its tolerance goes on improving while others iterate, down to
+  /// the accuracy of the iteration's precision and of any modes.
   bool drop_converged_shifts = true;
 };
 

@@ -32,7 +32,7 @@ struct StaggeredCalls {
       apply_and_add(between, 1, in, 0, between, other);
       apply_and_add(out, -1, between, 0, out, in.parity());
     };
-    return {apply, accuracy, /*needs_spare=*/true, /*coupled_components=*/1};
+    return {apply, accuracy, /*built_in=*/true, /*coupled_components=*/1};
   }
 
   typename Vector::execution_space exec;

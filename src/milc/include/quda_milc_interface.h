@@ -220,8 +220,9 @@ void qudaLoadDeflationSpace(int precision, int working_precision, const void* fa
 void qudaCleanUpDeflationSpace(void);
 
 /* (shifts[k] - D^2) solutions[k] = source. A later tolerance of 0 stands for the first one. As in
- * MILC's own solver, all shifts then go on improving until the last has converged. Site residuals
- * are measured only where they have a tolerance. Kept modes of these links deflate it. */
+ * MILC's own solver, all shifts then go on improving until the last has converged, or rounding
+ * stops them. Site residuals are measured only where they have a tolerance. Kept modes of these
+ * links deflate it. */
 void qudaMultishiftInvert(int precision, int working_precision, int count, double* shifts,
                           QudaInvertArgs_t args, const double* tolerances,
                           const double* site_tolerances, const void* fat, const void* lng,

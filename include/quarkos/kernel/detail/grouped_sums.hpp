@@ -64,8 +64,8 @@ struct SumOnThreads {
   }
 };
 
-/// Adds up N sums over a team, through its scratch. Kokkos' own reduction would have every thread
-/// work on every sum, and takes a GPU twice as long.
+/// Adds up N sums over a team of the usual size, through its scratch. Kokkos' own reduction would
+/// have every thread work on every sum, and takes a GPU twice as long.
 template <int N>
 struct TeamSums {
   static constexpr int at_once = N < 6 ? N : 6;
@@ -75,7 +75,7 @@ struct TeamSums {
   template <class Team, class Take>
   KOKKOS_FORCEINLINE_FUNCTION static void add_up(const Team& team, const Sums<N>& own,
                                                  const Take& take) {
-    constexpr int threads_for_a_sum = 16;
+    constexpr int threads_for_a_sum = 4 * 4;  // then 4, then 1
     static_assert(at_once * threads_for_a_sum <= usual_team_size);
     auto* scratch =
         static_cast<BinnedSum*>(team.team_shmem().get_shmem(std::size_t{scratch_bytes}));

@@ -22,11 +22,12 @@ inline constexpr double accuracy_of<Half> = 0x1p-17;
 
 template <class F>
 struct Operator {
-  /// out = A in. The library's own `needs_spare`: they get memory for one more field like those,
-  /// and write all of both. A user's may leave sites of `out` at zero.
+  /// out = A in
   std::function<void(const F& out, const F& in, const typename F::memory_type& spare)> apply;
   double accuracy;
-  bool needs_spare;
+  /// The library's own get `spare` memory for one more field like those, and write all of both. A
+  /// user's gets none, and may leave sites of `out` at zero.
+  bool built_in;
   /// The components that make one source, or 0 if all do.
   int coupled_components;
 };
