@@ -32,7 +32,7 @@ class Copy : public testing::Test {
 };
 
 TEST_F(Copy, ChangesPrecisionBetweenAnyTwoFolds) {
-  for (const plain::Site& shape : {extents, plain::Site{4, 8, 4, 4}, plain::Site{10, 2, 6, 6}}) {
+  for (const plain::Site& shape : {extents, plain::Site{4, 8, 4, 12}, plain::Site{10, 2, 6, 6}}) {
     const auto links = labelled(shape, 4);
     for (const Lattice& lattice : every_decomposition(shape)) {
       SCOPED_TRACE(describe(lattice));
