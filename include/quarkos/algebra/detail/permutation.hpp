@@ -48,6 +48,7 @@ KOKKOS_FORCEINLINE_FUNCTION Numbers pack_at(const int* first) {
 template <int Lanes, class T, int Given>
 KOKKOS_FORCEINLINE_FUNCTION Pack<T, Lanes> resized(const Pack<T, Given>& a) {
   Pack<T, Lanes> result(0);
+  // NOLINTNEXTLINE(bugprone-branch-clone): the two may be equal.
   std::memcpy(&result.v, &a.v, (Lanes < Given ? Lanes : Given) * sizeof(T));
   return result;
 }
