@@ -178,7 +178,8 @@ void expect_packs_add_as_their_lanes(int widest_exponent) {
     const int centre = std::uniform_int_distribution(-widest_exponent, widest_exponent)(random);
     detail::BinnedSum of_packs;
     detail::BinnedSum cancelled;
-    for (int count = 0; count < 20; ++count) {
+    detail::LaneDigits<Lane> digits;
+    for (int count = 0; count < 50; ++count) {
       Terms terms(0);
       for (int lane = 0; lane < Terms::lanes; ++lane) {
         const int exponent = centre - std::uniform_int_distribution(0, trial % 120)(random);
@@ -187,11 +188,13 @@ void expect_packs_add_as_their_lanes(int widest_exponent) {
         detail::set_lane(terms, lane, term);
         cancelled += -term;
       }
-      of_packs += terms;
+      digits.add(of_packs, terms);
     }
+    digits.move_to(of_packs);
     // Any digit that differs would be left over.
     ASSERT_EQ((cancelled += of_packs).value(), 0) << "trial " << trial;
-    ASSERT_TRUE(std::isnan((of_packs += Terms(NAN)).value()));
+    digits.add(of_packs, Terms(NAN));
+    ASSERT_TRUE(std::isnan(of_packs.value()));
   }
 }
 
@@ -199,6 +202,22 @@ TEST(BinnedSum, AddsAPackAsItsLanes) {
   expect_packs_add_as_their_lanes<detail::Pack<float>>(127);
   expect_packs_add_as_their_lanes<detail::Pack<double>>(1023);
   expect_packs_add_as_their_lanes<detail::WidePack>(1023);
+}
+
+TEST(BinnedSum, LanesDoNotOverflowWithTheLargestDigits) {
+  constexpr int packs = 1000;
+  // Whatever the bins' places, one of these terms fills a whole bin with ones.
+  for (int exponent = 0; exponent < 26; ++exponent) {
+    for (const double sign : {1, -1}) {
+      const double term = sign * std::ldexp(std::nextafter(1.0, 0.0), exponent);
+      detail::BinnedSum sum;
+      sum += 2 * term;
+      detail::LaneDigits<double> digits;
+      for (int i = 0; i < packs; ++i) digits.add(sum, detail::Pack<double>(term));
+      digits.move_to(sum);
+      EXPECT_DOUBLE_EQ(sum.value(), (packs * detail::Pack<double>::lanes + 2) * term);
+    }
+  }
 }
 
 }  // namespace

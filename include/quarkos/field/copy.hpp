@@ -9,6 +9,7 @@
 #include <quarkos/field/detail/copy_kernels.hpp>
 #include <quarkos/field/detail/order.hpp>
 #include <quarkos/field/field.hpp>
+#include <quarkos/lattice/detail/sum_sweep.hpp>
 
 namespace quarkos {
 

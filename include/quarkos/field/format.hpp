@@ -23,9 +23,6 @@ concept DoubleOrFloat = std::same_as<Format, double> || std::same_as<Format, flo
 
 namespace detail {
 
-template <class T, class... Allowed>
-concept AnyOf = (std::same_as<T, Allowed> || ...);
-
 /// A stored number, or a pack of them, as one to compute with.
 template <class S>
 KOKKOS_FORCEINLINE_FUNCTION auto as_real(const S& stored) {

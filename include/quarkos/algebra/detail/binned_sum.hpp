@@ -29,30 +29,6 @@ class BinnedSum {
     return *this;
   }
 
-  /// Adds all lanes. Cutting off digits is exact in either precision.
-  template <std::floating_point T>
-  KOKKOS_FORCEINLINE_FUNCTION BinnedSum& operator+=(const Pack<T>& terms) {
-    const Pack<T> factor(static_cast<T>(base));
-    Pack<T> rest = terms * static_cast<T>(inverse_unit());
-    const auto misfits = if_at_least(factor * (factor - 8), rest * rest, Pack<T>(0), Pack<T>(-1));
-    if (where_negative(cast<int>(misfits)) != 0) return add_each_lane(terms);
-    QUARKOS_UNROLL
-    for (std::int64_t& bin : m_bins) {
-      const auto digits = cast<int>(rest);
-      bin += sum_of_lanes(digits);
-      rest = (rest - cast<T>(digits)) * factor;
-    }
-    return *this;
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION BinnedSum& operator+=(const WidePack& terms) {
-    Pack<double> halves[2];
-    std::memcpy(&halves[0].v, &terms.v, sizeof halves[0]);
-    std::memcpy(&halves[1].v, reinterpret_cast<const double*>(&terms.v) + Pack<double>::lanes,
-                sizeof halves[1]);
-    return (*this += halves[0]) += halves[1];
-  }
-
   KOKKOS_FUNCTION BinnedSum& operator+=(BinnedSum other) {
     if (other.m_top != m_top) {
       raise_to(other.m_top);
@@ -71,6 +47,9 @@ class BinnedSum {
   }
 
  private:
+  template <class T>
+  friend class LaneDigits;
+
   static constexpr int bins = 4;
   static constexpr int digit_bits = 26;
   static constexpr double base = 1 << digit_bits;
@@ -83,12 +62,6 @@ class BinnedSum {
     constexpr int bias = DBL_MAX_EXP - 1;
     const int biased = -larger(unit_exponent() - bias, -2 * bias - 1);
     return bits_as<double>(static_cast<std::uint64_t>(biased) << (DBL_MANT_DIG - 1));
-  }
-
-  template <class Terms>
-  QUARKOS_RARE_FUNCTION BinnedSum& add_each_lane(Terms terms) {
-    for (int lane = 0; lane < Terms::lanes; ++lane) *this += get_lane(terms, lane);
-    return *this;
   }
 
   /// Gives what is to be added, in units of the top bin.
@@ -113,6 +86,58 @@ class BinnedSum {
   double m_not_finite = 0;
   int m_top = 0;
   [[maybe_unused]] int m_padding = 0;  // or nvcc copies a sum byte by byte
+};
+
+/// Packs of T on their way into one BinnedSum, which nothing else may change until `move_to`. Each
+/// lane adds up its own digits, as adding across lanes would be most of the work.
+template <class T>
+class LaneDigits {
+ public:
+  /// Cutting off digits is exact in either precision.
+  KOKKOS_FORCEINLINE_FUNCTION void add(BinnedSum& sum, const Pack<T>& terms) {
+    const Pack<T> factor(static_cast<T>(BinnedSum::base));
+    Pack<T> rest = terms * static_cast<T>(sum.inverse_unit());
+    const auto misfits = if_at_least(factor * (factor - 8), rest * rest, Pack<T>(0), Pack<T>(-1));
+    if (where_negative(cast<int>(misfits)) != 0) return add_each_lane(sum, terms);
+    QUARKOS_UNROLL
+    for (Digits& bin : m_bins) {
+      const Digits digits = cast<int>(rest);
+      bin = bin + digits;
+      rest = (rest - cast<T>(digits)) * factor;
+    }
+    if (++m_packs == most_packs) move_to(sum);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void add(BinnedSum& sum, const WidePack& terms) {
+    Pack<double> halves[2];
+    std::memcpy(&halves[0].v, &terms.v, sizeof halves[0]);
+    std::memcpy(&halves[1].v, reinterpret_cast<const double*>(&terms.v) + Pack<double>::lanes,
+                sizeof halves[1]);
+    add(sum, halves[0]);
+    add(sum, halves[1]);
+  }
+
+  QUARKOS_RARE_FUNCTION void move_to(BinnedSum& sum) {
+    for (int i = 0; i < BinnedSum::bins; ++i) {
+      std::int64_t total = 0;
+      for (int lane = 0; lane < Digits::lanes; ++lane) total += m_bins[i].v[lane];
+      sum.m_bins[i] += total;
+    }
+    *this = {};
+  }
+
+ private:
+  using Digits = LaneNumbers<T>;
+  /// So many digits fit in an int.
+  static constexpr int most_packs = 1 << (31 - BinnedSum::digit_bits);
+
+  QUARKOS_RARE_FUNCTION void add_each_lane(BinnedSum& sum, Pack<T> terms) {
+    move_to(sum);
+    for (int lane = 0; lane < Pack<T>::lanes; ++lane) sum += get_lane(terms, lane);
+  }
+
+  Digits m_bins[BinnedSum::bins] = {};
+  int m_packs = 0;
 };
 
 }  // namespace quarkos::detail

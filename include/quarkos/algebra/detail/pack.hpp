@@ -100,6 +100,9 @@ struct Pack {
 template <class T>
 concept Arithmetic = std::is_arithmetic_v<T>;
 
+template <class T, class... Allowed>
+concept AnyOf = (std::same_as<T, Allowed> || ...);
+
 template <class T>
 inline constexpr bool is_pack = false;
 template <class T, int Lanes>

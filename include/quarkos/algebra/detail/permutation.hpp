@@ -86,17 +86,6 @@ KOKKOS_FORCEINLINE_FUNCTION LaneMask where_equal(const Pack<int, Lanes>& a,
   return where_negative(ones_where_equal(a, b));
 }
 
-template <int Lanes>
-KOKKOS_FORCEINLINE_FUNCTION int sum_of_lanes(const Pack<int, Lanes>& a) {
-  if constexpr (Lanes == 2) {
-    return a.v[0] + a.v[1];
-  } else {
-    using Half = Pack<int, Lanes / 2>;
-    const auto* lanes = reinterpret_cast<const int*>(&a);
-    return sum_of_lanes(pack_at<Half>(lanes) + pack_at<Half>(lanes + Lanes / 2));
-  }
-}
-
 /// The integer that is as wide as T.
 template <class T>
 using IndexFor = std::conditional_t<sizeof(T) == 8, std::int64_t,

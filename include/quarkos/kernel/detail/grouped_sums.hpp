@@ -7,7 +7,7 @@
 #include <algorithm>
 
 #include <quarkos/kernel/detail/small_scratch.hpp>
-#include <quarkos/lattice/detail/sweep.hpp>
+#include <quarkos/lattice/detail/sum_sweep.hpp>
 
 namespace quarkos::detail {
 
@@ -34,28 +34,37 @@ struct SumRows {
 
 template <int N, class Order, class Kernel>
 struct SumOnThreads {
+  using Place = typename Order::Place;
+  using Adder = AdderFor<BinnedSum, Kernel, Place>;
+
   Kernel kernel;
   Shares<Order> shares;
   int tasks;
   Grouping grouping;
   SumRows rows;
+  Adder* all_adders;  ///< one for each of the rows' sums
 
   KOKKOS_FUNCTION void operator()(std::int64_t worker) const {
     BinnedSum* row = rows[worker];
-    for (int i = 0; i < rows.size; ++i) row[i] = {};
+    Adder* adders = all_adders + worker * rows.size;
+    for (int i = 0; i < rows.size; ++i) {
+      row[i] = {};
+      adders[i] = {};
+    }
     const Kernel own = kernel;  // a copy, so that its members stay in registers
-    shares.visit(worker, [&](const typename Order::Place& x) QUARKOS_INLINE_LAMBDA {
-      for (int task = 0; task < tasks; ++task) add(row, x, task, own(x, task));
+    shares.visit(worker, [&](const Place& x) QUARKOS_INLINE_LAMBDA {
+      for (int task = 0; task < tasks; ++task) add(adders, row, x, task, own(x, task));
     });
+    for (int i = 0; i < rows.size; ++i) adders[i].finish(row[i]);
   }
 
   template <class Terms>
-  KOKKOS_FORCEINLINE_FUNCTION void add(BinnedSum* row, const typename Order::Place& x, int task,
+  KOKKOS_FORCEINLINE_FUNCTION void add(Adder* adders, BinnedSum* row, const Place& x, int task,
                                        const Terms& terms) const {
     if (grouping.axis < 0) {
+      const int first = grouping.by_index ? task * N : 0;
       QUARKOS_UNROLL
-      for (int i = 0; i < N; ++i)
-        add_terms(row[(grouping.by_index ? task * N : 0) + i], x, terms[i]);
+      for (int i = 0; i < N; ++i) adders[first + i].add(row[first + i], x, terms[i]);
       return;
     }
     for_each_lane(x, [&](int lane, const Coords& y) {
@@ -161,15 +170,23 @@ inline void sum_groups(const Exec& exec, const Lattice& lattice, const Fold& fol
   SumRows rows{nullptr,
                is_host<Exec> ? instance.threads() : teams_for_a_group(first.size(), groups),
                groups * N + (is_host<Exec> ? gap : 0)};
+  using Adder = AdderFor<BinnedSum, Kernel, typename Order::Place>;
+  const std::size_t sums = static_cast<std::size_t>(rows.count) * rows.size;
+  const std::size_t row_bytes =
+      divide_up(sizeof(BinnedSum) * sums, alignof(Adder)) * alignof(Adder);
   const Arena::Loan loan(*SmallScratch<Exec>::of(exec, lattice).arena, instance,
-                         sizeof(BinnedSum) * rows.count * rows.size);
+                         row_bytes + (is_host<Exec> ? sizeof(Adder) * sums : 0));
   rows.first = reinterpret_cast<BinnedSum*>(loan.data());
   const Work work = total_work(info, sweep, fold);
   if constexpr (is_host<Exec>) {
     const Order order(lattice, fold, sweep);
-    launch(
-        exec, *lattice.context(), info.name, work, rows.count,
-        SumOnThreads<N, Order, Kernel>{kernel, {order, rows.count}, sweep.tasks, grouping, rows});
+    launch(exec, *lattice.context(), info.name, work, rows.count,
+           SumOnThreads<N, Order, Kernel>{kernel,
+                                          {order, rows.count},
+                                          sweep.tasks,
+                                          grouping,
+                                          rows,
+                                          reinterpret_cast<Adder*>(loan.data() + row_bytes)});
   } else {
     launch_teams(exec, *lattice.context(), info.name, work, rows.count * groups,
                  TeamSums<N>::scratch_bytes,

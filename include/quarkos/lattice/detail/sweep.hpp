@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <cstdint>
 
-#include <quarkos/algebra/detail/binned_sum.hpp>
 #include <quarkos/lattice/detail/fold.hpp>
 #include <quarkos/lattice/detail/storage_order.hpp>
 #include <quarkos/lattice/detail/traversal.hpp>
@@ -87,8 +86,6 @@ class PackTraversal {
 
 class OneByOne : public Traversal {
  public:
-  using Place = Coords;
-
   OneByOne(const Lattice& lattice, const Fold& /*fold*/, const Sweep& sweep)
       : Traversal(sweep, lattice.geometry().sites().origin_parity) {}
 };
@@ -108,6 +105,8 @@ struct InPacks : PackTraversal {
 /// quicker than finding each place from its number.
 template <class Order>
 struct Shares {
+  using Place = typename Order::Place;
+
   Order order;
   int count;
 
@@ -151,76 +150,6 @@ inline void run_sweep(const Exec& exec, const Lattice& lattice, const Fold& fold
            WarpSweep<Kernel>{kernel, order, Divisor(sweep.tasks), sweep.backwards ? groups - 1 : 0},
            shape...);
   }
-}
-
-template <int N, class Total = BinnedSum>
-struct Sums {
-  static constexpr int size = N;
-  Total sums[N];
-
-  KOKKOS_FUNCTION Sums& operator+=(const Sums& other) {
-    for (int i = 0; i < N; ++i) sums[i] += other.sums[i];
-    return *this;
-  }
-};
-
-/// Adds the term of each site of x.
-template <class Total, class Place, class Term>
-KOKKOS_FORCEINLINE_FUNCTION void add_terms(Total& total, const Place& x, const Term& term) {
-  if constexpr (std::is_same_v<Total, BinnedSum> && is_pack<Term>) {
-    if (x.active == x.all_lanes) return static_cast<void>(total += term);
-  }
-  Total sum = total;
-  for_each_lane(x, [&](int lane, const Coords& /*y*/) { sum += get_lane(term, lane); });
-  total = sum;
-}
-
-/// The places are a host's Shares, or a GPU's Traversal.
-template <class Totals, class Places, class Kernel>
-struct SumSweep : Reduction<Totals> {
-  using Bounds = typename BoundsOf<Kernel>::type;
-  Kernel kernel;
-  Places places;
-  int tasks;
-
-  KOKKOS_FUNCTION void operator()(std::int64_t n, Totals& total) const {
-    if constexpr (std::is_same_v<Places, Traversal>) {
-      Coords x;
-      if (places.site(static_cast<int>(n), x)) add(total, x);
-    } else {
-      Totals own = total;  // a copy, to stay in registers
-      places.visit(n, [&](const auto& x) QUARKOS_INLINE_LAMBDA { add(own, x); });
-      total = own;
-    }
-  }
-
-  template <class Place>
-  KOKKOS_FORCEINLINE_FUNCTION void add(Totals& total, const Place& x) const {
-    QUARKOS_KEEP_LOOP
-    for (int task = 0; task < tasks; ++task) {
-      const auto terms = kernel(x, task);
-      for (int i = 0; i < Totals::size; ++i) add_terms(total.sums[i], x, terms[i]);
-    }
-  }
-};
-
-/// This rank's totals of the numbers that `kernel(site, task)` returns.
-template <class Totals, class Order, class Exec, class Kernel>
-inline Totals sum_sweep(const Exec& exec, const Lattice& lattice, const Fold& fold,
-                        const KernelInfo& info, const Sweep& sweep, const Kernel& kernel) {
-  const Order order(lattice, fold, sweep);
-  const Work work = total_work(info, sweep, fold);
-  Totals total;
-  if constexpr (is_host<Exec>) {
-    const int shares = InstanceOf<Exec>(exec).threads();
-    launch(exec, *lattice.context(), info.name, work, shares,
-           SumSweep<Totals, Shares<Order>, Kernel>{{}, kernel, {order, shares}, sweep.tasks},
-           total);
-  } else {
-    launch(exec, *lattice.context(), info.name, work, order.size(),
-           SumSweep<Totals, Traversal, Kernel>{{}, kernel, order, sweep.tasks}, total);
-  }
-  return total;
 }
 
 }  // namespace quarkos::detail

@@ -34,6 +34,8 @@ struct Sweep {
 /// that a site's neighbours are still in cache when it needs them.
 class Traversal {
  public:
+  using Place = Coords;
+
   Traversal(const Sweep& sweep, int origin_parity);
 
   KOKKOS_FORCEINLINE_FUNCTION int size() const { return m_size; }
