@@ -15,6 +15,15 @@ struct LinkEntries {
   RecordEntries<kind::Links, Stored> entries;
 
   KOKKOS_FORCEINLINE_FUNCTION const auto& stored() const { return entries; }
+
+  /// Asks for one third of a later link.
+  KOKKOS_FORCEINLINE_FUNCTION void fetch_ahead(int third) const {
+    constexpr int packs = kind::Links::reals / 3;
+    constexpr std::int64_t bytes = packs * sizeof(Stored);
+    constexpr std::int64_t bytes_ahead = 3072;  // less leaves a core waiting for main memory
+    prefetch<bytes, Cache::first>(entries.stored + third * packs,
+                                  3 * divide_up(bytes_ahead, 3 * bytes));
+  }
 };
 
 /// What a kernel gets of OperatorLinks.
@@ -54,9 +63,6 @@ class LinkReader {
     } else {
       const auto& storage = (Steps > 0 ? m_forward : m_backward).storage;
       const auto* packs = storage.packs_of(storage.map.place_of(x), mu);
-      constexpr std::int64_t bytes = kind::Links::reals * sizeof *packs;
-      constexpr std::int64_t bytes_ahead = 3072;  // less leaves a core waiting for main memory
-      prefetch<bytes, Cache::first>(packs, divide_up(bytes_ahead, bytes));
       return LinkEntries<std::remove_cvref_t<decltype(*packs)>, (Steps < 0)>{{packs}};
     }
   }

@@ -38,6 +38,7 @@ struct StaggeredHops {
                                               const ThreeHop&... three_hop) const {
     const Sources sources{task * Together, out.storage.components - task * Together};
     const Star<Vector, Together, 2 + 2 * sizeof...(ThreeHop), X, In> star(map, x, in, sources);
+    if constexpr (decltype(star)::looks_ahead) star.fetch_local(out, x);
     decltype(out(x)) sums[Together]{};
     if constexpr (sizeof...(ThreeHop) == 0) {
       subtract_from_hops<1>(sums, x, star, one_hop);
@@ -87,6 +88,9 @@ struct StaggeredHops {
     for (int n = 0; n < Together; ++n) vectors[n] = star.template vector<Steps>(mu, n);
     QUARKOS_UNROLL
     for (int column = 0; column < 3; ++column) {
+      if constexpr (Vectors::looks_ahead) pace_prefetches();
+      if constexpr (requires { link.fetch_ahead(column); }) link.fetch_ahead(column);
+      if constexpr (Vectors::looks_ahead) star.template fetch_ahead<Steps>(mu, column);
       Complex<typename Sum::Number> entries[Together];
       QUARKOS_UNROLL
       for (int n = 0; n < Together; ++n) entries[n] = vectors[n][column];

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <quarkos/field/detail/order.hpp>
+#include <quarkos/field/detail/prefetch.hpp>
 
 namespace quarkos::detail {
 
@@ -112,6 +113,8 @@ struct Sources {
 template <class F, int Together, int RayCount, class Site, class In>
 class Star {
  public:
+  static constexpr bool looks_ahead = false;
+
   KOKKOS_FORCEINLINE_FUNCTION Star(const StarMap<typename F::stored_type>& /*map*/, const Site& x,
                                    const In& in, const Sources& sources)
       : m_x(x), m_in(in), m_sources(sources) {}
@@ -145,8 +148,12 @@ template <class F, int Together, int RayCount, class Real, class In>
 class Star<F, Together, RayCount, SitePack<Real>, In> {
   using Stored = typename F::stored_type;
   static constexpr int size = F::record_size;
+  static constexpr std::int64_t task_bytes = sizeof(Pack<Stored>) * size * Together;
 
  public:
+  /// One source's vectors mostly stay in the cache.
+  static constexpr bool looks_ahead = Together > 1;
+
   KOKKOS_FORCEINLINE_FUNCTION Star(const StarMap<Stored>& map, const SitePack<Real>& x,
                                    const In& in, const Sources& sources)
       : m_sources(sources) {
@@ -179,6 +186,20 @@ class Star<F, Together, RayCount, SitePack<Real>, In> {
       for (int i = 0; i < size; ++i) record[i] = found.stored(i);
       return Codec<kind::Vectors, Half>::decode(record, Coords{}, 0);
     }
+  }
+
+  /// Asks for one third of what the next task reads in this hop. The vectors along x and y were
+  /// read a short while ago.
+  template <int Steps>
+  KOKKOS_FORCEINLINE_FUNCTION void fetch_ahead(int mu, int third) const {
+    if (mu >= 2) prefetch<task_bytes / 3>(m_packs[mu][ray_of<Steps>], 3 + third);
+  }
+
+  /// Asks for this task's values of a field at x.
+  template <class Accessor>
+  KOKKOS_FORCEINLINE_FUNCTION void fetch_local(const Accessor& field,
+                                               const SitePack<Real>& x) const {
+    prefetch<task_bytes>(field.storage.packs_of(field.storage.map.place_of(x), m_sources.first), 0);
   }
 
  private:

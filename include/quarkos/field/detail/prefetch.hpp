@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 
 #include <quarkos/base/kokkos.hpp>
@@ -20,6 +21,14 @@ KOKKOS_FORCEINLINE_FUNCTION void prefetch([[maybe_unused]] const void* block,
     __builtin_prefetch(static_cast<const char*>(block) + ahead * Bytes + byte, 0,
                        static_cast<int>(To));
   }
+#endif
+}
+
+/// Keeps the prefetches before and after it apart. GCC would join them in one burst, whose last
+/// ones a core drops.
+KOKKOS_FORCEINLINE_FUNCTION void pace_prefetches() {
+#ifndef __CUDA_ARCH__
+  std::atomic_signal_fence(std::memory_order_seq_cst);
 #endif
 }
 
