@@ -151,7 +151,7 @@ class Star<F, Together, RayCount, SitePack<Real>, In> {
   static constexpr std::int64_t task_bytes = sizeof(Pack<Stored>) * size * Together;
 
  public:
-  /// One source's vectors mostly stay in the cache.
+  /// One source's vectors mostly stay in the cache, and pacing would slow its shorter hops.
   static constexpr bool looks_ahead = Together > 1;
 
   KOKKOS_FORCEINLINE_FUNCTION Star(const StarMap<Stored>& map, const SitePack<Real>& x,

@@ -29,6 +29,13 @@ struct FirstReal {
   KOKKOS_FUNCTION auto operator()(const auto& x, const auto& v) const { return v(x)[0].re; }
 };
 
+/// 1 at each site, and NaN in a pack's idle lanes.
+struct NormOverItself {
+  KOKKOS_FUNCTION auto operator()(const auto& x, int c, const auto& v) const {
+    return norm2(v(x, c)) / norm2(v(x, c));
+  }
+};
+
 namespace {
 
 constexpr plain::Site extents{6, 4, 2, 12};
@@ -51,6 +58,19 @@ class Sums : public testing::Test {
   typename T::Exec exec;
 };
 TYPED_TEST_SUITE(Sums, Targets, );
+
+TYPED_TEST(Sums, IgnoreNanInIdleLanes) {
+  const auto v = plain::random_vectors(extents, 3, 1);
+  for (const Lattice& lattice : every_decomposition(extents)) {
+    SCOPED_TRACE(describe(lattice));
+    const auto field = field_from<typename TestFixture::Vectors>(v, lattice, {.components = 3});
+    const auto volume = static_cast<double>(lattice.volume());
+    EXPECT_EQ(sum_sites(this->exec, "test::all", all_values(field), read(field), NormOverItself{}),
+              3 * volume);
+    EXPECT_EQ(sum_each(this->exec, "test::each", all_values(field), read(field), NormOverItself{}),
+              std::vector(3, volume));
+  }
+}
 
 TYPED_TEST(Sums, AreExactOverSitesSlicesAndIndices) {
   const auto v = this->exact_values();

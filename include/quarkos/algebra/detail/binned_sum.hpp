@@ -131,9 +131,12 @@ class LaneDigits {
   /// So many digits fit in an int.
   static constexpr int most_packs = 1 << (31 - BinnedSum::digit_bits);
 
+  /// Zeros come here too while the sum is empty, as it then has no unit.
   QUARKOS_RARE_FUNCTION void add_each_lane(BinnedSum& sum, Pack<T> terms) {
-    move_to(sum);
-    for (int lane = 0; lane < Pack<T>::lanes; ++lane) sum += get_lane(terms, lane);
+    if (m_packs > 0) move_to(sum);
+    for (int lane = 0; lane < Pack<T>::lanes; ++lane) {
+      if (const T term = get_lane(terms, lane); term != 0) sum += term;
+    }
   }
 
   Digits m_bins[BinnedSum::bins] = {};

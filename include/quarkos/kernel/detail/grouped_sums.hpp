@@ -5,6 +5,7 @@
 /// row of partial sums with N for each group, and then the rows are added.
 
 #include <algorithm>
+#include <new>
 
 #include <quarkos/kernel/detail/small_scratch.hpp>
 #include <quarkos/lattice/detail/sum_sweep.hpp>
@@ -35,31 +36,30 @@ struct SumRows {
 template <int N, class Order, class Kernel>
 struct SumOnThreads {
   using Place = typename Order::Place;
-  using Adder = AdderFor<BinnedSum, Kernel, Place>;
+  using OwnAdder = AdderFor<BinnedSum, Kernel, Place>;
 
   Kernel kernel;
   Shares<Order> shares;
   int tasks;
   Grouping grouping;
   SumRows rows;
-  Adder* all_adders;  ///< one for each of the rows' sums
+  OwnAdder* all_adders;
+  int adders_in_a_row;  ///< one for each sum, or none for slices, whose lanes go to several sums
 
   KOKKOS_FUNCTION void operator()(std::int64_t worker) const {
     BinnedSum* row = rows[worker];
-    Adder* adders = all_adders + worker * rows.size;
-    for (int i = 0; i < rows.size; ++i) {
-      row[i] = {};
-      adders[i] = {};
-    }
+    OwnAdder* adders = all_adders + worker * adders_in_a_row;
+    for (int i = 0; i < rows.size; ++i) row[i] = {};
+    for (int i = 0; i < adders_in_a_row; ++i) new (adders + i) OwnAdder;
     const Kernel own = kernel;  // a copy, so that its members stay in registers
     shares.visit(worker, [&](const Place& x) QUARKOS_INLINE_LAMBDA {
       for (int task = 0; task < tasks; ++task) add(adders, row, x, task, own(x, task));
     });
-    for (int i = 0; i < rows.size; ++i) adders[i].finish(row[i]);
+    for (int i = 0; i < adders_in_a_row; ++i) adders[i].finish(row[i]);
   }
 
   template <class Terms>
-  KOKKOS_FORCEINLINE_FUNCTION void add(Adder* adders, BinnedSum* row, const Place& x, int task,
+  KOKKOS_FORCEINLINE_FUNCTION void add(OwnAdder* adders, BinnedSum* row, const Place& x, int task,
                                        const Terms& terms) const {
     if (grouping.axis < 0) {
       const int first = grouping.by_index ? task * N : 0;
@@ -170,12 +170,12 @@ inline void sum_groups(const Exec& exec, const Lattice& lattice, const Fold& fol
   SumRows rows{nullptr,
                is_host<Exec> ? instance.threads() : teams_for_a_group(first.size(), groups),
                groups * N + (is_host<Exec> ? gap : 0)};
-  using Adder = AdderFor<BinnedSum, Kernel, typename Order::Place>;
-  const std::size_t sums = static_cast<std::size_t>(rows.count) * rows.size;
+  using OwnAdder = AdderFor<BinnedSum, Kernel, typename Order::Place>;
+  const int adders_in_a_row = is_host<Exec> && grouping.axis < 0 ? rows.size : 0;
   const std::size_t row_bytes =
-      divide_up(sizeof(BinnedSum) * sums, alignof(Adder)) * alignof(Adder);
+      divide_up(sizeof(BinnedSum) * rows.count * rows.size, alignof(OwnAdder)) * alignof(OwnAdder);
   const Arena::Loan loan(*SmallScratch<Exec>::of(exec, lattice).arena, instance,
-                         row_bytes + (is_host<Exec> ? sizeof(Adder) * sums : 0));
+                         row_bytes + sizeof(OwnAdder) * rows.count * adders_in_a_row);
   rows.first = reinterpret_cast<BinnedSum*>(loan.data());
   const Work work = total_work(info, sweep, fold);
   if constexpr (is_host<Exec>) {
@@ -186,7 +186,8 @@ inline void sum_groups(const Exec& exec, const Lattice& lattice, const Fold& fol
                                           sweep.tasks,
                                           grouping,
                                           rows,
-                                          reinterpret_cast<Adder*>(loan.data() + row_bytes)});
+                                          reinterpret_cast<OwnAdder*>(loan.data() + row_bytes),
+                                          adders_in_a_row});
   } else {
     launch_teams(exec, *lattice.context(), info.name, work, rows.count * groups,
                  TeamSums<N>::scratch_bytes,

@@ -35,12 +35,12 @@ struct Adder {
   KOKKOS_FORCEINLINE_FUNCTION void finish(Total& /*total*/) {}
 };
 
-template <AnyOf<Pack<float>, Pack<double>, WidePack> Terms>
-struct Adder<BinnedSum, Terms> {
-  LaneDigits<LaneOf<Terms>> digits;
+template <AnyOf<Pack<float>, Pack<double>, WidePack> Term>
+struct Adder<BinnedSum, Term> {
+  LaneDigits<LaneOf<Term>> digits;
 
   template <class Place>
-  KOKKOS_FORCEINLINE_FUNCTION void add(BinnedSum& total, const Place& x, Terms terms) {
+  KOKKOS_FORCEINLINE_FUNCTION void add(BinnedSum& total, const Place& x, Term terms) {
     for (LaneMask idle = Place::all_lanes & ~x.active; idle != 0; idle &= idle - 1)
       set_lane(terms, lowest_bit(idle), 0);
     digits.add(total, terms);
