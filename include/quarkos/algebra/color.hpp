@@ -80,49 +80,79 @@ KOKKOS_FORCEINLINE_FUNCTION Result tabulate(const Entry& entry) {
   return result;
 }
 
-/// row += (row i of a) b, with each factor as it is or as its adjoint.
-template <bool AdjoinA, bool AdjoinB, class Row, class A, class B>
-KOKKOS_FORCEINLINE_FUNCTION void add_row_product(Row& row, int i, const A& a, const B& b) {
+/// The rows of a product that are summed together. The 32 registers of AVX-512 hold all of a
+/// matrix, and other hosts and a GPU thread have room for one row.
+template <class Out>
+inline constexpr int rows_together =
+    NativePack<typename Out::Number>&& QUARKOS_SIMD_BYTES == 64 && Out::size <= 9 ? Out::rows : 1;
+
+/// The entries of a tensor from a row and a column on.
+template <class Block, class A>
+KOKKOS_FORCEINLINE_FUNCTION Block block_of(const A& a, int row, int column) {
+  return tabulate<Block>([&](int i, int j) { return a(row + i, column + j); });
+}
+
+template <class Out, class Block>
+KOKKOS_FORCEINLINE_FUNCTION void set_block(Out& out, int row, int column, const Block& block) {
+  QUARKOS_UNROLL
+  for (int i = 0; i < Block::size; ++i)
+    out(row + i / Block::columns, column + i % Block::columns) = block[i];
+}
+
+/// block += the entries of a b from a row and a column on, with each factor as it is or as its
+/// adjoint. Each entry is loaded once, and those of a not at all if it is `Held` in registers.
+template <bool AdjoinA, bool AdjoinB, bool Held = false, class Block, class A, class B>
+KOKKOS_FORCEINLINE_FUNCTION void add_block_product(Block& block, int row, int column, const A& a,
+                                                   const B& b) {
   constexpr int inner = AdjoinA ? A::rows : A::columns;
   static_assert(inner == (AdjoinB ? B::columns : B::rows));
   QUARKOS_UNROLL
   for (int k = 0; k < inner; ++k) {
+    Complex<typename Block::Number> left[Block::rows];
     QUARKOS_UNROLL
-    for (int j = 0; j < Row::columns; ++j) {
-      add_product<AdjoinA, AdjoinB>(row[j], AdjoinA ? a(k, i) : a(i, k),
-                                    AdjoinB ? b(j, k) : b(k, j));
+    for (int i = 0; i < Block::rows; ++i) {
+      left[i] = AdjoinA ? a(k, row + i) : a(row + i, k);
+      if (!Held) left[i] = in_register(left[i]);
+    }
+    QUARKOS_UNROLL
+    for (int j = 0; j < Block::columns; ++j) {
+      const auto right = in_register(AdjoinB ? b(column + j, k) : b(k, column + j));
+      QUARKOS_UNROLL
+      for (int i = 0; i < Block::rows; ++i) {
+        add_product<AdjoinA, AdjoinB>(block(i, j), left[i], right);
+        block(i, j) = in_register(block(i, j));  // or GCC finishes one entry after the other
+      }
     }
   }
 }
 
-/// out = a b, or out += a b. A row at a time, which is what fits in a host's registers.
+/// out = a b, or out += a b.
 template <bool Add, bool AdjoinA, bool AdjoinB, class Out, class A, class B>
 QUARKOS_CALL_ON_HOST void multiply(Out& out, const A& a, const B& b) {
+  using Rows = Tensor<typename Out::Number, rows_together<Out>, Out::columns>;
   QUARKOS_UNROLL
-  for (int i = 0; i < Out::rows; ++i) {
-    Tensor<typename Out::Number, 1, Out::columns> row{};
-    QUARKOS_UNROLL
-    for (int j = 0; Add && j < Out::columns; ++j) row[j] = out(i, j);
-    add_row_product<AdjoinA, AdjoinB>(row, i, a, b);
-    QUARKOS_UNROLL
-    for (int j = 0; j < Out::columns; ++j) out(i, j) = row[j];
+  for (int i = 0; i < Out::rows; i += Rows::rows) {
+    Rows rows = Add ? block_of<Rows>(out, i, 0) : Rows{};
+    add_block_product<AdjoinA, AdjoinB>(rows, i, 0, a, b);
+    set_block(out, i, 0, rows);
   }
 }
 
-/// out += a b c, with only one row of a b at a time.
+/// out += a b c, with those rows of a b that stay in registers.
 template <bool AdjoinA, bool AdjoinB, bool AdjoinC, class Matrix>
 QUARKOS_CALL_ON_HOST void multiply(Matrix& out, const Matrix& a, const Matrix& b, const Matrix& c) {
-  using Row = Tensor<typename Matrix::Number, 1, Matrix::columns>;
+  constexpr int rows = rows_together<Matrix>;
+  using Block = Tensor<typename Matrix::Number, rows, rows == 1 ? Matrix::columns : 1>;
   QUARKOS_UNROLL
-  for (int i = 0; i < Matrix::rows; ++i) {
-    Row half{};
-    add_row_product<AdjoinA, AdjoinB>(half, i, a, b);
-    Row row;
+  for (int i = 0; i < Matrix::rows; i += rows) {
+    Tensor<typename Matrix::Number, rows, Matrix::columns> half{};
+    add_block_product<AdjoinA, AdjoinB>(half, i, 0, a, b);
     QUARKOS_UNROLL
-    for (int j = 0; j < Matrix::columns; ++j) row[j] = out(i, j);
-    add_row_product<false, AdjoinC>(row, 0, half, c);
-    QUARKOS_UNROLL
-    for (int j = 0; j < Matrix::columns; ++j) out(i, j) = row[j];
+    for (int j = 0; j < Matrix::columns; j += Block::columns) {
+      auto block = block_of<Block>(out, i, j);
+      add_block_product<false, AdjoinC, /*Held=*/true>(block, 0, j, half, c);
+      set_block(out, i, j, block);
+    }
   }
 }
 

@@ -61,6 +61,11 @@ KOKKOS_FORCEINLINE_FUNCTION void add_product(Complex<T>& sum, const Complex<T>& 
 
 namespace detail {
 
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION Complex<T> in_register(const Complex<T>& a) {
+  return {in_register(a.re), in_register(a.im)};
+}
+
 template <class T, class From>
 KOKKOS_FORCEINLINE_FUNCTION void set_lane(Complex<T>& a, int lane, const Complex<From>& value) {
   set_lane(a.re, lane, value.re);

@@ -157,6 +157,20 @@ KOKKOS_FORCEINLINE_FUNCTION Pack<T> fused(const Pack<T>& a, const Pack<T>& b, co
 #endif
 }
 
+/// A pack that is one of the processor's vectors.
+template <class T>
+concept NativePack = AnyOf<T, Pack<double>, Pack<float>>;
+
+/// A copy that a host's compiler must make here, and in a register. GCC would load a pack again for
+/// each use, and the loads would then bound a product.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T in_register(T a) {
+#ifdef QUARKOS_X86_SIMD
+  if constexpr (NativePack<T>) asm("" : "+v"(a.v));
+#endif
+  return a;
+}
+
 using WidePack = Pack<double, simd_lanes<float>>;
 
 template <bool Subtract = false>
