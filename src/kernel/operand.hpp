@@ -82,11 +82,34 @@ KOKKOS_FORCEINLINE_FUNCTION auto operand(const Accessor& field, const Site& x, i
   if constexpr (!std::is_same_v<Flag, Known<false>>) adjoin_if(adjoined, value);
   return value;
 }
-template <class Accessor, class Real, bool Adjoined = false>
-KOKKOS_FORCEINLINE_FUNCTION auto operand(const Accessor& field, const SitePack<Real>& x,
-                                         int component, Known<Adjoined> /*adjoined*/ = {}) {
-  static_assert(Accessor::template holds_packs_of<Real>);
-  return WhereItLies<typename Accessor::template Values<Real>, Adjoined>(field, x, component, x);
+template <class Accessor, std::derived_from<SitePack<typename Accessor::Real>> Sites,
+          bool Adjoined = false>
+KOKKOS_FORCEINLINE_FUNCTION auto operand(const Accessor& field, const Sites& x, int component,
+                                         Known<Adjoined> /*adjoined*/ = {}) {
+  using Value = typename Accessor::template Values<typename Accessor::Real>;
+  return WhereItLies<Value, Adjoined>(field, x, component, x);
+}
+
+/// In a kernel that looks ahead: a host asks for the operand that its next call has in place of
+/// this one. Ask once for each value that no call has just read, and for few between two products.
+template <class Accessor>
+KOKKOS_FORCEINLINE_FUNCTION void fetch_next(const Accessor& /*field*/, const Coords& /*x*/,
+                                            int /*component*/) {}
+template <class Accessor, class Real>
+KOKKOS_FORCEINLINE_FUNCTION void fetch_next(const Accessor& field, const LookingPack<Real>& x,
+                                            int component) {
+  field.storage.fetch_next(x, component);
+}
+
+/// A store that prefetches nothing on a guess, for the same kernels.
+template <class Accessor, class Site, class Value>
+KOKKOS_FORCEINLINE_FUNCTION void store_result(const Accessor& field, const Site& x, int component,
+                                              const Value& value) {
+  if constexpr (!std::is_same_v<Site, Coords>) {
+    if (x.active == x.all_lanes && x.stays_in_part())
+      return write_local(field, x, component, value);
+  }
+  field.store(x, component, value);
 }
 
 }  // namespace quarkos::detail

@@ -116,6 +116,26 @@ struct BlockStorage {
     return packs_in(map.place_in_part(x.from.position, x.axis, x.steps), *x.from.frame, component);
   }
 
+  KOKKOS_FORCEINLINE_FUNCTION const Pack<T>* find(const LookingPack<Number>& x, int component,
+                                                  Pack<T>* spare) const {
+    if (!x.stays_in_part()) [[unlikely]]
+      return gather(Sites(x), component, spare);
+    return packs_of(map.place_in_part(x.position), component);
+  }
+
+  /// Asks for the packs that the thread's next call has in place of x. Beyond a part's edge, those
+  /// are the ones of the other parts, and not the ghosts.
+  KOKKOS_FORCEINLINE_FUNCTION void fetch_next(const LookingPack<Number>& x, int component) const {
+    Coords next = x.position + x.to_next;
+    QUARKOS_UNROLL
+    for (int axis = 0; axis < 4; ++axis) {
+      const int span = x.frame->fold.span[axis];
+      if (next[axis] < 0) next[axis] += span;
+      if (next[axis] >= span) next[axis] -= span;
+    }
+    prefetch<N * sizeof(Pack<T>), Cache::first>(block(map.place_in_part(next), component), 0);
+  }
+
   /// Stores the active lanes.
   KOKKOS_FORCEINLINE_FUNCTION void store(const Sites& x, int component,
                                          const Record<Pack<T>, N>& record) const {

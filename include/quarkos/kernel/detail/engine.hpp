@@ -25,6 +25,9 @@ concept OnSingleSites = Kernel::single_sites;
 template <class Kernel>
 concept InOneVersion = Kernel::one_version;
 
+template <class Kernel>
+concept LooksAhead = Kernel::looks_ahead;
+
 template <class Declared>
 concept HasReach = Declared::has_reach;
 
@@ -121,10 +124,12 @@ class Engine<Exec, Indexed, Kernel, std::index_sequence<I...>, Declared...> {
 
  public:
   using Real = typename Leader::real_type;
-  using Order = std::conditional_t<
-      OnSingleSites<Kernel>, OneByOne,
-      std::conditional_t<is_pointwise && std::is_same_v<OrderFor<Exec, Leader>, InPacks<Real>>,
-                         InStorageOrder<Real>, OrderFor<Exec, Leader>>>;
+  using OrderOfPacks = std::conditional_t<
+      is_pointwise, InStorageOrder<Real>,
+      std::conditional_t<LooksAhead<Kernel>, InLookingPacks<Real>, InPacks<Real>>>;
+  using Order =
+      std::conditional_t<OnSingleSites<Kernel> || std::is_same_v<OrderFor<Exec, Leader>, OneByOne>,
+                         OneByOne, OrderOfPacks>;
 
   Engine(const Exec& exec, const Loop& loop, const Domain<Indexed>& domain, const Kernel& kernel,
          const Declared&... declared)

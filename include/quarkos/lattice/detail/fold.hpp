@@ -107,6 +107,13 @@ struct SitePack {
   }
 };
 
+/// A pack that knows which one its thread visits next. Its kernel says what to prefetch for that
+/// one, and a read within its part prefetches nothing on a guess.
+template <class Real>
+struct LookingPack : SitePack<Real> {
+  Coords to_next;
+};
+
 // The operations below take either kind of site, so that a kernel is written once.
 
 using quarkos::hop;

@@ -63,19 +63,19 @@ class PackTraversal {
 
   KOKKOS_FORCEINLINE_FUNCTION int size() const { return m_positions.size(); }
 
-  /// Calls `visit(pack)` for the places from `first` to below `end` that have an active lane.
+ protected:
+  /// Calls `visit(pack)` if that position has an active lane.
   template <class Real, class Visit>
-  KOKKOS_FORCEINLINE_FUNCTION void visit_packs(int first, int end, const Visit& visit) const {
-    m_positions.visit(first, end, [&](const Coords& position) QUARKOS_INLINE_LAMBDA {
-      const LaneMask active = m_all_full || m_full.contains(position)
-                                  ? SitePack<Real>::all_lanes
-                                  : m_frame.lanes_in(m_box, position);
-      if (active != 0) visit(SitePack<Real>(m_frame, position, active));
-    });
+  KOKKOS_FORCEINLINE_FUNCTION void visit_pack(const Coords& position, const Visit& visit) const {
+    const LaneMask active = m_all_full || m_full.contains(position)
+                                ? SitePack<Real>::all_lanes
+                                : m_frame.lanes_in(m_box, position);
+    if (active != 0) visit(SitePack<Real>(m_frame, position, active));
   }
 
- private:
   Traversal m_positions;
+
+ private:
   Box m_box;
   Box m_full;  // the positions at which all lanes are active
   bool m_all_full = false;
@@ -97,7 +97,29 @@ struct InPacks : PackTraversal {
 
   template <class Visit>
   KOKKOS_FORCEINLINE_FUNCTION void visit(int first, int end, const Visit& visit) const {
-    visit_packs<Real>(first, end, visit);
+    m_positions.visit(first, end, [&](const Coords& position) QUARKOS_INLINE_LAMBDA {
+      visit_pack<Real>(position, visit);
+    });
+  }
+};
+
+/// For a kernel with a member `looks_ahead`.
+template <class Real>
+struct InLookingPacks : PackTraversal {
+  using Place = LookingPack<Real>;
+  using PackTraversal::PackTraversal;
+
+  template <class Visit>
+  KOKKOS_FORCEINLINE_FUNCTION void visit(int first, int end, const Visit& visit) const {
+    for (int n = first; n < end; ++n) {
+      Coords position;
+      Coords next;
+      if (!m_positions.site(n, position)) continue;
+      m_positions.site(n + 1 < end ? n + 1 : n, next);
+      visit_pack<Real>(position, [&](const SitePack<Real>& x) QUARKOS_INLINE_LAMBDA {
+        visit(Place{x, next - position});
+      });
+    }
   }
 };
 
