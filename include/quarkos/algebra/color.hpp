@@ -86,19 +86,6 @@ template <class Out>
 inline constexpr int rows_together =
     NativePack<typename Out::Number>&& QUARKOS_SIMD_BYTES == 64 && Out::size <= 9 ? Out::rows : 1;
 
-/// The entries of a tensor from a row and a column on.
-template <class Block, class A>
-KOKKOS_FORCEINLINE_FUNCTION Block block_of(const A& a, int row, int column) {
-  return tabulate<Block>([&](int i, int j) { return a(row + i, column + j); });
-}
-
-template <class Out, class Block>
-KOKKOS_FORCEINLINE_FUNCTION void set_block(Out& out, int row, int column, const Block& block) {
-  QUARKOS_UNROLL
-  for (int i = 0; i < Block::size; ++i)
-    out(row + i / Block::columns, column + i % Block::columns) = block[i];
-}
-
 /// block += the entries of a b from a row and a column on, with each factor as it is or as its
 /// adjoint. Each entry is loaded once, and those of a not at all if it is `Held` in registers.
 template <bool AdjoinA, bool AdjoinB, bool Held = false, class Block, class A, class B>
@@ -126,16 +113,29 @@ KOKKOS_FORCEINLINE_FUNCTION void add_block_product(Block& block, int row, int co
   }
 }
 
+/// Sets the entries of `out` that a Block at that row and column covers to those of a b, or adds
+/// those to them.
+template <class Block, bool Add, bool AdjoinA, bool AdjoinB, bool Held = false, class Out, class A,
+          class B>
+KOKKOS_FORCEINLINE_FUNCTION void multiply_block(Out& out, int row, int column, const A& a,
+                                                int row_of_a, const B& b) {
+  Block block{};
+  QUARKOS_UNROLL
+  for (int n = 0; Add && n < Block::size; ++n)
+    block[n] = out(row + n / Block::columns, column + n % Block::columns);
+  add_block_product<AdjoinA, AdjoinB, Held>(block, row_of_a, column, a, b);
+  QUARKOS_UNROLL
+  for (int n = 0; n < Block::size; ++n)
+    out(row + n / Block::columns, column + n % Block::columns) = block[n];
+}
+
 /// out = a b, or out += a b.
 template <bool Add, bool AdjoinA, bool AdjoinB, class Out, class A, class B>
 QUARKOS_CALL_ON_HOST void multiply(Out& out, const A& a, const B& b) {
   using Rows = Tensor<typename Out::Number, rows_together<Out>, Out::columns>;
   QUARKOS_UNROLL
-  for (int i = 0; i < Out::rows; i += Rows::rows) {
-    Rows rows = Add ? block_of<Rows>(out, i, 0) : Rows{};
-    add_block_product<AdjoinA, AdjoinB>(rows, i, 0, a, b);
-    set_block(out, i, 0, rows);
-  }
+  for (int i = 0; i < Out::rows; i += Rows::rows)
+    multiply_block<Rows, Add, AdjoinA, AdjoinB>(out, i, 0, a, i, b);
 }
 
 /// out += a b c, with those rows of a b that stay in registers.
@@ -148,11 +148,8 @@ QUARKOS_CALL_ON_HOST void multiply(Matrix& out, const Matrix& a, const Matrix& b
     Tensor<typename Matrix::Number, rows, Matrix::columns> half{};
     add_block_product<AdjoinA, AdjoinB>(half, i, 0, a, b);
     QUARKOS_UNROLL
-    for (int j = 0; j < Matrix::columns; j += Block::columns) {
-      auto block = block_of<Block>(out, i, j);
-      add_block_product<false, AdjoinC, /*Held=*/true>(block, 0, j, half, c);
-      set_block(out, i, j, block);
-    }
+    for (int j = 0; j < Matrix::columns; j += Block::columns)
+      multiply_block<Block, true, false, AdjoinC, /*Held=*/true>(out, i, j, half, 0, c);
   }
 }
 
