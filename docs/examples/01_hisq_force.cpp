@@ -23,7 +23,7 @@ bool run() {
   const quarkos::Hisq<double>::Terms terms{{.vector = vector, .residue = 0.7}};
 
   const quarkos::MomentumField<double> momentum(exec, lattice);  // starts as zero
-  quarkos::Hisq<double> hisq(exec, lattice);                     // owns its scratch
+  quarkos::Hisq<double> hisq(exec, lattice);                     // keeps the smeared links
   hisq.smear(links);
   const auto report = hisq.add_force(momentum, terms, /*step=*/0.1);
 

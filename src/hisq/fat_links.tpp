@@ -14,13 +14,14 @@ template <class Links>
 struct OuterStaples {
   using Bounds = BoundsFor<typename Links::real_type, 2, 4>;
   static constexpr bool unchecked = true;
-  static constexpr bool looks_ahead = true;
+  static constexpr bool prefetches = true;
   PathBatch<Links> batch;
 
   template <class X, class U>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const X& x, const U& links, const U& out) const {
-    fetch_next(out, x, batch.scratch.mu);
-    store_result(out, x, batch.scratch.mu, Paths<Links>(batch, links, links).fat(x, OfLinks{}));
+    prefetch_next(out, x, batch.scratch.mu);
+    store_without_prefetch(out, x, batch.scratch.mu,
+                           Paths<Links>(batch, links, links).fat(x, OfLinks{}));
   }
 };
 

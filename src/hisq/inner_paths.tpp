@@ -13,7 +13,7 @@ template <class Links, bool ForForce>
 struct InnerStaples {
   using Bounds = BoundsFor<typename Links::real_type, ForForce ? 2 : 3, ForForce ? 3 : 4>;
   static constexpr bool unchecked = true;
-  static constexpr bool looks_ahead = true;
+  static constexpr bool prefetches = true;
   PathBatch<Links> batch;
 
   template <class Site, class U>
@@ -27,17 +27,17 @@ struct InnerStaples {
     decltype(paths.links(x)) b{};
     paths.for_each_staple(x, nu, [&](const auto& near, const auto& far, int step) {
       const Site y = hop(x, nu, step);
-      paths.fetch_side(x, i, step < 0);
+      paths.prefetch_side(x, i, step < 0);
       if (const bool source = step < 0; ForForce || !source) {
-        if (i == 2) paths.fetch_middle(x, source);
-        fetch_next(paths.scratch.matrices, paths.scratch.site(x), a_of(source, i));
+        if (i == 2) paths.prefetch_middle(x, source);
+        prefetch_next(paths.scratch.matrices, paths.scratch.site(x), a_of(source, i));
       }
       add_product(a, near, paths.middle(y, OfLinks{}), adjoint(far));
       if (ForForce) add_product(b, near, paths.middle(y, OfOuter{}), adjoint(far));
     });
     const Site s = paths.scratch.site(x);
-    store_result(paths.scratch.matrices, s, a_of(OfLinks{}, i), a);
-    if (ForForce) store_result(paths.scratch.matrices, s, a_of(OfOuter{}, i), b);
+    store_without_prefetch(paths.scratch.matrices, s, a_of(OfLinks{}, i), a);
+    if (ForForce) store_without_prefetch(paths.scratch.matrices, s, a_of(OfOuter{}, i), b);
   }
 };
 
@@ -46,7 +46,7 @@ struct MiddleStaples {
   using Real = typename Links::real_type;
   using Bounds = BoundsFor<Real, 2, ForForce ? 3 : 4>;
   static constexpr bool unchecked = true;
-  static constexpr bool looks_ahead = true;
+  static constexpr bool prefetches = true;
   PathBatch<Links> batch;
 
   template <class Site, class U>
@@ -65,7 +65,7 @@ struct MiddleStaples {
       const int inner = 3 - i - j;
       paths.for_each_staple(x, rho, [&](const auto& near, const auto& far, int step) {
         const Site y = hop(s, rho, step);
-        fetch(paths, x, i, 2 * turn + (step < 0 ? 1 : 0));
+        prefetch_share(paths, x, i, 2 * turn + (step < 0 ? 1 : 0));
         add_product(of_links, near, a(paths, y, OfLinks{}, inner), adjoint(far));
         if (ForForce) add_product(of_outer, near, a(paths, y, OfOuter{}, inner), adjoint(far));
       });
@@ -75,16 +75,16 @@ struct MiddleStaples {
   }
 
  private:
-  /// The share of one of the four staples.
+  /// Spreads a task's prefetches over its four staples.
   template <class Site>
-  KOKKOS_FORCEINLINE_FUNCTION static void fetch(const Paths<Links>& paths, const Site& x, int i,
-                                                int staple) {
+  KOKKOS_FORCEINLINE_FUNCTION static void prefetch_share(const Paths<Links>& paths, const Site& x,
+                                                         int i, int staple) {
     const Site s = paths.scratch.site(x);
-    const bool odd = staple % 2 == 1;
-    if (staple == 0 && i == 1) fetch_next(ForForce ? paths.outer : paths.links, x, paths.mu);
-    if (staple < 2) return paths.fetch_side(x, i, odd);
-    if (ForForce || !odd) paths.fetch_a(s, odd, i);
-    if (ForForce || odd) fetch_next(paths.scratch.matrices, s, y_of(!odd, i));
+    if (staple == 0 && i == 1) prefetch_next(ForForce ? paths.outer : paths.links, x, paths.mu);
+    if (staple < 2) return paths.prefetch_side(x, i, /*far=*/staple == 1);
+    const bool source = staple == 3;
+    if (ForForce || !source) paths.prefetch_a(s, source, i);
+    if (ForForce || source) prefetch_next(paths.scratch.matrices, s, y_of(!source, i));
   }
 
   template <class Site>
@@ -104,7 +104,7 @@ struct MiddleStaples {
     add_scaled(y, paths.c5, a(paths, s, source, (i + 2) % 3));
     if (paths.lepage != 0) add_scaled(y, paths.lepage, a(paths, s, source, i));
     if (source == ForForce) add_scaled(y, sign * paths.c3, paths.middle(x, source));
-    store_result(paths.scratch.matrices, s, y_of(source, i), y);
+    store_without_prefetch(paths.scratch.matrices, s, y_of(source, i), y);
   }
 };
 

@@ -96,30 +96,30 @@ struct Paths {
           operand(links, hop(below, mu), nu, Known<true>{}), -1);
   }
 
-  // What a host's next call is the first to read. Task i asks for the i-th of each kind.
+  // What a host's next call is the first to read. Here ν is the i-th axis across μ.
 
   /// The near side link of the upper staple, or the far one.
   template <class Site>
-  KOKKOS_FORCEINLINE_FUNCTION void fetch_side(const Site& x, int i, bool far) const {
-    fetch_next(links, hop(x, mu, far ? 1 : 0), across(i));
+  KOKKOS_FORCEINLINE_FUNCTION void prefetch_side(const Site& x, int i, bool far) const {
+    prefetch_next(links, hop(x, mu, far ? 1 : 0), across(i));
   }
 
   /// X, a step along the sweep's slowest axis.
   template <class Site>
-  KOKKOS_FORCEINLINE_FUNCTION void fetch_middle(const Site& x, bool source) const {
-    fetch_next(source ? outer : links, hop(x, across(2)), mu);
+  KOKKOS_FORCEINLINE_FUNCTION void prefetch_middle(const Site& x, bool source) const {
+    prefetch_next(source ? outer : links, hop(x, across(2)), mu);
   }
 
-  /// A_ν, which is read a step along the other two axes.
+  /// A_ν, a step along the slower of the other two axes.
   template <class Site>
-  KOKKOS_FORCEINLINE_FUNCTION void fetch_a(const Site& s, bool source, int i) const {
-    fetch_next(scratch.matrices, hop(s, across(i < 2 ? 2 : 1)), a_of(source, i));
+  KOKKOS_FORCEINLINE_FUNCTION void prefetch_a(const Site& s, bool source, int i) const {
+    prefetch_next(scratch.matrices, hop(s, across(i < 2 ? 2 : 1)), a_of(source, i));
   }
 
-  /// Y_ν, which is read a step along ν.
+  /// Y_ν, a step along ν.
   template <class Site>
-  KOKKOS_FORCEINLINE_FUNCTION void fetch_y(const Site& s, bool source, int i) const {
-    fetch_next(scratch.matrices, hop(s, across(i)), y_of(source, i));
+  KOKKOS_FORCEINLINE_FUNCTION void prefetch_y(const Site& s, bool source, int i) const {
+    prefetch_next(scratch.matrices, hop(s, across(i)), y_of(source, i));
   }
 
   /// Fat[X], from the Y in the scratch.
@@ -133,9 +133,9 @@ struct Paths {
     for (int i = 0; i < 3; ++i) {
       for_each_staple(x, across(i), [&](const auto& near, const auto& far, int step) {
         if (!source) {  // in a force, the legs ask for these
-          fetch_side(x, i, step < 0);
-          if (step > 0) fetch_y(s, source, i);
-          if (step < 0 && i == 0) fetch_next(links, x, mu);
+          prefetch_side(x, i, step < 0);
+          if (step > 0) prefetch_y(s, source, i);
+          if (step < 0 && i == 0) prefetch_next(links, x, mu);
         }
         const auto stored = operand(scratch.matrices, hop(s, across(i), step), y_of(source, i));
         if constexpr (!std::is_same_v<Site, Coords>) {  // a host then needs no copy

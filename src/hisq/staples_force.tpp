@@ -49,10 +49,10 @@ struct ForceOfStaples {
       const int b = a_of(OfOuter{}, (i + 2 - pair / 2) % 3);
       const bool swapped = pair % 2 == 1;
       if (pair < 2) {
-        paths.fetch_side(x, i, swapped);
-        fetch_next(force, hop(x, paths.mu, pair), nu);
+        paths.prefetch_side(x, i, swapped);
+        prefetch_next(force, hop(x, paths.mu, pair), nu);
       } else {
-        paths.fetch_a(s, swapped, i);
+        paths.prefetch_a(s, swapped, i);
       }
       add_pair((swapped ? paths.c7 : -paths.c7) * operand(scratch, s, swapped ? a : b),
                operand(scratch, s_above, swapped ? b : a));
@@ -61,15 +61,15 @@ struct ForceOfStaples {
     QUARKOS_KEEP_LOOP
     for (int of_outer = 0; of_outer < 2; ++of_outer) {
       branch(x, of_outer == 1, [&](auto source) {
-        paths.fetch_y(s, source, i);
-        auto y = evaluate(operand(scratch, s_above, y_of(source, i)));
+        paths.prefetch_y(s, source, i);
+        auto y = load_without_prefetch(scratch, s_above, y_of(source, i));
         if (paths.lepage != 0) {
           add_product(y, adjoint(near), -paths.lepage * paths.middle(x, source), far);
         }
         add_pair(paths.middle(x, !source), y);
 
-        if (i == 2) paths.fetch_middle(x, source);
-        if (i == 0 && source) fetch_next(force, x, paths.mu);
+        if (i == 2) paths.prefetch_middle(x, source);
+        if (i == 0 && source) prefetch_next(force, x, paths.mu);
         y = Real{-1} * operand(scratch, s, y_of(source, i));
         if (paths.lepage != 0) {
           add_product(y, near, paths.lepage * paths.middle(x_above, source), adjoint(far));
@@ -85,9 +85,9 @@ struct ForceOfStaples {
   KOKKOS_FORCEINLINE_FUNCTION void add_to_force(Site x, int direction, Real sign,
                                                 const Matrix& gradient) const {
     if (!keep_inside(x, owned)) return;
-    auto sum = evaluate(operand(force, x, direction));
+    auto sum = load_without_prefetch(force, x, direction);
     add_scaled(sum, sign, adjoint(gradient));
-    store_result(force, x, direction, sum);
+    store_without_prefetch(force, x, direction, sum);
   }
 };
 
@@ -96,7 +96,7 @@ template <class Links>
 struct StaplesForce {
   using Bounds = BoundsFor<typename Links::real_type, 2, 3>;
   static constexpr bool unchecked = true;
-  static constexpr bool looks_ahead = true;
+  static constexpr bool prefetches = true;
   static constexpr int warps_per_task = 4;
 
   PathBatch<Links> batch;

@@ -4,8 +4,8 @@
 /// Operands for the products of heavy kernels, which may be wanted as adjoints.
 ///
 /// A GPU thread loads an operand into registers and swaps them for the adjoint, which lets one loop
-/// serve both cases. A matrix of packs fits in no registers, so the host multiplies it where it
-/// lies in the field, and branches to the product that reads it as an adjoint.
+/// serve both cases. A host has no registers to keep a matrix of packs in, so it multiplies it
+/// where it lies in the field, and branches to the product that reads it as an adjoint.
 
 #include <quarkos/field/accessor.hpp>
 
@@ -86,25 +86,35 @@ template <class Accessor, std::derived_from<SitePack<typename Accessor::Real>> S
           bool Adjoined = false>
 KOKKOS_FORCEINLINE_FUNCTION auto operand(const Accessor& field, const Sites& x, int component,
                                          Known<Adjoined> /*adjoined*/ = {}) {
+  static_assert(Accessor::template holds_packs_of<typename Accessor::Real>);
   using Value = typename Accessor::template Values<typename Accessor::Real>;
   return WhereItLies<Value, Adjoined>(field, x, component, x);
 }
 
-/// In a kernel that looks ahead: a host asks for the operand that its next call has in place of
-/// this one. Ask once for each value that no call has just read, and for few between two products.
+// A field's own loads and stores prefetch on a guess. A kernel with a member `prefetches` uses
+// operand() and the functions below instead.
+
+/// A host asks for the operand that its next call has in place of this one. Ask once for each value
+/// that no call has just read, and for few between two products.
 template <class Accessor>
-KOKKOS_FORCEINLINE_FUNCTION void fetch_next(const Accessor& /*field*/, const Coords& /*x*/,
-                                            int /*component*/) {}
+KOKKOS_FORCEINLINE_FUNCTION void prefetch_next(const Accessor& /*field*/, const Coords& /*x*/,
+                                               int /*component*/) {}
 template <class Accessor, class Real>
-KOKKOS_FORCEINLINE_FUNCTION void fetch_next(const Accessor& field, const LookingPack<Real>& x,
-                                            int component) {
-  field.storage.fetch_next(x, component);
+KOKKOS_FORCEINLINE_FUNCTION void prefetch_next(const Accessor& field, const LookingPack<Real>& x,
+                                               int component) {
+  field.storage.prefetch_next(x, component);
 }
 
-/// A store that prefetches nothing on a guess, for the same kernels.
+template <class Accessor, class Site>
+KOKKOS_FORCEINLINE_FUNCTION auto load_without_prefetch(const Accessor& field, const Site& x,
+                                                       int component) {
+  return evaluate(operand(field, x, component));
+}
+
 template <class Accessor, class Site, class Value>
-KOKKOS_FORCEINLINE_FUNCTION void store_result(const Accessor& field, const Site& x, int component,
-                                              const Value& value) {
+KOKKOS_FORCEINLINE_FUNCTION void store_without_prefetch(const Accessor& field, const Site& x,
+                                                        int component, const Value& value) {
+  static_assert(decltype(field.codec)::plain);
   if constexpr (!std::is_same_v<Site, Coords>) {
     if (x.active == x.all_lanes && x.stays_in_part())
       return write_local(field, x, component, value);

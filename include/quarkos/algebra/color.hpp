@@ -81,7 +81,7 @@ KOKKOS_FORCEINLINE_FUNCTION Result tabulate(const Entry& entry) {
 }
 
 /// The rows of a product that are summed together. The 32 registers of AVX-512 hold all of a
-/// matrix, and other hosts and a GPU thread have room for one row.
+/// matrix. Other hosts and a GPU thread take one row.
 template <class Out>
 inline constexpr int rows_together =
     NativePack<typename Out::Number>&& QUARKOS_SIMD_BYTES == 64 && Out::size <= 9 ? Out::rows : 1;
@@ -184,7 +184,8 @@ KOKKOS_FORCEINLINE_FUNCTION void add_product(detail::ProductOf<A, B>& sum, const
   detail::multiply<true, A::adjoined, B::adjoined>(sum, a.stored(), b.stored());
 }
 
-/// sum += a b c for matrices, which needs fewer registers than two products.
+/// sum += a b c for matrices, where `sum` is no operand. It needs fewer registers than two
+/// products.
 template <detail::TensorLike A, detail::TensorLike B, detail::TensorLike C>
 KOKKOS_FORCEINLINE_FUNCTION void add_product(detail::TensorOf<A>& sum, const A& a, const B& b,
                                              const C& c) {

@@ -116,6 +116,7 @@ struct BlockStorage {
     return packs_in(map.place_in_part(x.from.position, x.axis, x.steps), *x.from.frame, component);
   }
 
+  /// Within its part, this one prefetches nothing.
   KOKKOS_FORCEINLINE_FUNCTION const Pack<T>* find(const LookingPack<Number>& x, int component,
                                                   Pack<T>* spare) const {
     if (!x.stays_in_part()) [[unlikely]]
@@ -125,7 +126,8 @@ struct BlockStorage {
 
   /// Asks for the packs that the thread's next call has in place of x. Beyond a part's edge, those
   /// are the ones of the other parts, and not the ghosts.
-  KOKKOS_FORCEINLINE_FUNCTION void fetch_next(const LookingPack<Number>& x, int component) const {
+  KOKKOS_FORCEINLINE_FUNCTION void prefetch_next(const LookingPack<Number>& x,
+                                                 int component) const {
     Coords next = x.position + x.to_next;
     QUARKOS_UNROLL
     for (int axis = 0; axis < 4; ++axis) {

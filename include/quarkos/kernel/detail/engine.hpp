@@ -26,7 +26,7 @@ template <class Kernel>
 concept InOneVersion = Kernel::one_version;
 
 template <class Kernel>
-concept LooksAhead = Kernel::looks_ahead;
+concept Prefetches = Kernel::prefetches;
 
 template <class Declared>
 concept HasReach = Declared::has_reach;
@@ -126,7 +126,7 @@ class Engine<Exec, Indexed, Kernel, std::index_sequence<I...>, Declared...> {
   using Real = typename Leader::real_type;
   using OrderOfPacks = std::conditional_t<
       is_pointwise, InStorageOrder<Real>,
-      std::conditional_t<LooksAhead<Kernel>, InLookingPacks<Real>, InPacks<Real>>>;
+      std::conditional_t<Prefetches<Kernel>, InLookingPacks<Real>, InPacks<Real>>>;
   using Order =
       std::conditional_t<OnSingleSites<Kernel> || std::is_same_v<OrderFor<Exec, Leader>, OneByOne>,
                          OneByOne, OrderOfPacks>;

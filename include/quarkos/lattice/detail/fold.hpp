@@ -108,7 +108,7 @@ struct SitePack {
 };
 
 /// A pack that knows which one its thread visits next. Its kernel says what to prefetch for that
-/// one, and a read within its part prefetches nothing on a guess.
+/// one.
 template <class Real>
 struct LookingPack : SitePack<Real> {
   Coords to_next;

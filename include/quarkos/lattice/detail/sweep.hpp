@@ -103,7 +103,7 @@ struct InPacks : PackTraversal {
   }
 };
 
-/// For a kernel with a member `looks_ahead`.
+/// For a kernel with a member `prefetches`.
 template <class Real>
 struct InLookingPacks : PackTraversal {
   using Place = LookingPack<Real>;
