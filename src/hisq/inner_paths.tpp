@@ -65,7 +65,7 @@ struct MiddleStaples {
       const int inner = 3 - i - j;
       paths.for_each_staple(x, rho, [&](const auto& near, const auto& far, int step) {
         const Site y = hop(s, rho, step);
-        prefetch_share(paths, x, i, 2 * turn + (step < 0 ? 1 : 0));
+        prefetch_share(paths, x, s, i, 2 * turn + (step < 0 ? 1 : 0));
         add_product(of_links, near, a(paths, y, OfLinks{}, inner), adjoint(far));
         if (ForForce) add_product(of_outer, near, a(paths, y, OfOuter{}, inner), adjoint(far));
       });
@@ -78,8 +78,7 @@ struct MiddleStaples {
   /// Spreads a task's prefetches over its four staples.
   template <class Site>
   KOKKOS_FORCEINLINE_FUNCTION static void prefetch_share(const Paths<Links>& paths, const Site& x,
-                                                         int i, int staple) {
-    const Site s = paths.scratch.site(x);
+                                                         const Site& s, int i, int staple) {
     if (staple == 0 && i == 1) prefetch_next(ForForce ? paths.outer : paths.links, x, paths.mu);
     if (staple < 2) return paths.prefetch_side(x, i, /*far=*/staple == 1);
     const bool source = staple == 3;
