@@ -43,6 +43,7 @@ add_library(quarkos
   gauge/couplings.cpp
   gauge/phases.cpp
   hisq/weights.cpp
+  dirac/star_table.cpp
   dirac/wilson_action.cpp
   solver/attempt.cpp
   solver/dense.cpp

@@ -83,14 +83,15 @@ struct StaggeredHops {
                                                   const Vectors& star, const Links& links) {
     const auto link = links.template streamed_towards<Steps>(x, mu);
     constexpr bool adjoined = decltype(link)::adjoined;
-    decltype(star.template vector<Steps>(mu, 0)) vectors[Together];
+    const typename Vectors::template Ray<Steps> ray{star, mu};
+    decltype(ray.vector(0)) vectors[Together];
     QUARKOS_UNROLL
-    for (int n = 0; n < Together; ++n) vectors[n] = star.template vector<Steps>(mu, n);
+    for (int n = 0; n < Together; ++n) vectors[n] = ray.vector(n);
     QUARKOS_UNROLL
     for (int column = 0; column < 3; ++column) {
       if constexpr (Vectors::looks_ahead) pace_prefetches();
       if constexpr (requires { link.fetch_ahead(column); }) link.fetch_ahead(column);
-      if constexpr (Vectors::looks_ahead) star.template fetch_ahead<Steps>(mu, column);
+      if constexpr (Vectors::looks_ahead) ray.fetch_ahead(column);
       Complex<typename Sum::Number> entries[Together];
       QUARKOS_UNROLL
       for (int n = 0; n < Together; ++n) entries[n] = vectors[n][column];
@@ -124,7 +125,10 @@ void StaggeredOperator<Space, Precision, Formats...>::run(const F& out, double a
                       (b == 0 ? 2 : 3) * sources * detail::record_bytes<F>};
   const Loop loop =
       Loop("quarkos::staggered", work).with_overlap(m_options.overlap).with_key("depth", reach);
-  const detail::StarTable<F> table(in);
+  auto source = read(in, detail::hops_to(parity, reach));
+  source.own_halo = &detail::kept_halo(m_exec, in, detail::ghosts_for(in.lattice(), source.reach));
+  const auto stars = detail::StarTable<F>::kept(
+      in, detail::HaloInternals::exchange(*source.own_halo), 2 * sizeof...(Formats), parity);
   const double unit = std::get<0>(m_links).unit();
   const double long_unit = std::get<sizeof...(Formats) - 1>(m_links).unit();
   using Real = typename F::real_type;
@@ -132,12 +136,11 @@ void StaggeredOperator<Space, Precision, Formats...>::run(const F& out, double a
     constexpr int count = decltype(together)::value;
     auto domain = detail::operator_domain<ExecutionSpace<Space>>(out, parity);
     domain.sweep.tasks = detail::divide_up(sources, count);
-    for_each_site(m_exec, loop, domain, write(out), read(in, detail::hops_to(parity, reach)),
-                  read(addend, in_place),
+    for_each_site(m_exec, loop, domain, write(out), source, read(addend, in_place),
                   detail::ReadLinks<detail::StaggeredFormat<Formats, Space>, Space>{links}...,
                   detail::StaggeredHops<F, Precision, count>{
                       static_cast<Real>(a * unit), static_cast<Real>(b),
-                      static_cast<Real>(long_unit / unit), table.map()});
+                      static_cast<Real>(long_unit / unit), stars});
   };
   std::apply(
       [&](const Links<Formats>&... links) {

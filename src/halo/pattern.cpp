@@ -76,6 +76,22 @@ Segment segment_at(const Lattice& lattice, const Fold& fold, const Box& reach, c
   return segment;
 }
 
+/// For the position in a segment's n-th slot.
+PackSource source_of(const Segment& segment, int n, const Geometry& geometry, const Fold& fold,
+                     Parity parity) {
+  PackSource source{};
+  if (!segment.site<true>(n, segment.ghosts.lower - segment.shift, geometry.origin.sum(), parity,
+                          source.position)) {
+    return {{}, -1};
+  }
+  for (int axis = 0; axis < 4; ++axis) {
+    const int part = fold.part_of(axis, source.position[axis]);
+    source.position[axis] -= part * fold.span[axis];
+    source.first_lane += part * fold.lane_step(axis);
+  }
+  return source;
+}
+
 /// The ghosts of a face's segment that have one coordinate across it.
 FaceLayer layer_of(const Segment& segment, int coordinate, const Fold& fold, int origin_parity) {
   FaceLayer layer{};
@@ -124,6 +140,7 @@ HaloPattern::HaloPattern(const FieldBase& field, const Cargo& cargo, const HaloO
   const int most_axes = options.corners == Corners::all        ? 4
                         : options.corners == Corners::diagonal ? 2
                                                                : 1;
+  const bool folded = cargo.fold.parts.product() > 1;
   const auto add_segment = [&](const Coords& offset) {
     if (!offsets.contains(offset)) return;
     Segment segment = segment_at(lattice, cargo.fold, reach, offset, options.parity);
@@ -133,6 +150,9 @@ HaloPattern::HaloPattern(const FieldBase& field, const Cargo& cargo, const HaloO
     segment_of_offset[offsets.index(offset)] = number;
     for (int slot = segment.first_slot; slot < slots; slot += chunk_slots)
       chunks.push_back({number, slot});
+    segment.first_source = static_cast<int>(sources.size());
+    for (int n = 0; folded && n < segment.slots; n += 1 << segment.lane_bits)
+      sources.push_back(source_of(segment, n, lattice.geometry(), cargo.fold, options.parity));
     segments.push_back(segment);
     if (components_across != nullptr)
       std::ranges::copy(components_across(segment.axis, segment.side),
@@ -154,7 +174,7 @@ HaloPattern::HaloPattern(const FieldBase& field, const Cargo& cargo, const HaloO
     for (int step = -1; step >= offsets.lower[axis]; --step) add_segment(hop(Coords{}, axis, step));
     faces.first_slot[axis][1] = slots;
     for (int step = 1; step < offsets.upper[axis]; ++step) add_segment(hop(Coords{}, axis, step));
-    if (cargo.fold.parts.product() == 1) continue;
+    if (!folded) continue;
     for (int at = reach.lower[axis]; at < reach.upper[axis]; ++at) {
       const Coords offset = hop(Coords{}, axis, divide_down(at, extents[axis]));
       const int number = offsets.contains(offset) ? segment_of_offset[offsets.index(offset)] : -1;

@@ -91,6 +91,28 @@ TYPED_TEST(Staggered, OneParityWorksInPlaceAndIgnoresABorder) {
   }
 }
 
+// On a host, a lattice keeps a table of neighbours for each way to store a source.
+TYPED_TEST(Staggered, GivesTheSameBitsHoweverItsSourcesAreStored) {
+  using Vector = typename TestFixture::Vector;
+  constexpr plain::Site extents{6, 4, 2, 10};
+  const Problem problem(extents);
+  const Lattice alone(coords_of(extents), MPI_COMM_SELF);
+  for (const Lattice& lattice : every_split(extents)) {
+    auto op = this->make_dslash(problem, lattice);
+    for (const Parity parity : {Parity::even, Parity::odd}) {
+      const plain::Vectors expected = this->apply(problem, alone, parity);
+      for (const FieldOptions& storage : {FieldOptions{},
+                                          {.border = {1, 0, 2, 1}},
+                                          {.padding = 40},
+                                          {.parity = opposite(parity)}}) {
+        const Vector out(typename TypeParam::Exec{}, lattice, {.parity = parity});
+        op.apply(out, field_from<Vector>(problem.in, lattice, storage));
+        EXPECT_TRUE(array_from(out).values == expected.values) << describe(lattice);
+      }
+    }
+  }
+}
+
 TYPED_TEST(Staggered, GivesEachOfSeveralSourcesItsOwnBits) {
   using Vector = typename TestFixture::Vector;
   constexpr plain::Site extents{4, 8, 6, 8};

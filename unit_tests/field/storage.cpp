@@ -122,8 +122,10 @@ TYPED_TEST(Storage, ReadsAndWritesAnyBoxAtAnyOffset) {
 
 TYPED_TEST(Storage, TakesLittleMoreThanItsSitesAndGhosts) {
   using Vectors = typename TestFixture::Vectors;
-  for (const Coords& extents : {Coords{12, 12, 12, 12}, Coords{8, 8, 8, 16}, Coords{10, 10, 10, 10},
-                                Coords{6, 6, 12, 12}}) {
+  std::vector<Coords> boxes{{10, 10, 10, 10}, {6, 6, 12, 12}};
+  for (const plain::Site& n : plain::all_sites({4, 4, 4, 4}))
+    boxes.push_back({8 + 4 * n[0], 8 + 4 * n[1], 8 + 4 * n[2], 8 + 4 * n[3]});
+  for (const Coords& extents : boxes) {
     const Lattice lattice(extents, MPI_COMM_SELF,
                           {.forced_halos = {Axis::x, Axis::y, Axis::z, Axis::t}});
     for (const int depth : {1, 2, 3}) {

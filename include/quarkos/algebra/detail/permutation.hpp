@@ -136,11 +136,11 @@ class Blend {
   Pack<IndexFor<T>> m_bits;
 };
 
-/// Sets N packs to `from`, permuted, in the `lanes`, and to `others` in the rest.
+/// Sets N packs to `from`, permuted, in the lanes of the blend, and to `others` in the rest.
 template <int N, class T>
-KOKKOS_FORCEINLINE_FUNCTION void merge_lanes(Pack<T>* to, LaneMask lanes, const Pack<T>* from,
-                                             const Permutation<T>& permute, const Pack<T>* others) {
-  const Blend<T> blend(lanes);
+KOKKOS_FORCEINLINE_FUNCTION void merge_lanes(Pack<T>* to, const Blend<T>& blend,
+                                             const Pack<T>* from, const Permutation<T>& permute,
+                                             const Pack<T>* others) {
   QUARKOS_UNROLL
   for (int i = 0; i < N; ++i) to[i] = blend(permute(from[i]), others[i]);
 }

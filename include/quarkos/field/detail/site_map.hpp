@@ -161,12 +161,6 @@ class SiteMap {
     return place(x.sum() + steps, index);
   }
 
-  /// The block that has the number of x, but among those of the other parity. All the blocks an odd
-  /// number of steps along an axis lie at distances from it that follow from that coordinate alone.
-  KOKKOS_FORCEINLINE_FUNCTION int place_opposite(const Coords& x) const {
-    return place_in_part(x) + (1 - 2 * ((x.sum() + m_origin_parity) & 1)) * m_odd_offset;
-  }
-
   /// The block of a local pack.
   template <class Real>
   KOKKOS_FORCEINLINE_FUNCTION int place_of(const SitePack<Real>& x) const {

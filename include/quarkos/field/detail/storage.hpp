@@ -242,7 +242,7 @@ struct BlockStorage {
     for (int i = 0; i < N; ++i) spare[i] = blend(permute(second[i]), permute(first[i]));
     while (missing != 0) {  // NOLINT(bugprone-infinite-loop): next_block takes lanes off it
       const Pack<T>* packs = next_block();
-      merge_lanes<N>(spare, here, packs, permute, spare);
+      merge_lanes<N>(spare, Blend<T>(here), packs, permute, spare);
     }
     return spare;
   }

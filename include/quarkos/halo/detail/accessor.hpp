@@ -129,25 +129,8 @@ class GhostedAccessor {
     }
   }
 
-  /// That neighbour's packs: where they lie, with the later components after them, or in `spare`.
-  template <class T>
-  KOKKOS_FORCEINLINE_FUNCTION const Pack<Stored>* find(const SitePack<T>& x, int axis, int steps,
-                                                       int component, Pack<Stored>* spare) const {
-    return leaves(x, axis, steps) ? across_face(x, axis, steps, component, spare)
-                                  : storage().find(step_from(x, axis, steps), component, spare);
-  }
-
-  /// The same for several components, given the `local` packs that the hop would wrap around to,
-  /// whose parts are yet to move by `turns`. So are those of the result.
-  template <class T>
-  KOKKOS_FORCEINLINE_FUNCTION const Pack<Stored>* with_ghosts(const Pack<Stored>* local, int turns,
-                                                              const SitePack<T>& x, int axis,
-                                                              int steps, int first, int count,
-                                                              Pack<Stored>* spare) const {
-    m_face_reader.merge(local, m_incoming, x, axis, steps, first, spare, turns, count);
-    return local;
-  }
-
+  /// For a kernel with its own table of where its neighbours lie.
+  KOKKOS_FORCEINLINE_FUNCTION const Slots& incoming() const { return m_incoming; }
   KOKKOS_FORCEINLINE_FUNCTION const auto& storage() const { return m_interior.m_local.storage; }
 
  private:
@@ -156,6 +139,14 @@ class GhostedAccessor {
   template <class T>
   KOKKOS_FORCEINLINE_FUNCTION bool leaves(const SitePack<T>& x, int axis, int steps) const {
     return m_map.has_ghosts[axis] != 0 && !x.stays_in_part(axis, steps);
+  }
+
+  /// A neighbour's packs: where they lie, or in `spare`.
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION const Pack<Stored>* find(const SitePack<T>& x, int axis, int steps,
+                                                       int component, Pack<Stored>* spare) const {
+    return leaves(x, axis, steps) ? across_face(x, axis, steps, component, spare)
+                                  : storage().find(step_from(x, axis, steps), component, spare);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION auto record(const Coords& site, int component) const {

@@ -10,20 +10,6 @@
 
 namespace quarkos::detail {
 
-/// Calls `visit(n, x)` for the positions of a chunk that travels: their first slots within the
-/// segment, and their coordinates if its box starts at `corner`.
-template <class Visit>
-KOKKOS_FORCEINLINE_FUNCTION void for_each_position(const SlotMap& map, const Chunk& chunk,
-                                                   const Coords& corner, const Visit& visit) {
-  const Segment& segment = map.segments[chunk.segment];
-  if (!map.travelling.contains(segment.faces)) return;
-  const int first = chunk.first_slot - segment.first_slot;
-  for (int n = first; n < first + chunk_slots; n += 1 << segment.lane_bits) {
-    Coords x;
-    if (segment.site<true>(n, corner, map.geometry.origin.sum(), map.parity, x)) visit(n, x);
-  }
-}
-
 /// A call fills a chunk, which is whole blocks, so no two threads share a pack.
 template <class Local, class Operation, class Codec, class Slots>
 struct PackFoldedHalo {
@@ -42,37 +28,35 @@ struct PackFoldedHalo {
   KOKKOS_FUNCTION void operator()(std::int64_t call) const {
     const Chunk chunk = map.chunks[call];
     const Segment& segment = map.segments[chunk.segment];
+    if (!map.travelling.contains(segment.faces)) return;
     const Slots buffer{static_cast<T*>(targets[chunk.segment]), components};
-    const LaneMask one_position = Sites::all_lanes >> (Slots::lanes - (1 << segment.lane_bits));
-    for_each_position(map, chunk, segment.ghosts.lower - segment.shift, [&](int n, Coords x) {
-      int lane = 0;
-      QUARKOS_UNROLL
-      for (int axis = 0; axis < 4; ++axis) {
-        if (x[axis] < map.fold.span[axis]) continue;
-        const int part = map.fold.part_of(axis, x[axis]);
-        x[axis] -= part * map.fold.span[axis];
-        lane += part * map.fold.lane_step(axis);
-      }
-      const Sites sites(frame, x, Sites::all_lanes);
-      const Permutation<T> permute(pack_at<LaneNumbers<T>>(segment.lane_of_slot) + lane);
+    const int width = 1 << segment.lane_bits;
+    const LaneMask one_position = Sites::all_lanes >> (Slots::lanes - width);
+    const auto lane_of_slot = pack_at<LaneNumbers<T>>(segment.lane_of_slot);
+    const int first = chunk.first_slot - segment.first_slot;
+    const PackSource* source = map.sources + segment.first_source + (first >> segment.lane_bits);
+    for (int n = first; n < first + chunk_slots && !source->is_padding(); n += width, ++source) {
+      const Sites sites(frame, source->position, Sites::all_lanes);
+      const Permutation<T> permute(lane_of_slot + source->first_lane);
+      const int lane = n & (Slots::lanes - 1);
       for (int c = 0; c < components; ++c) {
-        const auto record =
-            packed(step_from(sites, 0, 0), segment, map.component(chunk.segment, c, components));
+        const auto record = packed(sites, segment, map.component(chunk.segment, c, components));
         Pack<T>* packs = buffer.packs(n, c);
-        merge_lanes<Slots::record_size>(packs, one_position << n % Slots::lanes, &record[0],
-                                        permute, packs);
+        // A block's first position does not wait to read what it overwrites.
+        merge_lanes<Slots::record_size>(packs, Blend<T>(one_position << lane), &record[0], permute,
+                                        lane == 0 ? &record[0] : packs);
       }
-    });
+    }
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION auto packed(const Stepped<Sites>& x,
-                                          [[maybe_unused]] const Segment& segment,
+  KOKKOS_FORCEINLINE_FUNCTION auto packed(const Sites& x, [[maybe_unused]] const Segment& segment,
                                           int component) const {
     if constexpr (std::is_same_v<Operation, Unchanged>) {
-      return field.storage.find(x, component, nullptr);
+      return field.storage.packs_of(field.storage.map.place_of(x), component);
     } else {
-      return codec.encode(operation(field, x, component, segment.axis, 2 * segment.side - 1),
-                          x.from, component);
+      return codec.encode(
+          operation(field, step_from(x, 0, 0), component, segment.axis, 2 * segment.side - 1), x,
+          component);
     }
   }
 };
@@ -90,8 +74,13 @@ struct UnpackFoldedHalo {
   KOKKOS_FUNCTION void operator()(std::int64_t call) const {
     const Chunk chunk = map.chunks[call];
     const Segment& segment = map.segments[chunk.segment];
+    if (!map.travelling.contains(segment.faces)) return;
     constexpr int size = Slots::record_size;
-    for_each_position(map, chunk, segment.ghosts.lower, [&](int n, const Coords& x) {
+    const int first = chunk.first_slot - segment.first_slot;
+    for (int n = first; n < first + chunk_slots; n += 1 << segment.lane_bits) {
+      Coords x;
+      if (!segment.site<true>(n, segment.ghosts.lower, map.geometry.origin.sum(), map.parity, x))
+        continue;
       LaneMask sites = 0;  // among the position's slots; the others are beyond a ragged end
       for (int i = 0; i < 1 << segment.lane_bits; ++i) {
         if (segment.ghosts.contains(x + frame.lane_origin[segment.lane_of_slot[i]]))
@@ -111,7 +100,7 @@ struct UnpackFoldedHalo {
           copy_lane<size>(block + to.lane + segment.lane_of_slot[i], from.block + from.lane + i);
         }
       }
-    });
+    }
   }
 };
 
@@ -124,13 +113,11 @@ class FaceReader {
   }
 
   /// Puts the lanes that `steps` take beyond a face into a copy of `packs` in `spare`, points
-  /// `packs` at the result, and says which lanes those are. `packs` may be null. Its parts
-  /// are yet to move by `turns`, and it holds `count` components.
+  /// `packs` at the result, and says which lanes those are. `packs` may be null.
   template <class Slots, class Real, class T>
   KOKKOS_FORCEINLINE_FUNCTION LaneMask merge(const Pack<T>*& packs, const Slots& incoming,
                                              const SitePack<Real>& x, int axis, int steps,
-                                             int component, Pack<T>* spare, int turns = 0,
-                                             int count = 1) const {
+                                             int component, Pack<T>* spare) const {
     constexpr int size = Slots::record_size;
     const Fold& fold = x.frame->fold;
     const int parts = fold.parts[axis];
@@ -139,19 +126,17 @@ class FaceReader {
     for (int part = steps < 0 ? 0 : parts - 1; 0 <= part && part < parts; part += inwards) {
       const int at = x.position[axis] + steps + part * fold.span[axis];
       if (steps < 0 ? 0 <= at : at < m_extents[axis]) break;
-      const LaneMask* lanes_of_part = x.frame->lanes_of_part[axis];
-      if ((lanes_of_part[part] & x.active) == 0) continue;
+      const LaneMask lanes = x.frame->lanes_of_part[axis][part];
+      if ((lanes & x.active) == 0) continue;
       const FaceLayer& layer = m_layers[axis][at - m_lowest[axis]];
       const int slot = layer.slot(x.position, axis);
       const Pack<T>* ghosts = incoming.packs(slot, component);
       prefetch<size * sizeof(Pack<T>)>(ghosts, 2 * incoming.components);
-      merged |= lanes_of_part[part] & x.active;
+      merged |= lanes & x.active;
       if (parts > 1) {
         const Permutation<T> permute(pack_at<LaneNumbers<T>>(layer.slot_of_lane) + slot);
-        const LaneMask lanes = lanes_of_part[(part + turns) & (parts - 1)];
-        const Pack<T>* others = packs != nullptr ? packs : ghosts;
-        for (int at = 0; at < count * size; at += size)
-          merge_lanes<size>(spare + at, lanes, ghosts + at, permute, others + at);
+        merge_lanes<size>(spare, Blend<T>(lanes), ghosts, permute,
+                          packs != nullptr ? packs : ghosts);
       }
       packs = parts > 1 ? spare : ghosts;
     }
