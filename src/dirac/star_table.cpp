@@ -80,7 +80,9 @@ class PieceFinder {
  private:
   Neighbours neighbours(const SitePack<float>& x, int axis, int steps) const {
     Neighbours found{x.active};
-    for_each_lane(hop(x, axis, steps), [&](int lane, const Coords& y) {
+    for (LaneMask left = x.active; left != 0; left &= left - 1) {
+      const int lane = lowest_bit(left);
+      const Coords y = hop(x.position + m_frame.lane_origin[lane], axis, steps);
       Slot slot{};
       if (m_ghosts.has_ghosts[axis] == 0 || m_ghosts.geometry.local_box().contains(y)) {
         slot = m_map.locate_folded(y);
@@ -90,7 +92,7 @@ class PieceFinder {
       }
       found.block[lane] = slot.block;
       found.lane[lane] = slot.lane;
-    });
+    }
     return found;
   }
 
