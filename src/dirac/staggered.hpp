@@ -1,6 +1,7 @@
 #pragma once
 
 #include <quarkos/dirac/staggered.hpp>
+#include <quarkos/halo/detail/kept_halo.hpp>
 
 #include "dirac/link_reader.hpp"
 #include "dirac/star.hpp"
@@ -125,10 +126,12 @@ void StaggeredOperator<Space, Precision, Formats...>::run(const F& out, double a
                       (b == 0 ? 2 : 3) * sources * detail::record_bytes<F>};
   const Loop loop =
       Loop("quarkos::staggered", work).with_overlap(m_options.overlap).with_key("depth", reach);
-  auto source = read(in, detail::hops_to(parity, reach));
-  source.own_halo = &detail::kept_halo(m_exec, in, detail::ghosts_for(in.lattice(), source.reach));
+  // The table has the slots of one halo, so the loop is given that one.
+  auto neighbors = read(in, detail::hops_to(parity, reach));
+  neighbors.own_halo =
+      &detail::kept_halo(m_exec, in, detail::ghosts_for(in.lattice(), neighbors.reach));
   const auto stars = detail::StarTable<F>::kept(
-      in, detail::HaloInternals::exchange(*source.own_halo), 2 * sizeof...(Formats), parity);
+      in, detail::HaloInternals::exchange(*neighbors.own_halo), 2 * sizeof...(Formats));
   const double unit = std::get<0>(m_links).unit();
   const double long_unit = std::get<sizeof...(Formats) - 1>(m_links).unit();
   using Real = typename F::real_type;
@@ -136,7 +139,7 @@ void StaggeredOperator<Space, Precision, Formats...>::run(const F& out, double a
     constexpr int count = decltype(together)::value;
     auto domain = detail::operator_domain<ExecutionSpace<Space>>(out, parity);
     domain.sweep.tasks = detail::divide_up(sources, count);
-    for_each_site(m_exec, loop, domain, write(out), source, read(addend, in_place),
+    for_each_site(m_exec, loop, domain, write(out), neighbors, read(addend, in_place),
                   detail::ReadLinks<detail::StaggeredFormat<Formats, Space>, Space>{links}...,
                   detail::StaggeredHops<F, Precision, count>{
                       static_cast<Real>(a * unit), static_cast<Real>(b),

@@ -73,8 +73,8 @@ class Star<F, Together, RayCount, SitePack<Real>, In> {
   /// One source's vectors mostly stay in the cache, and pacing would slow its shorter hops.
   static constexpr bool looks_ahead = Together > 1;
 
-  /// Each hop puts in its own patches. All at once, they would stop the stream of links for too
-  /// long.
+  /// Each hop puts in its own patches. Done all at once, they would stop the stream of links for
+  /// too long.
   template <int Steps>
   class Ray {
    public:
@@ -130,7 +130,7 @@ class Star<F, Together, RayCount, SitePack<Real>, In> {
       : m_map(map),
         m_sources(sources),
         m_active(x.active),
-        m_hops(map.pieces + std::ptrdiff_t{4} * RayCount * in.storage().map.place_of(x)),
+        m_hops(map.pieces + map.numbers(x.position) * 4 * RayCount),
         m_block_size(std::ptrdiff_t{size} * in.storage().components),
         m_field(in.storage().packs_of(0, sources.first)),
         m_ghosts_end(in.incoming().packs(0, sources.first) + map.ghost_blocks * m_block_size) {}

@@ -64,7 +64,7 @@ class PieceFinder {
     const LaneMask active = m_frame.lanes_in(m_ghosts.geometry.local_box(), position);
     if (active == 0) return;
     const SitePack<float> x(m_frame, position, active);
-    std::size_t at = std::size_t{4} * rays * m_map.place_of(x);
+    std::size_t at = m_found.numbers(position) * 4 * rays;
     for (int axis = 0; axis < 4; ++axis) {
       for (int ray = 0; ray < rays; ++ray, ++at) {
         const int steps = steps_of(ray);
@@ -130,6 +130,7 @@ class PieceFinder {
   std::uint16_t number_of(const LaneMove& move) {
     const auto [entry, is_new] = m_numbers.try_emplace(move, m_found.moves.size());
     if (is_new) m_found.moves.push_back(move);
+    require(m_found.moves.size() <= 1 << 16, "StaggeredDslash: too many ways to move lanes");
     return entry->second;
   }
 
@@ -145,16 +146,19 @@ class PieceFinder {
 
 }  // namespace
 
-StarPieces::StarPieces(const StorageShape& shape, const SiteMap& map, const Exchange& halo,
-                       int rays, Parity parity, bool permutes)
-    : pieces(shape.blocks() * 4 * rays),
-      ghost_blocks(halo.pattern().slots / static_cast<int>(shape.fold.parts.product())) {
+StarPieces::StarPieces(const SiteMap& map, const Exchange& halo, int rays, bool permutes)
+    : numbers{halo.map().fold.span, halo.options().parity == Parity::both ? 0 : 1},
+      pieces((numbers(numbers.span - on_all_axes(1)) + 1) * 4 * rays),
+      ghost_blocks(halo.pattern().slots / static_cast<int>(halo.map().fold.parts.product())) {
   PieceFinder finder(*this, map, halo.map(), permutes);
-  const Box positions{{}, shape.fold.span};
+  const Parity hopping = opposite(halo.options().parity);
+  const Box positions{{}, numbers.span};
   for (std::int64_t n = 0; n < positions.volume(); ++n) {
     const Coords position = positions.site(n);
-    if (covers(parity, halo.lattice().geometry().parity(position))) finder.add_star(position, rays);
+    if (covers(hopping, halo.lattice().geometry().parity(position)))
+      finder.add_star(position, rays);
   }
+  pieces.shrink_to_fit();
 }
 
 }  // namespace quarkos::detail

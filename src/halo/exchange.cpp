@@ -59,7 +59,7 @@ Exchange::Exchange(const Gpu& gpu, const FieldBase& like, const Cargo& cargo,
                    m_pattern.chosen_components.empty()
                        ? nullptr
                        : m_courier->upload(m_pattern.chosen_components),
-                   m_pattern.sources.data(),
+                   m_pattern.sent.data(),
                    m_pattern.offsets,
                    m_lattice.geometry(),
                    cargo.fold,

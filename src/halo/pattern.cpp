@@ -77,19 +77,19 @@ Segment segment_at(const Lattice& lattice, const Fold& fold, const Box& reach, c
 }
 
 /// For the position in a segment's n-th slot.
-PackSource source_of(const Segment& segment, int n, const Geometry& geometry, const Fold& fold,
-                     Parity parity) {
-  PackSource source{};
+SentPosition sent_position(const Segment& segment, int n, const Geometry& geometry,
+                           const Fold& fold, Parity parity) {
+  SentPosition sent{};
   if (!segment.site<true>(n, segment.ghosts.lower - segment.shift, geometry.origin.sum(), parity,
-                          source.position)) {
+                          sent.position)) {
     return {{}, -1};
   }
   for (int axis = 0; axis < 4; ++axis) {
-    const int part = fold.part_of(axis, source.position[axis]);
-    source.position[axis] -= part * fold.span[axis];
-    source.first_lane += part * fold.lane_step(axis);
+    const int part = fold.part_of(axis, sent.position[axis]);
+    sent.position[axis] -= part * fold.span[axis];
+    sent.first_lane += part * fold.lane_step(axis);
   }
-  return source;
+  return sent;
 }
 
 /// The ghosts of a face's segment that have one coordinate across it.
@@ -150,9 +150,9 @@ HaloPattern::HaloPattern(const FieldBase& field, const Cargo& cargo, const HaloO
     segment_of_offset[offsets.index(offset)] = number;
     for (int slot = segment.first_slot; slot < slots; slot += chunk_slots)
       chunks.push_back({number, slot});
-    segment.first_source = static_cast<int>(sources.size());
+    segment.first_sent = static_cast<int>(sent.size());
     for (int n = 0; folded && n < segment.slots; n += 1 << segment.lane_bits)
-      sources.push_back(source_of(segment, n, lattice.geometry(), cargo.fold, options.parity));
+      sent.push_back(sent_position(segment, n, lattice.geometry(), cargo.fold, options.parity));
     segments.push_back(segment);
     if (components_across != nullptr)
       std::ranges::copy(components_across(segment.axis, segment.side),

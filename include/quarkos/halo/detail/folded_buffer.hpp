@@ -34,15 +34,15 @@ struct PackFoldedHalo {
     const LaneMask one_position = Sites::all_lanes >> (Slots::lanes - width);
     const auto lane_of_slot = pack_at<LaneNumbers<T>>(segment.lane_of_slot);
     const int first = chunk.first_slot - segment.first_slot;
-    const PackSource* source = map.sources + segment.first_source + (first >> segment.lane_bits);
-    for (int n = first; n < first + chunk_slots && !source->is_padding(); n += width, ++source) {
-      const Sites sites(frame, source->position, Sites::all_lanes);
-      const Permutation<T> permute(lane_of_slot + source->first_lane);
+    const SentPosition* sent = map.sent + segment.first_sent + (first >> segment.lane_bits);
+    for (int n = first; n < first + chunk_slots && !sent->is_padding(); n += width, ++sent) {
+      const Sites sites(frame, sent->position, Sites::all_lanes);
+      const Permutation<T> permute(lane_of_slot + sent->first_lane);
       const int lane = n & (Slots::lanes - 1);
       for (int c = 0; c < components; ++c) {
         const auto record = packed(sites, segment, map.component(chunk.segment, c, components));
         Pack<T>* packs = buffer.packs(n, c);
-        // A block's first position does not wait to read what it overwrites.
+        // A block's first position need not read it: the other lanes are filled later, or padding.
         merge_lanes<Slots::record_size>(packs, Blend<T>(one_position << lane), &record[0], permute,
                                         lane == 0 ? &record[0] : packs);
       }

@@ -46,7 +46,7 @@ struct Segment {
   // For a folded field. Otherwise the positions are the ghosts.
   Box positions;     ///< within a part, along the axes that it does not cross
   int lane_bits;     ///< a position has 2 to this power slots
-  int first_source;  ///< among the pattern's `sources`, which has one for each position
+  int first_sent;    ///< among the pattern's `sent`, which has one for each position
   Coords lane_step;  ///< between two parts among those slots; 0 along the axes that it crosses
   /// The lane of a field's pack that each of those slots has, in part 0 of the axes that it
   /// crosses. The list repeats to fill a pack.
@@ -88,7 +88,7 @@ struct Segment {
 };
 
 /// Where the sender finds the sites of one position of a folded segment.
-struct PackSource {
+struct SentPosition {
   Coords position;  ///< within its part
   int first_lane;   ///< to add to `lane_of_slot`, or −1 for the padding at the end of a chunk
 
@@ -193,7 +193,7 @@ struct HaloPattern {
   FaceMap faces = {};
   Box reach = {};
   std::vector<FaceLayer> layers[4];  ///< for each coordinate within `reach`, of a folded field
-  std::vector<PackSource> sources;   ///< of a folded field
+  std::vector<SentPosition> sent;    ///< of a folded field
   Coords has_ghosts = {};            ///< 0 on the axes that wrap
   int slots_before_time_faces = 0;
   int slots = 0;
@@ -206,7 +206,7 @@ struct SlotMap {
   const Chunk* chunks;
   const int* segment_of_offset;
   const int* chosen_components;  ///< or null
-  const PackSource* sources;     ///< in host memory
+  const SentPosition* sent;      ///< in host memory
   Box offsets;
   Geometry geometry;
   Fold fold;
