@@ -2,11 +2,12 @@
 
 #include <map>
 #include <numeric>
+#include <utility>
 
 namespace quarkos::detail {
 namespace {
 
-using Lanes = std::array<int, PackFrame::max_lanes>;
+using Lanes = LaneMove::Lanes;
 static_assert(PackFrame::max_lanes <= 16, "a Piece has 16 bits for its lanes");
 
 /// Where each of the `active` lanes of a pack finds its neighbour.
@@ -18,7 +19,7 @@ struct Neighbours {
   /// Those among `lanes` that lie in one block.
   LaneMask in_block(int number, LaneMask lanes) const {
     LaneMask found = 0;
-    for (int i = 0; i < PackFrame::max_lanes; ++i) found |= LaneMask{block[i] == number} << i;
+    for (int i = 0; i < PackFrame::max_lanes; ++i) found |= block[i] == number ? 1U << i : 0;
     return found & lanes;
   }
 
@@ -128,7 +129,8 @@ class PieceFinder {
 
   /// Few moves occur, so they stay in the cache.
   std::uint16_t number_of(const LaneMove& move) {
-    const auto [entry, is_new] = m_numbers.try_emplace(move, m_found.moves.size());
+    const auto [entry, is_new] =
+        m_numbers.try_emplace({move.from, move.patched}, m_found.moves.size());
     if (is_new) m_found.moves.push_back(move);
     require(m_found.moves.size() <= 1 << 16, "StaggeredDslash: too many ways to move lanes");
     return entry->second;
@@ -140,7 +142,7 @@ class PieceFinder {
   PackFrame m_frame;
   int m_lanes;
   bool m_permutes;
-  std::map<LaneMove, std::uint16_t> m_numbers;
+  std::map<std::pair<Lanes, LaneMask>, std::uint16_t> m_numbers;
   std::uint16_t m_unmoved;
 };
 

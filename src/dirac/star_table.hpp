@@ -36,11 +36,10 @@ struct Piece {
 /// A hop's first block is permuted as the products read it. Patches go in before that, so their
 /// moves count the lanes as that block has them.
 struct LaneMove {
-  std::array<int, PackFrame::max_lanes>
-      from;          ///< the lane of the piece's block that each one takes
-  LaneMask patched;  ///< the lanes that a patch replaces
+  using Lanes = std::array<int, PackFrame::max_lanes>;
 
-  friend auto operator<=>(const LaneMove&, const LaneMove&) = default;
+  Lanes from;        ///< the lane of the piece's block that each one takes
+  LaneMask patched;  ///< the lanes that a patch replaces
 };
 
 /// Numbers the packs that hop.
