@@ -105,8 +105,8 @@ def make_parser() -> argparse.ArgumentParser:
     add("--bandwidth", type=positive, default=25, help="the model's GB/s each way for a GPU")
     add("--no-overlap", action="store_true", help="the model hides no messages")
     at_32 = "the model's time for a trajectory at 32^4"
-    add("--iterations", type=positive, default=27000, help=f"{at_32}: its solves, in iterations")
-    add("--forces", type=positive, default=31, help=f"{at_32}: the rest, in whole forces")
+    add("--iterations", type=positive, default=33000, help=f"{at_32}: its solves, in iterations")
+    add("--forces", type=positive, default=32, help=f"{at_32}: the rest, in whole forces")
     return parser
 
 
