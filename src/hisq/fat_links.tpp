@@ -73,9 +73,8 @@ void Smearing<Real, Space>::run_fat_links(Frame& frame, const Links& out, const 
                          detail::OneLinkPath<Real>{static_cast<Real>(weights.one_link)});
   }
   detail::for_each_path_batch<false>(
-      m_exec, m_threads, frame.template take<Real>(m_sum_bytes / sizeof(Real)), links, links,
-      weights, m_links_are_unitary,
-      [&](const detail::PathBatch<Links>& batch, const detail::Sweep& sweep) {
+      m_exec, m_threads, frame.take_like(links, m_sum_bytes / sizeof(Real)), links, links, weights,
+      m_links_are_unitary, [&](const detail::PathBatch<Links>& batch, const detail::Sweep& sweep) {
         const Work work{batch.fat_flops(), 8 * detail::record_bytes<Links>};
         for_each_site(m_exec, {"quarkos::hisq::outer_staples", work},
                       Domain<false>{m_lattice, sweep}, detail::read_paths(links), write(out),

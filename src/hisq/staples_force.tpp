@@ -122,8 +122,7 @@ void Smearing<Real, Space>::run_staples_force(Frame& frame, const Links& force, 
   const Coords wrapping = detail::on_all_axes(1) - m_lattice.border(1);
   const Box owned = m_lattice.geometry().local_box().grown(wrapping);
   detail::for_each_path_batch<true>(
-      m_exec, m_threads, frame.template take<Real>(m_sum_bytes / sizeof(Real)), links, outer,
-      weights,
+      m_exec, m_threads, frame.take_like(links, m_sum_bytes / sizeof(Real)), links, outer, weights,
       /*unitary=*/false, [&](const detail::PathBatch<Links>& batch, detail::Sweep sweep) {
         const double legs = 3 * (weights.lepage != 0 ? 40 : 32) * detail::product_flops;
         const Work work{legs + batch.fat_flops(), (5 + 12 + 8) * detail::record_bytes<Links>};

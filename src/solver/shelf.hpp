@@ -23,17 +23,17 @@ class Shelf {
 
   template <class F>
   F zeros(const FieldOptions& shape) {
-    return cleared(next<F>(shape));
+    F field = next<F>(shape);
+    Kokkos::deep_copy(m_exec, field.view(), typename F::stored_type{});
+    return field;
   }
 
-  /// For a field that is about to be set. Idle lanes are cleared, as stray denormals there would be
-  /// slow.
+  /// For a field that is about to be set.
   template <class F>
   F unset(const FieldOptions& shape) {
-    const F field = next<F>(shape);
-    const Fold& fold = FieldInternals::shape(field).fold;
-    const bool is_full = fold.parts.product() * fold.span.product() == m_lattice.local_volume();
-    return is_full ? field : cleared(field);
+    F field = next<F>(shape);
+    clear_idle_lanes(m_exec, field.view(), field);
+    return field;
   }
 
   template <class F>
@@ -57,12 +57,6 @@ class Shelf {
     auto* start = reinterpret_cast<typename F::stored_type*>(m_memory.data());
     m_memory = m_memory.subspan(size);
     return {typename F::memory_type(start, F::required_size(m_lattice, shape)), m_lattice, shape};
-  }
-
-  template <class F>
-  F cleared(const F& field) const {
-    Kokkos::deep_copy(m_exec, field.view(), typename F::stored_type{});
-    return field;
   }
 
   const Exec& m_exec;

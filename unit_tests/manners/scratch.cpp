@@ -1,5 +1,8 @@
 // Plans share their scratch, and keep nothing in it between calls.
 
+#include <cfenv>
+#include <limits>
+
 #include "manners/instances.hpp"
 
 namespace quarkos::test {
@@ -8,7 +11,8 @@ namespace {
 constexpr GaugeCouplings couplings{6, 1, -0.1, 0.05};
 
 struct Forces : Inputs {
-  Forces() : Inputs({}, {4, 4, 4, 6}, MPI_COMM_WORLD, /*tuning=*/false) {}
+  explicit Forces(const Coords& extents = {4, 4, 4, 6}, MPI_Comm comm = MPI_COMM_WORLD)
+      : Inputs({}, extents, comm, /*tuning=*/false) {}
 
   plain::Links of_quarks() {
     const MomentumField<double> momentum(exec, lattice);
@@ -41,6 +45,25 @@ TEST(Scratch, IsAsLargeAsOnePlanNeedsAndCarriesNothingOver) {
   }
   EXPECT_GT(std::min(quarks.bytes(), gluons.bytes()), 0);
   EXPECT_EQ(both.bytes(), std::max(quarks.bytes(), gluons.bytes()));
+}
+
+TEST(Scratch, LeavesNoSubnormalNumbersInIdleLanes) {
+  if (!detail::is_host<DefaultSpace>) GTEST_SKIP() << "only a host has idle lanes";
+  Forces ragged({6, 6, 6, 6}, MPI_COMM_SELF);
+  const detail::Scratch other_plan(ragged.exec, ragged.lattice);
+  const auto underflows = [&](const auto& work) {
+    work();  // which grows the scratch
+    const std::size_t count = ragged.bytes() / sizeof(double);
+    Kokkos::deep_copy(
+        Kokkos::View<double*>(other_plan.lend(ragged.bytes()).take<double>(count), count),
+        std::numeric_limits<double>::min() / 3);
+    std::feclearexcept(FE_UNDERFLOW);
+    work();
+    return std::fetestexcept(FE_UNDERFLOW) != 0;
+  };
+  EXPECT_FALSE(underflows([&] { ragged.hisq.smear(ragged.links); }));
+  EXPECT_FALSE(underflows([&] { ragged.of_quarks(); }));
+  EXPECT_FALSE(underflows([&] { ragged.of_gluons(); }));
 }
 
 TEST(Scratch, EndsWithTheLastPlan) {

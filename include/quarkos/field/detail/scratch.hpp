@@ -8,6 +8,18 @@
 
 namespace quarkos::detail {
 
+/// For used `memory` that is about to be set, in the fold of `like`. Idle lanes are never set, but
+/// take part in the arithmetic, and many processors are slow on the subnormal numbers left there.
+template <class F, class View>
+void clear_idle_lanes([[maybe_unused]] const typename F::execution_space& exec,
+                      [[maybe_unused]] const View& memory, [[maybe_unused]] const F& like) {
+  if constexpr (is_host<typename F::execution_space>) {
+    const Fold& fold = FieldInternals::shape(like).fold;
+    if (fold.parts.product() * fold.span.product() > like.lattice().local_volume())
+      Kokkos::deep_copy(exec, memory, typename F::stored_type{});
+  }
+}
+
 /// A plan's share in its context's scratch.
 template <class Exec>
 class Scratch {
@@ -16,8 +28,9 @@ class Scratch {
   class Frame {
    public:
     Frame(const Scratch& plan, std::size_t bytes, std::size_t nested)
-        : m_instance(plan.m_exec), m_lattice(plan.m_lattice) {
-      collectively(m_lattice, [&] { m_loan.emplace(*plan.m_arena, m_instance, bytes, nested); });
+        : m_plan(plan), m_instance(plan.m_exec) {
+      collectively(plan.m_lattice,
+                   [&] { m_loan.emplace(*plan.m_arena, m_instance, bytes, nested); });
     }
 
     /// Calls must together take no more than the frame's size.
@@ -29,14 +42,28 @@ class Scratch {
 
     template <class F>
     F field(const FieldOptions& options) {
-      const std::size_t count = F::required_size(m_lattice, options);
-      return {typename F::memory_type(take<typename F::stored_type>(count), count), m_lattice,
-              options};
+      const auto memory = take_view<F>(F::required_size(m_plan.m_lattice, options));
+      F taken(memory, m_plan.m_lattice, options);
+      clear_idle_lanes(m_plan.m_exec, memory, taken);
+      return taken;
+    }
+
+    /// For values of a shape that no field has, but in the fold of `like`.
+    template <class F>
+    typename F::stored_type* take_like(const F& like, std::size_t count) {
+      const auto memory = take_view<F>(count);
+      clear_idle_lanes(m_plan.m_exec, memory, like);
+      return memory.data();
     }
 
    private:
+    template <class F>
+    typename F::memory_type take_view(std::size_t count) {
+      return typename F::memory_type(take<typename F::stored_type>(count), count);
+    }
+
+    const Scratch& m_plan;
     InstanceOf<Exec> m_instance;
-    const Lattice& m_lattice;
     std::optional<Arena::Loan> m_loan;
     std::size_t m_taken = 0;
   };
