@@ -32,7 +32,7 @@ class Shelf {
   template <class F>
   F unset(const FieldOptions& shape) {
     F field = next<F>(shape);
-    clear_idle_lanes(m_exec, field.view(), field);
+    clear_if_lanes_idle(m_exec, field.view(), field);
     return field;
   }
 

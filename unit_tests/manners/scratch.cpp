@@ -54,9 +54,11 @@ TEST(Scratch, LeavesNoSubnormalNumbersInIdleLanes) {
   const auto underflows = [&](const auto& work) {
     work();  // which grows the scratch
     const std::size_t count = ragged.bytes() / sizeof(double);
-    Kokkos::deep_copy(
-        Kokkos::View<double*>(other_plan.lend(ragged.bytes()).take<double>(count), count),
-        std::numeric_limits<double>::min() / 3);
+    {
+      auto frame = other_plan.lend(ragged.bytes());
+      Kokkos::deep_copy(ragged.exec, Kokkos::View<double*>(frame.take<double>(count), count),
+                        std::numeric_limits<double>::min() / 3);
+    }
     std::feclearexcept(FE_UNDERFLOW);
     work();
     return std::fetestexcept(FE_UNDERFLOW) != 0;

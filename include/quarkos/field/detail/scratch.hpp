@@ -11,8 +11,8 @@ namespace quarkos::detail {
 /// For used `memory` that is about to be set, in the fold of `like`. Idle lanes are never set, but
 /// take part in the arithmetic, and many processors are slow on the subnormal numbers left there.
 template <class F, class View>
-void clear_idle_lanes([[maybe_unused]] const typename F::execution_space& exec,
-                      [[maybe_unused]] const View& memory, [[maybe_unused]] const F& like) {
+void clear_if_lanes_idle([[maybe_unused]] const typename F::execution_space& exec,
+                         [[maybe_unused]] const View& memory, [[maybe_unused]] const F& like) {
   if constexpr (is_host<typename F::execution_space>) {
     const Fold& fold = FieldInternals::shape(like).fold;
     if (fold.parts.product() * fold.span.product() > like.lattice().local_volume())
@@ -24,7 +24,7 @@ void clear_idle_lanes([[maybe_unused]] const typename F::execution_space& exec,
 template <class Exec>
 class Scratch {
  public:
-  /// The memory of one call. Its values are whatever the last user left.
+  /// The memory of one call. Its values are unspecified.
   class Frame {
    public:
     Frame(const Scratch& plan, std::size_t bytes, std::size_t nested)
@@ -44,7 +44,7 @@ class Scratch {
     F field(const FieldOptions& options) {
       const auto memory = take_view<F>(F::required_size(m_plan.m_lattice, options));
       F taken(memory, m_plan.m_lattice, options);
-      clear_idle_lanes(m_plan.m_exec, memory, taken);
+      clear_if_lanes_idle(m_plan.m_exec, memory, taken);
       return taken;
     }
 
@@ -52,7 +52,7 @@ class Scratch {
     template <class F>
     typename F::stored_type* take_like(const F& like, std::size_t count) {
       const auto memory = take_view<F>(count);
-      clear_idle_lanes(m_plan.m_exec, memory, like);
+      clear_if_lanes_idle(m_plan.m_exec, memory, like);
       return memory.data();
     }
 
