@@ -52,13 +52,12 @@ struct Neighbours {
 
 class PieceFinder {
  public:
-  PieceFinder(StarPieces& found, const SiteMap& map, const SlotMap& ghosts, bool permutes)
+  PieceFinder(StarPieces& found, const SiteMap& map, const SlotMap& ghosts)
       : m_found(found),
         m_map(map),
         m_ghosts(ghosts),
         m_frame(ghosts.fold, ghosts.geometry.local_extents, 0),
         m_lanes(static_cast<int>(ghosts.fold.parts.product())),
-        m_permutes(permutes),
         m_unmoved(number_of({Neighbours::own(), 0})) {}
 
   void add_star(const Coords& position, int rays) {
@@ -100,7 +99,7 @@ class PieceFinder {
   void add_hop(std::size_t at, const Neighbours& wanted) {
     const int first = wanted.first_block();
     const LaneMask in_first = wanted.in_block(first, wanted.active);
-    const Lanes read = m_permutes ? wanted.permutation(in_first, m_lanes) : Neighbours::own();
+    const Lanes read = permutes_quickly ? wanted.permutation(in_first, m_lanes) : Neighbours::own();
     LaneMask missing = wanted.active & ~in_first;
     for (LaneMask left = in_first; left != 0; left &= left - 1) {
       if (const int i = lowest_bit(left); wanted.lane[i] != read[i]) missing |= 1U << i;
@@ -141,18 +140,17 @@ class PieceFinder {
   const SlotMap& m_ghosts;
   PackFrame m_frame;
   int m_lanes;
-  bool m_permutes;
   std::map<std::pair<Lanes, LaneMask>, std::uint16_t> m_numbers;
   std::uint16_t m_unmoved;
 };
 
 }  // namespace
 
-StarPieces::StarPieces(const SiteMap& map, const Exchange& halo, int rays, bool permutes)
+StarPieces::StarPieces(const SiteMap& map, const Exchange& halo, int rays)
     : numbers{halo.map().fold.span, halo.options().parity == Parity::both ? 0 : 1},
       pieces((numbers(numbers.span - on_all_axes(1)) + 1) * 4 * rays),
       ghost_blocks(halo.pattern().slots / static_cast<int>(halo.map().fold.parts.product())) {
-  PieceFinder finder(*this, map, halo.map(), permutes);
+  PieceFinder finder(*this, map, halo.map());
   const Parity hopping = opposite(halo.options().parity);
   const Box positions{{}, numbers.span};
   for (std::int64_t n = 0; n < positions.volume(); ++n) {

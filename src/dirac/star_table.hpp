@@ -54,7 +54,7 @@ struct StarNumbers {
 
 struct StarPieces {
   /// For the hops from a field that is read through `map`, with the ghosts of `halo`.
-  StarPieces(const SiteMap& map, const Exchange& halo, int rays, bool permutes);
+  StarPieces(const SiteMap& map, const Exchange& halo, int rays);
 
   StarNumbers numbers;
   /// The first piece of every hop, by pack, axis and ray. The patches follow.
@@ -110,7 +110,7 @@ class StarTable {
   };
 
   StarTable(const Key& key, const F& in, const Exchange& halo)
-      : m_key(key), m_found(stencil_accessor(in).storage.map, halo, key.rays, permutes_quickly) {
+      : m_key(key), m_found(stencil_accessor(in).storage.map, halo, key.rays) {
     for (const LaneMove& move : m_found.moves) {
       m_moves.push_back({Permutation<Stored>(pack_at<LaneNumbers<Stored>>(move.from.data())),
                          Blend<Stored>(move.patched)});
