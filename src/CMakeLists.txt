@@ -39,6 +39,7 @@ add_library(quarkos
   kernel/grouped_sums.cpp
   kernel/loop.cpp
   kernel/shift.cpp
+  kernel/team_sums.cpp
   kernel/totals.cpp
   gauge/couplings.cpp
   gauge/phases.cpp

@@ -8,6 +8,8 @@
 #include <quarkos/kernel/for_each.hpp>
 #include <quarkos/kernel/sums.hpp>
 
+#include "solver/recurrence.hpp"
+
 namespace quarkos::detail {
 
 /// How the fields of a solve hold its sources.
@@ -101,6 +103,8 @@ std::vector<double> norms(const Exec& exec, const Slots& slots, const F& field) 
 
 /// The members of Products, in their order.
 struct FindProducts {
+  using Bounds =
+      Kokkos::LaunchBounds<usual_team_size, 4>;  // or its teams would not all run at once
   Slots slots;
 
   template <class X, class Vector>
@@ -118,7 +122,7 @@ struct FindProducts {
       add_real_inner(pr, p, r);
       add_real_inner(qr, q, r);
     }
-    return Kokkos::Array<T, 5>{{pp, pq, qq, pr, qr}};
+    return Kokkos::Array<T, Products::size>{{pp, pq, qq, pr, qr}};
   }
 };
 
@@ -126,12 +130,19 @@ struct FindProducts {
 template <class Real>
 struct RoundedStep {
   Real length, zeta, turn;
+
+  /// For a correction that is smaller by the factor `scale`.
+  KOKKOS_FORCEINLINE_FUNCTION static RoundedStep of(const Step& step, double scale = 1) {
+    return {static_cast<Real>(step.length / scale), static_cast<Real>(step.zeta),
+            static_cast<Real>(step.turn)};
+  }
 };
 
 template <class Real>
 struct LeaderStep {
   RoundedStep<Real> step;
-  Real shift;
+  int source;
+  double shift;
 };
 
 /// y += length p, and then p = ζ r + turn p.
@@ -146,48 +157,52 @@ KOKKOS_FORCEINLINE_FUNCTION void take_step(const RoundedStep<Real>& step, const 
   direction.store(x, c, next);
 }
 
-/// Moves each leader's residual, and then its correction and direction.
+/// Moves each leader's residual, and then its correction and direction. Given followers, it also
+/// takes their last step, from the residual as it was.
 template <class Real>
-struct MoveLeaders {
+struct MoveVectors {
   Slots slots;
+  /// Unless null, the leaders that are to move find their steps from these, on a GPU.
+  const double* products;
 
-  template <class X, class R, class Q, class Y>
+  template <class X, class R, class Q, class Y, class... Followers>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const X& x, int c,
-                                              const Table<LeaderStep<Real>>& steps,
+                                              const Table<LeaderStep<Real>>& leaders,
                                               const R& residual, const Q& image, const R& direction,
-                                              const Y& correction) const {
-    const LeaderStep<Real> leader = steps[slots.of(c)];
-    if (leader.step.zeta == 0) return;
+                                              const Y& correction,
+                                              const Followers&... followers) const {
+    const int slot = slots.of(c);
+    const LeaderStep<Real> leader = leaders[slot];
+    RoundedStep<Real> step = leader.step;
+    if (products != nullptr && step.zeta != 0) {
+      const Products own = Products::at(products + std::ptrdiff_t{slot} * Products::size);
+      step = RoundedStep<Real>::of(own.shifted(leader.shift).step());
+    }
+    if constexpr (sizeof...(Followers) > 0)
+      follow(x, slot, c + slots.first(leader.source - slot), residual(x, c), followers...);
+    if (step.zeta == 0) return;
+
     const auto p = direction(x, c);
     const auto y = correction(x, c);
     auto q = image(x, c);
     auto r = residual(x, c);
-    add_scaled(q, leader.shift, p);
-    add_scaled(r, -leader.step.length, q);
+    add_scaled(q, static_cast<Real>(leader.shift), p);
+    add_scaled(r, -step.length, q);
     residual.store(x, c, r);
-    take_step(leader.step, x, c, r, p, y, direction, correction);
+    take_step(step, x, c, r, p, y, direction, correction);
   }
-};
 
-/// Followers have a field for each shift, in which a leader's slot is that of its source.
-template <class Real>
-struct MoveFollowers {
-  Slots slots;
-
-  template <class X, class R, class List>
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const X& x, int c, const Table<int>& sources,
-                                              const Table<RoundedStep<Real>>& steps,
-                                              const R& residual, const List& directions,
-                                              const List& corrections) const {
-    const int slot = slots.of(c);
-    const int own = c + slots.first(sources[slot] - slot);
-    const auto r = residual(x, c);
+  /// Followers have a field for each shift, in which a leader's slot is that of its source.
+  template <class X, class Value, class List>
+  KOKKOS_FORCEINLINE_FUNCTION static void follow(const X& x, int slot, int c, const Value& r,
+                                                 const Table<RoundedStep<Real>>& steps,
+                                                 const List& directions, const List& corrections) {
     for (int k = 0; k < directions.size(); ++k) {
       const RoundedStep<Real> step = steps[slot * directions.size() + k];
       if (step.length == 0) continue;
       const auto direction = directions[k];
       const auto correction = corrections[k];
-      take_step(step, x, own, r, direction(x, own), correction(x, own), direction, correction);
+      take_step(step, x, c, r, direction(x, c), correction(x, c), direction, correction);
     }
   }
 };

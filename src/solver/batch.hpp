@@ -56,8 +56,12 @@ class Batch {
   int width() const { return m_width; }
   const Low& residuals() const { return m_r; }
 
-  /// Applies the operator, and gives each leader's products. Collective.
-  std::vector<std::array<double, 5>> find_products(int leaders) {
+  /// Applies the operator, and advances and moves the leaders. Collective.
+  ///
+  /// Nothing waits for their followers, so those move during the next sum, when a GPU would
+  /// otherwise be idle. Where its kernels can read that sum, the leaders do not wait for the host
+  /// either.
+  void take_step(std::vector<Leader>& leaders, const FollowerFields& followers) {
     if (!m_moving) {
       Shelf<Exec> shelf = m_rest;
       m_moving = {shelf.output_for(m_problem.sloppy_matrix, shape()),
@@ -65,36 +69,32 @@ class Batch {
                   shelf.spare_for(m_problem.sloppy_matrix, shape())};
     }
     m_problem.sloppy_matrix.apply(m_moving->q, m_p, m_moving->spare);
-    return totals_of<false>(
-        m_exec, loop("quarkos::solver::products", leaders, 10, 3 * record_bytes<Low>),
-        domain(leaders), {.by_index = true}, [this] { move_followers(); }, read(m_p),
-        read(m_moving->q), read(m_r), FindProducts{m_slots});
-  }
 
-  /// Moves the leaders. Nothing waits for their followers, so those move during the next sum, when
-  /// a GPU would otherwise be idle.
-  void take_steps(const std::vector<Leader>& leaders, const FollowerFields& followers) {
-    std::vector<LeaderStep<Real>> steps;
+    bool have_moved = false;
+    const auto meanwhile = [&](const double* products) {
+      have_moved = products != nullptr;
+      move(leaders, have_moved ? Steps::from_products : Steps::none, products);
+    };
+    const auto count = static_cast<int>(leaders.size());
+    const auto products = totals_of<false>(
+        m_exec, loop("quarkos::solver::products", count, 10, 3 * record_bytes<Low>), domain(count),
+        {.by_index = true}, meanwhile, read(m_p), read(m_moving->q), read(m_r),
+        FindProducts{m_slots});
+    for (int slot = 0; slot < count; ++slot)
+      leaders[slot].advance(Products::at(products[slot].data()));
+    if (!have_moved) move(leaders, Steps::as_found);
+
     m_following.fields = &followers;
     for (const Leader& leader : leaders) {
-      const System& system = leader.system();
-      steps.push_back({rounded(leader.step(), 1), static_cast<Real>(system.shift)});
-      m_following.sources.push_back(system.source);
+      const double scale = followers.are_solutions ? leader.system().scale : 1;
       for (const Follower& follower : leader.followers())
-        m_following.steps.push_back(
-            rounded(follower.step, followers.are_solutions ? system.scale : 1));
+        m_following.steps.push_back(RoundedStep<Real>::of(follower.step, scale));
     }
-    const auto count = static_cast<int>(leaders.size());
-    for_each_site(
-        m_exec,
-        loop("quarkos::solver::step", count, 9, 5 * record_bytes<Low> + 2 * record_bytes<Plain>),
-        domain(count * m_slots.size), read(steps), update(m_r), read(m_moving->q), update(m_p),
-        update(m_moving->y), MoveLeaders<Real>{m_slots});
   }
 
   /// To the leaders' solutions, once their followers have caught up.
   void add_corrections(const std::vector<Leader>& leaders) {
-    move_followers();
+    move(leaders, Steps::none);
     for (int slot = 0; m_moving && slot < std::ssize(leaders); ++slot) {
       const System& system = leaders[slot].system();
       combine(m_exec, m_slots, 1, solution_of(system), system.source, 1 / system.scale, m_moving->y,
@@ -186,31 +186,45 @@ class Batch {
   /// The steps that the followers have yet to take.
   struct Following {
     const FollowerFields* fields = nullptr;
-    std::vector<int> sources;  ///< of the leaders
     std::vector<RoundedStep<Real>> steps;
   };
 
-  void move_followers() {
-    auto& [fields, sources, steps] = m_following;
-    const auto count = static_cast<int>(sources.size());
-    const auto moving =
-        std::ssize(steps) - std::ranges::count(steps, Real{0}, &RoundedStep<Real>::length);
-    if (moving > 0) {
-      const double each = static_cast<double>(moving) / count;
-      for_each_site(m_exec,
-                    loop("quarkos::solver::follow", count, 5 * each,
-                         record_bytes<Low> + 4 * each * record_bytes<Plain>),
-                    domain(count * m_slots.size), read(sources), read(steps), read(m_r),
-                    update(fields->directions), update(fields->corrections),
-                    MoveFollowers<Real>{m_slots});
-    }
-    sources.clear();
-    steps.clear();
-  }
+  /// Those of the leaders.
+  enum class Steps { none, as_found, from_products };
 
-  static RoundedStep<Real> rounded(const Step& step, double scale) {
-    return {static_cast<Real>(step.length / scale), static_cast<Real>(step.zeta),
-            static_cast<Real>(step.turn)};
+  /// The followers catch up in the same pass.
+  void move(const std::vector<Leader>& leaders, Steps which, const double* products = nullptr) {
+    std::vector<LeaderStep<Real>> steps;
+    steps.reserve(leaders.size());
+    for (const Leader& leader : leaders) {
+      const Step step = which == Steps::as_found
+                            ? leader.step()
+                            : Step{.zeta = which == Steps::none || leader.rests() ? 0.0 : 1.0};
+      steps.push_back({RoundedStep<Real>::of(step), leader.system().source, leader.system().shift});
+    }
+    const auto count = static_cast<int>(leaders.size());
+    const bool lead = which != Steps::none;
+    const auto following =
+        std::ssize(m_following.steps) -
+        std::ranges::count(m_following.steps, Real{0}, &RoundedStep<Real>::length);
+    const double each = static_cast<double>(following) / count;
+    const auto run = [&](const auto&... followers) {
+      const double of_leader =
+          lead ? 5 * record_bytes<Low> + 2 * record_bytes<Plain> : record_bytes<Low>;
+      for_each_site(m_exec,
+                    loop(lead ? "quarkos::solver::step" : "quarkos::solver::follow", count,
+                         (lead ? 9 : 0) + 5 * each, of_leader + 4 * each * record_bytes<Plain>),
+                    domain(count * m_slots.size), read(steps), update(m_r), read(m_moving->q),
+                    update(m_p), update(m_moving->y), followers...,
+                    MoveVectors<Real>{m_slots, products});
+    };
+    if (following > 0) {
+      run(read(m_following.steps), update(m_following.fields->directions),
+          update(m_following.fields->corrections));
+    } else if (lead) {
+      run();
+    }
+    m_following.steps.clear();
   }
 
   FieldOptions shape() const { return m_problem.shape(m_width); }

@@ -161,14 +161,9 @@ class Iteration {
 
   void take_step(Vectors& batch, std::vector<Leader>& leaders,
                  const typename Vectors::FollowerFields& followers) {
-    const auto products = batch.find_products(static_cast<int>(leaders.size()));
+    batch.take_step(leaders, followers);
     double worst = 0;
-    for (std::size_t slot = 0; slot < leaders.size(); ++slot) {
-      const auto [pp, pq, qq, pr, qr] = products[slot];
-      leaders[slot].advance({pp, pq, qq, pr, qr});
-      worst = std::max(worst, leaders[slot].relative_estimate());
-    }
-    batch.take_steps(leaders, followers);
+    for (const Leader& leader : leaders) worst = std::max(worst, leader.relative_estimate());
     m_attempt.count_iteration(worst);
   }
 

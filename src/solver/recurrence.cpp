@@ -57,23 +57,19 @@ void Leader::advance(const Products& products) {
   if (m_rests) return;
 
   const double shift = m_system->shift;
-  const double pq = products.pq + shift * products.pp;
-  const double qq = products.qq + shift * (products.pq + pq);
-  const double qr = products.qr + shift * products.pr;
-  if (!(pq > 0 && std::isfinite(qq))) {
+  const Products shifted = products.shifted(shift);
+  m_step = shifted.step();
+  if (m_step.zeta == 0) {
     m_failure = Cause::not_finite;
     m_rests = true;
     return release_followers();
   }
 
-  // The step goes to the least error along p, and the next p is conjugate to this one, whatever an
-  // update has done to r. That leaves p†r equal to r†r. Expanding |r − length q|² saves a second
-  // sum.
-  const double length = products.pr / pq;
+  // The steps leave p†r equal to r†r. Expanding |r − length q|² saves a second sum.
+  const double length = m_step.length;
   const double rr_before = std::exchange(m_rr_is_true, false) ? m_rr : products.pr;
-  m_step = {length, 1, std::max((length * qq - qr) / pq, 0.0)};
   const double least_known = cancellation * m_rounding * std::fabs(rr_before);
-  m_rr = std::max(rr_before - length * (2 * qr - length * qq), least_known);
+  m_rr = std::max(rr_before - length * (2 * shifted.qr - length * shifted.qq), least_known);
 
   m_peak_rr = std::max(m_peak_rr, m_rr);
   m_operator_norm = std::max(m_operator_norm, std::sqrt(products.qq / products.pp));

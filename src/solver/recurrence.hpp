@@ -10,10 +10,12 @@
 /// leader rests while it seems done, and is deserted once its last follower has gone and some were
 /// left behind.
 
+#include <cfloat>
 #include <cmath>
 #include <optional>
 #include <vector>
 
+#include <quarkos/base/kokkos.hpp>
 #include <quarkos/solver/control.hpp>
 
 namespace quarkos::detail {
@@ -36,16 +38,36 @@ struct System {
 /// float's range. It is at most `limit`, and so is its inverse.
 double scale_for(double norm, double limit);
 
-/// Of the direction p, its image q without the shift, and the residual r.
-struct Products {
-  double pp, pq, qq, pr, qr;
-};
-
 /// y += length p, and then p = ζ r + turn p. It does nothing if ζ is 0.
 struct Step {
   double length = 0;
   double zeta = 0;
   double turn = 0;
+};
+
+/// Of the direction p, its image q, and the residual r.
+struct Products {
+  static constexpr int size = 5;
+  double pp, pq, qq, pr, qr;
+
+  KOKKOS_FORCEINLINE_FUNCTION static Products at(const double* list) {
+    return {list[0], list[1], list[2], list[3], list[4]};
+  }
+
+  /// With q + shift p for q.
+  KOKKOS_FORCEINLINE_FUNCTION Products shifted(double shift) const {
+    const double new_pq = pq + shift * pp;
+    return {pp, new_pq, qq + shift * (pq + new_pq), pr, qr + shift * pr};
+  }
+
+  /// It goes to the least error along p, and the next p is conjugate to this one, whatever an
+  /// update has done to r. There is none for an operator that is not positive.
+  KOKKOS_FORCEINLINE_FUNCTION Step step() const {
+    if (!(pq > 0 && std::fabs(qq) <= DBL_MAX)) return {};
+    const double length = pr / pq;
+    const double turn = (length * qq - qr) / pq;
+    return {length, 1, turn < 0 ? 0 : turn};
+  }
 };
 
 /// How far a correction has moved, which its rounding errors grow with.
@@ -76,7 +98,7 @@ class Leader {
   const std::vector<Follower>& followers() const { return m_followers; }
   const Step& step() const { return m_step; }
 
-  /// Finds the next steps, which do nothing if it `rests`.
+  /// Finds the next steps, which do nothing if it `rests`. The products are without the shift.
   void advance(const Products& products);
 
   /// Whether it waits for an update, as it seems to be done.

@@ -1,16 +1,17 @@
 // Division by constants, order-independent sums and the colour algebra.
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <algorithm>
 #include <climits>
 #include <cmath>
 #include <cstdint>
 #include <limits>
+#include <map>
 #include <random>
 #include <vector>
 
-#include <quarkos/algebra/detail/binned_sum.hpp>
+#include <quarkos/algebra/detail/shared_sum.hpp>
 #include <quarkos/algebra/su3.hpp>
 #include <quarkos/base/detail/divisor.hpp>
 
@@ -42,12 +43,32 @@ TEST(Divisor, AgreesWithTheDivisionOperator) {
   }
 }
 
-/// Deals the terms out to `groups` sums, and joins those.
+/// As a GPU joins sums: those of a team slot by slot, and the teams in a shared sum.
+double joined_in_teams(const std::vector<detail::BinnedSum>& parts) {
+  constexpr std::size_t team_size = 3;
+  detail::SharedSum shared;
+  for (std::size_t first = 0; first < parts.size(); first += team_size) {
+    std::map<int, detail::PlacedBin> slots;
+    for (std::size_t i = first; i < std::min(first + team_size, parts.size()); ++i) {
+      shared.add_not_finite(parts[i]);
+      for (int bin = 0; bin < detail::BinnedSum::bins; ++bin) {
+        const detail::PlacedBin placed(parts[i], bin);
+        if (const auto [slot, is_new] = slots.emplace(placed.slot(), placed); !is_new)
+          slot->second += placed;
+      }
+    }
+    for (const auto& [slot, placed] : slots) shared.add(placed);
+  }
+  return shared.total().value();
+}
+
+/// Deals the terms out to `groups` sums, and joins those in both ways.
 double binned_sum(const std::vector<double>& terms, std::size_t groups = 1) {
   std::vector<detail::BinnedSum> parts(groups);
   for (std::size_t i = 0; i < terms.size(); ++i) parts[i % groups] += terms[i];
   detail::BinnedSum total;
   for (const detail::BinnedSum& part : parts) total += part;
+  EXPECT_THAT(joined_in_teams(parts), testing::NanSensitiveDoubleNear(total.value(), 0));
   return total.value();
 }
 
@@ -90,6 +111,31 @@ TEST(BinnedSum, Keeps78BitsBelowTheLargestTerm) {
     const double large = std::ldexp(1.0, exponent);
     const double small = std::ldexp(1.0, exponent - 78);
     EXPECT_EQ(binned_sum({small, large, -large}), small) << "beside 2^" << exponent;
+  }
+}
+
+TEST(BinnedSum, RoundsTwoTermsAsTheirSumDoes) {
+  std::mt19937 generator(4);
+  std::uniform_real_distribution<double> mantissa(-1, 1);
+  for (int i = 0; i < 4000; ++i) {
+    const double a = std::ldexp(mantissa(generator), i % 53);
+    const double b =
+        i % 7 == 0 ? -std::nextafter(a, 0) : std::ldexp(mantissa(generator), i % 53 - i % 11);
+    ASSERT_EQ(binned_sum({a, b}, 2), a + b) << std::hexfloat << a << " + " << b;
+  }
+}
+
+TEST(BinnedSum, AddsSeveralTermsAtOnceAsEachAlone) {
+  std::mt19937 generator(5);
+  std::uniform_real_distribution<double> mantissa(-1, 1);
+  detail::BinnedSum together[3];
+  detail::BinnedSum alone[3];
+  for (int exponent = -1080; exponent < 1020; exponent += 3) {
+    const double terms[]{std::ldexp(mantissa(generator), exponent), mantissa(generator),
+                         exponent > 0 ? -HUGE_VAL : 0};
+    detail::BinnedSum::add_each(together, terms);
+    for (int i = 0; i < 3; ++i)
+      ASSERT_EQ(together[i].value(), (alone[i] += terms[i]).value()) << exponent;
   }
 }
 

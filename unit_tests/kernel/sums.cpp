@@ -21,7 +21,8 @@ struct Entries {
   template <class X>
   KOKKOS_FUNCTION auto operator()(const X& x, const auto& v) const {
     const auto value = v(x);
-    return Kokkos::Array<Complex<typename X::Number>, 4>{value[0], value[1], value[2], -value[0]};
+    return Kokkos::Array<Complex<typename X::Number>, 5>{value[0], value[1], value[2], -value[0],
+                                                         -value[1]};
   }
 };
 
@@ -98,9 +99,9 @@ TYPED_TEST(Sums, AreExactOverSitesSlicesAndIndices) {
 
     plain::Vector total;
     for (const plain::Site& x : plain::all_sites(extents)) total = total + v(x);
-    EXPECT_EQ(
-        sum_sites(this->exec, "test::entries", lattice, read(field), Entries{}),
-        (std::array{total.entries[0], total.entries[1], total.entries[2], -total.entries[0]}));
+    EXPECT_EQ(sum_sites(this->exec, "test::entries", lattice, read(field), Entries{}),
+              (std::array{total.entries[0], total.entries[1], total.entries[2], -total.entries[0],
+                          -total.entries[1]}));
   }
 }
 
@@ -123,6 +124,24 @@ TYPED_TEST(Sums, KeepSmallTermsBesideLargeOnesThatCancel) {
   EXPECT_EQ(sum_sites(this->exec, "test::sum", lattice,
                       read(field_from<typename TestFixture::Vectors>(v, lattice)), FirstReal{}),
             lattice.volume() - 2);
+}
+
+TYPED_TEST(Sums, OfAListRememberNothingOfLargerOrInfiniteOnes) {
+  const Lattice lattice(coords_of(extents), MPI_COMM_WORLD);
+  const auto sum_with = [&](double usual, double first, double last) {
+    plain::Vectors v(extents, 1, {{usual}});
+    v({0, 0, 0, 0}).entries[0] = first;
+    v({5, 3, 1, 11}).entries[0] = last;
+    return sum_sites(this->exec, "test::entries", lattice,
+                     read(field_from<typename TestFixture::Vectors>(v, lattice)), Entries{})[0]
+        .real();
+  };
+  const auto others = static_cast<double>(lattice.volume() - 2);
+  EXPECT_EQ(sum_with(1, 0x1p60, -0x1p60), others);
+  EXPECT_EQ(sum_with(1, 1, -INFINITY), -INFINITY);
+  EXPECT_TRUE(std::isnan(sum_with(1, INFINITY, -INFINITY)));
+  EXPECT_EQ(sum_with(0x1p-100, 0, 0), others * 0x1p-100);
+  EXPECT_EQ(sum_with(-3, 0x1p60, -0x1p60), -3 * others);
 }
 
 TYPED_TEST(Sums, AMaximumSeesEverySiteAndKeepsNaN) {

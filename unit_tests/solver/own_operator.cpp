@@ -55,8 +55,13 @@ TYPED_TEST(OwnOperator, SharesEachKernelOfAnIterationAmongAllShiftsAndSources) {
   EXPECT_EQ(std::ssize(this->sloppy.widths), result.iterations);
   EXPECT_EQ(this->calls_of("quarkos::solver::products"), result.iterations);
   EXPECT_EQ(this->calls_of("quarkos::solver::step"), result.iterations);
-  EXPECT_THAT(this->calls_of("quarkos::solver::follow"),
-              testing::AllOf(testing::Gt(0), testing::Le(result.iterations)));
+  // A GPU that is the only rank moves the followers with the leaders, but before an update.
+  if (!detail::is_host<DefaultSpace> && world_size() == 1) {
+    EXPECT_LE(this->calls_of("quarkos::solver::follow"), result.reliable_updates);
+  } else {
+    EXPECT_THAT(this->calls_of("quarkos::solver::follow"),
+                testing::AllOf(testing::Gt(0), testing::Le(result.iterations)));
+  }
   // The ten larger shifts are checked five or six at a time.
   EXPECT_LE(std::ssize(this->matrix.widths), result.reliable_updates + 3);
 }

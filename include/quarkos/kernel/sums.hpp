@@ -18,7 +18,7 @@ template <class Exec, class Where, class... Arguments>
 inline auto sum_sites(const Exec& exec, const Loop& loop, const Where& where,
                       const Arguments&... arguments) {
   return detail::totals_of<true>(
-      exec, loop, detail::domain_of(where), {}, [] {}, arguments...)[0];
+      exec, loop, detail::domain_of(where), {}, [](const double*) {}, arguments...)[0];
 }
 
 /// A vector with the total of each slice across `axis`, by its global coordinate.
@@ -29,7 +29,7 @@ inline auto sum_slices(const Exec& exec, const Loop& loop, const Where& where, A
   detail::require(0 <= number && number < 4, loop.name(), ": the axis is ", number,
                   "; axes are x, y, z and t");
   return detail::totals_of<false>(
-      exec, loop, detail::domain_of(where), {.axis = number}, [] {}, arguments...);
+      exec, loop, detail::domain_of(where), {.axis = number}, [](const double*) {}, arguments...);
 }
 
 /// A vector with the total of each index, for a number of sums that is known only at run time.
@@ -37,7 +37,7 @@ template <class Exec, class... Arguments>
 inline auto sum_each(const Exec& exec, const Loop& loop, const Domain<true>& domain,
                      const Arguments&... arguments) {
   return detail::totals_of<false>(
-      exec, loop, domain, {.by_index = true}, [] {}, arguments...);
+      exec, loop, domain, {.by_index = true}, [](const double*) {}, arguments...);
 }
 
 /// The largest of the real numbers that the kernel returns, or NaN if one is.

@@ -17,16 +17,26 @@ namespace quarkos::detail {
 class BinnedSum {
  public:
   KOKKOS_FORCEINLINE_FUNCTION BinnedSum& operator+=(double term) {
-    // Most terms fit under the top bin, and a product is quicker than ldexp.
-    double rest = term * inverse_unit();
-    if (!(std::fabs(rest) < base)) rest = make_room_for(term);
-    QUARKOS_UNROLL
-    for (std::int64_t& bin : m_bins) {
-      const auto digit = static_cast<std::int32_t>(rest);
-      bin += digit;
-      rest = (rest - digit) * base;
-    }
+    add_digits(has_room_for(term) ? term : make_room_for(term));
     return *this;
+  }
+
+  /// sums[i] += terms[i] with only one branch, so that a GPU's thread works on all at once.
+  template <int N, class Terms>
+  KOKKOS_FORCEINLINE_FUNCTION static void add_each(BinnedSum (&sums)[N], const Terms& terms) {
+    double own[N];
+    bool have_room = true;
+    QUARKOS_UNROLL
+    for (int i = 0; i < N; ++i) {
+      own[i] = terms[i];
+      have_room &= sums[i].has_room_for(own[i]);
+    }
+    if (!have_room) {
+      QUARKOS_UNROLL
+      for (int i = 0; i < N; ++i) own[i] = sums[i].make_room_for(own[i]);
+    }
+    QUARKOS_UNROLL
+    for (int i = 0; i < N; ++i) sums[i].add_digits(own[i]);
   }
 
   KOKKOS_FUNCTION BinnedSum& operator+=(BinnedSum other) {
@@ -39,47 +49,79 @@ class BinnedSum {
     return *this;
   }
 
-  double value() const {
-    long double total = 0;
-    for (const std::int64_t bin : m_bins) total = total * base + static_cast<long double>(bin);
-    const int exponent = unit_exponent() - (bins - 1) * digit_bits;
-    return static_cast<double>(std::ldexp(total, exponent)) + m_not_finite;
+  /// In doubles alone, so that a GPU and its host find the same bits.
+  KOKKOS_FUNCTION double value() const {
+    // After the carries, the bins make three exact doubles that do not overlap.
+    constexpr std::int64_t mask = (1 << digit_bits) - 1;
+    const std::int64_t third = m_bins[2] + (m_bins[3] >> digit_bits);
+    const std::int64_t second = m_bins[1] + (third >> digit_bits);
+    const std::int64_t first = m_bins[0] + (second >> digit_bits);
+    const double high = static_cast<double>(first & ~mask) * base;
+    const auto middle = static_cast<double>((first & mask) << digit_bits | (second & mask));
+    const auto low = static_cast<double>((third & mask) << digit_bits | (m_bins[3] & mask));
+    const double upper = high + middle;
+    const double rest = middle - (upper - high) + low / (base * base);
+    return std::ldexp(upper + rest, unit_exponent() - digit_bits) + m_not_finite;
   }
+
+  static constexpr int bins = 4;
 
  private:
   template <class T>
   friend class LaneDigits;
+  friend class PlacedBin;
+  friend class SharedSum;
 
-  static constexpr int bins = 4;
   static constexpr int digit_bits = 26;
   static constexpr double base = 1 << digit_bits;
-  static constexpr int lowest_exponent = DBL_MIN_EXP - DBL_MANT_DIG;
+  static constexpr int fraction_bits = DBL_MANT_DIG - 1;
+  static constexpr int bias = DBL_MAX_EXP - 1;
+  /// The least unit of a top bin is the least normal double. Lower bins hold the subnormal ones.
+  static constexpr int lowest_exponent = 1 - bias;
 
   KOKKOS_FUNCTION int unit_exponent() const { return m_top * digit_bits + lowest_exponent; }
 
-  /// 2 to the power of minus unit_exponent(), or infinity if that is too large.
+  /// 2 to the power of minus unit_exponent(). A product with it is quicker than ldexp.
   KOKKOS_FORCEINLINE_FUNCTION double inverse_unit() const {
-    constexpr int bias = DBL_MAX_EXP - 1;
-    const int biased = -larger(unit_exponent() - bias, -2 * bias - 1);
-    return bits_as<double>(static_cast<std::uint64_t>(biased) << (DBL_MANT_DIG - 1));
+    return bits_as<double>(static_cast<std::uint64_t>(bias - unit_exponent()) << fraction_bits);
   }
 
-  /// Gives what is to be added, in units of the top bin.
+  KOKKOS_FORCEINLINE_FUNCTION bool has_room_for(double term) const {
+    return std::fabs(term * inverse_unit()) < base;
+  }
+
+  /// Gives what is left for the bins, which is nothing of NaN or an infinity.
   KOKKOS_FUNCTION double make_room_for(double term) {
-    if (!(std::fabs(term) <= DBL_MAX)) m_not_finite += term;
-    if (!(std::fabs(term) <= DBL_MAX) || term == 0) return 0;
-    int exponent = 0;
-    std::frexp(term, &exponent);
-    raise_to((exponent - 1 - lowest_exponent) / digit_bits);
-    return std::ldexp(term, -unit_exponent());
+    const bool is_finite = std::fabs(term) <= DBL_MAX;
+    m_not_finite += is_finite ? 0 : term;
+    const double finite = is_finite ? term : 0;
+    const auto biased =
+        static_cast<int>(bits_as<std::uint64_t>(std::fabs(finite)) >> fraction_bits);
+    raise_to((biased - bias - lowest_exponent) / digit_bits);
+    return finite;
   }
 
-  KOKKOS_FUNCTION void raise_to(int top) {
-    for (int step = 0; step < bins && m_top + step < top; ++step) {
-      for (int i = bins - 1; i > 0; --i) m_bins[i] = m_bins[i - 1];
-      m_bins[0] = 0;
+  KOKKOS_FORCEINLINE_FUNCTION void add_digits(double term) {
+    double rest = term * inverse_unit();
+    QUARKOS_UNROLL
+    for (std::int64_t& bin : m_bins) {
+      const auto digit = static_cast<std::int32_t>(rest);
+      bin += digit;
+      rest = (rest - digit) * base;
     }
-    if (top > m_top) m_top = top;
+  }
+
+  /// It selects, as an index that is not constant would put a GPU's bins in memory.
+  KOKKOS_FUNCTION void raise_to(int top) {
+    const int rise = larger(top - m_top, 0);
+    QUARKOS_UNROLL
+    for (int to = bins - 1; to >= 0; --to) {
+      std::int64_t moved = 0;
+      QUARKOS_UNROLL
+      for (int from = 0; from < bins; ++from) moved = to - from == rise ? m_bins[from] : moved;
+      m_bins[to] = moved;
+    }
+    m_top += rise;
   }
 
   std::int64_t m_bins[bins] = {};
@@ -131,7 +173,7 @@ class LaneDigits {
   /// So many digits fit in an int.
   static constexpr int most_packs = 1 << (31 - BinnedSum::digit_bits);
 
-  /// Zeros come here too while the sum is empty, as it then has no unit.
+  /// Zeros in float come here too while the sum is empty, as its inverse unit is then too large.
   QUARKOS_RARE_FUNCTION void add_each_lane(BinnedSum& sum, Pack<T> terms) {
     if (m_packs > 0) move_to(sum);
     for (int lane = 0; lane < Pack<T>::lanes; ++lane) {

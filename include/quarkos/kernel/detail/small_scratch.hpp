@@ -22,8 +22,6 @@ template <class Exec>
 struct SmallScratch {
   Exec exec;
   std::shared_ptr<Arena> arena = std::make_shared<Arena>("quarkos::small_scratch");
-  /// Where a GPU leaves its totals.
-  Buffer<std::byte, PinnedSpace> results = {};
 
   static SmallScratch& of(const Exec& exec, const Lattice& lattice) {
     const auto fits = [&](const SmallScratch& kept) { return same_instance(kept.exec, exec); };

@@ -90,11 +90,13 @@ std::vector<BinnedSum> sums_over_ranks(const Lattice& lattice, int count,
                                        FunctionRef<void(BinnedSum*)> fill);
 
 /// A loop's totals over all ranks, one for each group. If `Single`, there is only one.
-/// `meanwhile` queues other loops, but no sums, which a GPU runs while the totals reach the host
-/// and the other ranks.
+///
+/// `meanwhile(values)` queues other loops, but no sums, which a GPU runs while the totals reach the
+/// host and the other ranks. A GPU that is the only rank may have them already. Then those loops'
+/// kernels can read their reals at `values`, which is otherwise null.
 template <bool Single, class Exec, bool Indexed, class... Arguments>
 inline auto totals_of(const Exec& exec, const Loop& loop, const Domain<Indexed>& domain,
-                      const Grouping& grouping, FunctionRef<void()> meanwhile,
+                      const Grouping& grouping, FunctionRef<void(const double*)> meanwhile,
                       const Arguments&... arguments) {
   const auto engine = engine_for(exec, loop, domain, arguments...);
   using Order = typename decltype(engine)::Order;
@@ -113,11 +115,14 @@ inline auto totals_of(const Exec& exec, const Loop& loop, const Domain<Indexed>&
         std::ranges::copy(
             sum_sweep<Sums<Its::size>, Order>(exec, lattice, fold, info, sweep, Kernel{body}).sums,
             own);
-        meanwhile();
+        meanwhile(nullptr);
       } else {
         const int first = sliced ? lattice.geometry().origin[grouping.axis] : 0;
-        sum_groups<Its::size, Order>(exec, lattice, fold, info, sweep, grouping, Kernel{body},
-                                     own + first * Its::size, meanwhile);
+        sum_groups<Its::size, Order>(
+            exec, lattice, fold, info, sweep, grouping, Kernel{body}, own + first * Its::size,
+            [&](const double* values) {
+              meanwhile(communicator_of(lattice).size() == 1 ? values : nullptr);
+            });
       }
     });
     std::vector<typename Its::Total> totals(groups);
