@@ -81,7 +81,7 @@ class Field : public FieldBase {
 
   /// The stored numbers, as (parity, block, component, number within the block). Borrowed.
   view_type view() const {
-    return view_type(m_memory.data(), m_shape.halves(), m_shape.blocks_per_half(), components(),
+    return view_type(m_memory.data(), m_shape.halves(), m_blocks_per_half, components(),
                      record_size * lanes);
   }
 
@@ -95,20 +95,30 @@ class Field : public FieldBase {
  private:
   friend struct detail::FieldInternals;
 
-  Field(const Lattice& lattice, const FieldOptions& options)
-      : FieldBase(lattice, options, Kind{}),
-        m_shape(detail::storage_shape(lattice, options, Layout::folded ? lanes : 1,
-                                      Layout::folded ? 1 : lanes)) {}
+  Field(const Lattice& lattice, const FieldOptions& options) : FieldBase(lattice, options, Kind{}) {
+    set_shape(detail::storage_shape(lattice, options, Layout::folded ? lanes : 1,
+                                    Layout::folded ? 1 : lanes));
+  }
+
+  void set_shape(const detail::StorageShape& shape) {
+    m_shape = shape;
+    m_blocks_per_half = shape.blocks_per_half();
+    m_map = detail::SiteMap(shape);
+  }
 
   std::size_t block_size() const { return std::size_t{record_size} * lanes * components(); }
-  std::size_t size() const { return m_shape.blocks() * block_size(); }
+  std::size_t size() const { return m_shape.halves() * m_blocks_per_half * block_size(); }
 
   raw_accessor_type accessor(stored_type* data, const Coords& ignore_border) const {
-    return {{data, components(), detail::SiteMap(m_shape, ignore_border)},
+    const bool ignores_none = ignore_border == Coords{} || m_shape.border == Coords{};
+    return {{data, components(), ignores_none ? m_map : detail::SiteMap(m_shape, ignore_border)},
             Codec(lattice().geometry(), conventions())};
   }
 
-  detail::StorageShape m_shape;
+  detail::StorageShape m_shape{};
+  // These follow from the shape. Finding them at each launch would keep a GPU waiting.
+  std::int64_t m_blocks_per_half = 0;
+  detail::SiteMap m_map;
   memory_type m_memory;
 };
 
@@ -156,7 +166,7 @@ struct FieldInternals {
   static F reshaped(const Lattice& lattice, const FieldOptions& options, const StorageShape& shape,
                     typename F::stored_type* data) {
     F field(lattice, options);
-    field.m_shape = shape;
+    field.set_shape(shape);
     field.m_memory = typename F::memory_type(data, field.size());
     return field;
   }
