@@ -9,7 +9,7 @@ usage: $0 [PART...]   by default all, in this order
 build        the library, programs, tests and benchmarks, with the cuda preset
 one-rank     the tests on one rank, and those of the quarkos program
 two-ranks    the tests on two ranks, which may share the card
-sanitizer    compute-sanitizer's memcheck and racecheck on the loops, sums, halos and staples of one rank
+sanitizer    compute-sanitizer's memcheck and racecheck on one rank's loops, sums, solver, halos and staples
 benchmarks   writes build-cuda/performance.json
 
 Kokkos_ROOT       a Kokkos with CUDA
@@ -75,6 +75,7 @@ for part in "$@"; do
     two-ranks) run_tests --tests-regex '\.np2$' ;;
     sanitizer)
       sanitize kernel 'Loop*:Sums*'
+      sanitize solver 'OwnOperator*.Shares*'
       sanitize halo 'FieldHalo*:Transports*'
       sanitize hisq 'Stages*.EqualThePaths*:Stages*.ServeSplit*'
       ;;

@@ -26,7 +26,7 @@ struct TotalsMemory {
   void make_room_for(std::size_t count) {
     constexpr std::size_t least = 64;
     if (count <= capacity) return;
-    const char* label = "quarkos::small_scratch";
+    const char* label = "quarkos::sums";
     const std::size_t wanted = std::bit_ceil(std::max(count, least));
     on_host = allocate<char, PinnedSpace>(label, wanted * sizeof(BinnedSum));
     on_device = allocate_zeroed<char>(exec, label,
@@ -45,7 +45,7 @@ struct TotalsMemory {
 }  // namespace
 
 template <class Exec>
-GpuTotals expect_totals(const Exec& exec, const Lattice& lattice, int count) {
+GpuTotals prepare_totals(const Exec& exec, const Lattice& lattice, int count) {
   using Memory = TotalsMemory<Exec>;
   auto& memory = kept_by(lattice).template find<Memory>(
       [&](const Memory& kept) { return same_instance(kept.exec, exec); },
@@ -58,21 +58,21 @@ GpuTotals expect_totals(const Exec& exec, const Lattice& lattice, int count) {
 /// Watches the blank memory, which tells sooner than a fence returns. It gives up on a long queue,
 /// which is as well left to a fence, and so on a kernel that has failed.
 template <class Exec>
-void wait_for_totals(const Exec& exec, const GpuTotals& expected, int count, BinnedSum* totals) {
+void wait_for_totals(const Exec& exec, const GpuTotals& prepared, int count, BinnedSum* totals) {
   constexpr std::chrono::milliseconds patience(2);
   constexpr std::uint64_t blank_word = blank * (UINT64_MAX / UINT8_MAX);
-  const auto* word = reinterpret_cast<const volatile std::uint64_t*>(expected.on_host);
-  const auto* end = reinterpret_cast<const volatile std::uint64_t*>(expected.on_host + count);
+  const auto* word = reinterpret_cast<const volatile std::uint64_t*>(prepared.on_host);
+  const auto* end = reinterpret_cast<const volatile std::uint64_t*>(prepared.on_host + count);
   for (const auto start = Clock::now(); word != end && Clock::now() - start < patience;) {
     while (word != end && *word != blank_word) ++word;
   }
   if (word != end) fence(exec, "quarkos::sums");
   std::atomic_thread_fence(std::memory_order_acquire);
-  std::copy_n(expected.on_host, count, totals);
+  std::copy_n(prepared.on_host, count, totals);
 }
 
 #ifdef KOKKOS_ENABLE_CUDA
-template GpuTotals expect_totals(const Kokkos::Cuda&, const Lattice&, int);
+template GpuTotals prepare_totals(const Kokkos::Cuda&, const Lattice&, int);
 template void wait_for_totals(const Kokkos::Cuda&, const GpuTotals&, int, BinnedSum*);
 #endif
 

@@ -103,8 +103,8 @@ std::vector<double> norms(const Exec& exec, const Slots& slots, const F& field) 
 
 /// The members of Products, in their order.
 struct FindProducts {
-  using Bounds =
-      Kokkos::LaunchBounds<usual_team_size, 4>;  // or its teams would not all run at once
+  /// So that an H100 holds all the teams of teams_for_a_group() at once.
+  using Bounds = Kokkos::LaunchBounds<usual_team_size, 4>;
   Slots slots;
 
   template <class X, class Vector>
@@ -132,7 +132,7 @@ struct RoundedStep {
   Real length, zeta, turn;
 
   /// For a correction that is smaller by the factor `scale`.
-  KOKKOS_FORCEINLINE_FUNCTION static RoundedStep of(const Step& step, double scale = 1) {
+  static RoundedStep of(const Step& step, double scale) {
     return {static_cast<Real>(step.length / scale), static_cast<Real>(step.zeta),
             static_cast<Real>(step.turn)};
   }
@@ -140,9 +140,17 @@ struct RoundedStep {
 
 template <class Real>
 struct LeaderStep {
-  RoundedStep<Real> step;
+  bool moves;
   int source;
   double shift;
+  Real length = 0;
+  Real turn = 0;
+
+  KOKKOS_FORCEINLINE_FUNCTION void take(const Step& step) {
+    moves = step.zeta != 0;
+    length = static_cast<Real>(step.length);
+    turn = static_cast<Real>(step.turn);
+  }
 };
 
 /// y += length p, and then p = ζ r + turn p.
@@ -162,7 +170,7 @@ KOKKOS_FORCEINLINE_FUNCTION void take_step(const RoundedStep<Real>& step, const 
 template <class Real>
 struct MoveVectors {
   Slots slots;
-  /// Unless null, the leaders that are to move find their steps from these, on a GPU.
+  /// Unless null, the leaders that move find their steps from these, in place of their own.
   const double* products;
 
   template <class X, class R, class Q, class Y, class... Followers>
@@ -172,24 +180,24 @@ struct MoveVectors {
                                               const Y& correction,
                                               const Followers&... followers) const {
     const int slot = slots.of(c);
-    const LeaderStep<Real> leader = leaders[slot];
-    RoundedStep<Real> step = leader.step;
-    if (products != nullptr && step.zeta != 0) {
+    LeaderStep<Real> leader = leaders[slot];
+    if (products != nullptr && leader.moves) {
       const Products own = Products::at(products + std::ptrdiff_t{slot} * Products::size);
-      step = RoundedStep<Real>::of(own.shifted(leader.shift).step());
+      leader.take(own.shifted(leader.shift).step());
     }
     if constexpr (sizeof...(Followers) > 0)
       follow(x, slot, c + slots.first(leader.source - slot), residual(x, c), followers...);
-    if (step.zeta == 0) return;
+    if (!leader.moves) return;
 
     const auto p = direction(x, c);
     const auto y = correction(x, c);
     auto q = image(x, c);
     auto r = residual(x, c);
     add_scaled(q, static_cast<Real>(leader.shift), p);
-    add_scaled(r, -step.length, q);
+    add_scaled(r, -leader.length, q);
     residual.store(x, c, r);
-    take_step(step, x, c, r, p, y, direction, correction);
+    take_step(RoundedStep<Real>{leader.length, 1, leader.turn}, x, c, r, p, y, direction,
+              correction);
   }
 
   /// Followers have a field for each shift, in which a leader's slot is that of its source.

@@ -73,7 +73,7 @@ class Batch {
     bool have_moved = false;
     const auto meanwhile = [&](const double* products) {
       have_moved = products != nullptr;
-      move(leaders, have_moved ? Steps::from_products : Steps::none, products);
+      move(leaders, /*lead=*/have_moved, products);
     };
     const auto count = static_cast<int>(leaders.size());
     const auto products = totals_of<false>(
@@ -82,7 +82,7 @@ class Batch {
         FindProducts{m_slots});
     for (int slot = 0; slot < count; ++slot)
       leaders[slot].advance(Products::at(products[slot].data()));
-    if (!have_moved) move(leaders, Steps::as_found);
+    if (!have_moved) move(leaders, /*lead=*/true);
 
     m_following.fields = &followers;
     for (const Leader& leader : leaders) {
@@ -94,7 +94,7 @@ class Batch {
 
   /// To the leaders' solutions, once their followers have caught up.
   void add_corrections(const std::vector<Leader>& leaders) {
-    move(leaders, Steps::none);
+    move(leaders, /*lead=*/false);
     for (int slot = 0; m_moving && slot < std::ssize(leaders); ++slot) {
       const System& system = leaders[slot].system();
       combine(m_exec, m_slots, 1, solution_of(system), system.source, 1 / system.scale, m_moving->y,
@@ -189,21 +189,16 @@ class Batch {
     std::vector<RoundedStep<Real>> steps;
   };
 
-  /// Those of the leaders.
-  enum class Steps { none, as_found, from_products };
-
-  /// The followers catch up in the same pass.
-  void move(const std::vector<Leader>& leaders, Steps which, const double* products = nullptr) {
+  /// The followers catch up. If asked to `lead`, the leaders take their steps in the same pass, or
+  /// those that the kernel finds from `products`.
+  void move(const std::vector<Leader>& leaders, bool lead, const double* products = nullptr) {
     std::vector<LeaderStep<Real>> steps;
     steps.reserve(leaders.size());
     for (const Leader& leader : leaders) {
-      const Step step = which == Steps::as_found
-                            ? leader.step()
-                            : Step{.zeta = which == Steps::none || leader.rests() ? 0.0 : 1.0};
-      steps.push_back({RoundedStep<Real>::of(step), leader.system().source, leader.system().shift});
+      steps.push_back({lead && !leader.rests(), leader.system().source, leader.system().shift});
+      if (lead && products == nullptr) steps.back().take(leader.step());
     }
     const auto count = static_cast<int>(leaders.size());
-    const bool lead = which != Steps::none;
     const auto following =
         std::ssize(m_following.steps) -
         std::ranges::count(m_following.steps, Real{0}, &RoundedStep<Real>::length);

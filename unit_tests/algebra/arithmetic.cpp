@@ -152,6 +152,7 @@ TEST(BinnedSum, KeepsNanAndInfinity) {
   EXPECT_TRUE(std::isnan(binned_sum({1, std::nan(""), 1e300}, 2)));
   EXPECT_TRUE(std::isnan(binned_sum({infinity, 1, -infinity}, 3)));
   EXPECT_EQ(binned_sum({1, -infinity, 2}, 2), -infinity);
+  EXPECT_EQ(binned_sum({DBL_MAX, DBL_MAX, -infinity}), -infinity);
 }
 
 template <class Value, class Plain>

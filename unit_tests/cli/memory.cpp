@@ -25,7 +25,7 @@ double peak_bytes_of(const std::function<void()>& work) {
   static constexpr auto counted = [](Kokkos::Tools::SpaceHandle space, std::string_view label) {
     return std::string_view(space.name) == Exec::memory_space::name() &&
            label.starts_with("quarkos::") && !label.starts_with("quarkos::io") &&
-           label != "quarkos::small_scratch";
+           label != "quarkos::small_scratch" && label != "quarkos::sums";
   };
   tools::set_allocate_data_callback(
       [](Kokkos::Tools::SpaceHandle space, const char* label, const void*, std::uint64_t bytes) {

@@ -144,6 +144,16 @@ TYPED_TEST(Sums, OfAListRememberNothingOfLargerOrInfiniteOnes) {
   EXPECT_EQ(sum_with(-3, 0x1p60, -0x1p60), -3 * others);
 }
 
+TYPED_TEST(Sums, MayBeManyMoreOrFewerThanTheLastTime) {
+  const Lattice lattice(coords_of(extents), MPI_COMM_WORLD);
+  for (const int count : {3, 70, 2}) {
+    const auto field = field_from<typename TestFixture::Vectors>(
+        plain::random_vectors(extents, count, 1), lattice, {.components = count});
+    EXPECT_EQ(sum_each(this->exec, "test::each", all_values(field), read(field), NormOverItself{}),
+              std::vector(count, static_cast<double>(lattice.volume())));
+  }
+}
+
 TYPED_TEST(Sums, AMaximumSeesEverySiteAndKeepsNaN) {
   plain::Vectors v(extents, 1, {{-3}});
   for (const Lattice& lattice : every_decomposition(extents)) {

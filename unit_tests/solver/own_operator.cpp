@@ -55,7 +55,7 @@ TYPED_TEST(OwnOperator, SharesEachKernelOfAnIterationAmongAllShiftsAndSources) {
   EXPECT_EQ(std::ssize(this->sloppy.widths), result.iterations);
   EXPECT_EQ(this->calls_of("quarkos::solver::products"), result.iterations);
   EXPECT_EQ(this->calls_of("quarkos::solver::step"), result.iterations);
-  // A GPU that is the only rank moves the followers with the leaders, but before an update.
+  // A GPU that is the only rank moves the followers with the leaders, except before an update.
   if (!detail::is_host<DefaultSpace> && world_size() == 1) {
     EXPECT_LE(this->calls_of("quarkos::solver::follow"), result.reliable_updates);
   } else {

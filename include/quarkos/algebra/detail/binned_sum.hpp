@@ -49,8 +49,9 @@ class BinnedSum {
     return *this;
   }
 
-  /// In doubles alone, so that a GPU and its host find the same bits.
+  /// Within one unit of its last place. It takes only doubles, so that a GPU and its host agree.
   KOKKOS_FUNCTION double value() const {
+    if (m_not_finite != 0) return m_not_finite;
     // After the carries, the bins make three exact doubles that do not overlap.
     constexpr std::int64_t mask = (1 << digit_bits) - 1;
     const std::int64_t third = m_bins[2] + (m_bins[3] >> digit_bits);
@@ -61,7 +62,7 @@ class BinnedSum {
     const auto low = static_cast<double>((third & mask) << digit_bits | (m_bins[3] & mask));
     const double upper = high + middle;
     const double rest = middle - (upper - high) + low / (base * base);
-    return std::ldexp(upper + rest, unit_exponent() - digit_bits) + m_not_finite;
+    return std::ldexp(upper + rest, unit_exponent() - digit_bits);
   }
 
   static constexpr int bins = 4;

@@ -71,7 +71,7 @@ class SharedSum {
 
  private:
   std::int64_t m_bins[PlacedBin::places] = {};
-  int m_highest[BinnedSum::bins] = {};  // place of each slot
+  int m_highest[BinnedSum::bins] = {};  // place of each slot, so that their atomics do not queue
   double m_not_finite = 0;
 };
 

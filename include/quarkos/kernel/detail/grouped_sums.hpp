@@ -151,13 +151,18 @@ inline void sum_groups(const Exec& exec, const Lattice& lattice, const Fold& fol
   } else {
     const Traversal even = sites_of_group(lattice, sweep, grouping, 0);
     const int teams = teams_for_a_group(even.size(), groups);
-    const GpuTotals expected = expect_totals(exec, lattice, groups * N);
+    const GpuTotals prepared = prepare_totals(exec, lattice, groups * N);
     launch_teams(exec, *lattice.context(), info.name, work, teams * groups,
                  TeamSums<N>::scratch_bytes,
                  SumOnGpu<N, Kernel>{kernel, even, sites_of_group(lattice, sweep, grouping, 1),
-                                     sweep.tasks, grouping, groups, teams, expected});
-    meanwhile(expected.values);
-    wait_for_totals(exec, expected, groups * N, totals);
+                                     sweep.tasks, grouping, groups, teams, prepared});
+    try {
+      meanwhile(prepared.values);
+    } catch (...) {
+      fence(exec, "quarkos::sums");  // or these totals could arrive as those of the next sum
+      throw;
+    }
+    wait_for_totals(exec, prepared, groups * N, totals);
   }
 }
 

@@ -9,8 +9,8 @@
 
 namespace quarkos::detail {
 
-/// The memory for a list of sums, in groups that each have their own teams. The first two are zero
-/// between kernels.
+/// The memory for a list of sums, in groups that each have their own teams. A kernel leaves
+/// `shared` and `finished_teams` as it finds them, at zero.
 struct GpuTotals {
   SharedSum* shared;
   int* finished_teams;  ///< of each group
@@ -18,12 +18,13 @@ struct GpuTotals {
   BinnedSum* on_host;   ///< written directly, they arrive sooner than a copy would start
 };
 
-/// That memory, which the lattice keeps, ready for one kernel. Compiled for a GPU, as is the next.
+/// That memory, which the lattice keeps, ready for one kernel. Compiled for a GPU.
 template <class Exec>
-GpuTotals expect_totals(const Exec& exec, const Lattice& lattice, int count);
+GpuTotals prepare_totals(const Exec& exec, const Lattice& lattice, int count);
 
+/// Returns with the `totals` of that kernel, while later ones may still run. Compiled for a GPU.
 template <class Exec>
-void wait_for_totals(const Exec& exec, const GpuTotals& expected, int count, BinnedSum* totals);
+void wait_for_totals(const Exec& exec, const GpuTotals& prepared, int count, BinnedSum* totals);
 
 /// For N sums in each group, and teams of the usual size. Kokkos' own reduction would have every
 /// thread work on every sum, and takes twice as long.
@@ -94,7 +95,8 @@ class TeamSums {
     return sum;
   }
 
-  /// If so, it sees what all have added.
+  /// The first fence puts a team's additions before its count. The second puts the last team's
+  /// reads after all counts, so it sees what all have added.
   template <class Team>
   KOKKOS_FORCEINLINE_FUNCTION static bool is_last(const Team& team, int* finished, int teams) {
     Kokkos::memory_fence();
