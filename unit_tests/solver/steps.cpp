@@ -1,4 +1,4 @@
-// The solver's vector update as a GPU runs it when it is the only rank, against the usual way.
+// The solver's vector update as a GPU runs it if no axis is split, against the usual way.
 
 #include "solver/algebra.hpp"
 #include "support/fields.hpp"

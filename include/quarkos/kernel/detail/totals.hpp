@@ -92,8 +92,9 @@ std::vector<BinnedSum> sums_over_ranks(const Lattice& lattice, int count,
 /// A loop's totals over all ranks, one for each group. If `Single`, there is only one.
 ///
 /// `meanwhile(values)` queues other loops, but no sums, which a GPU runs while the totals reach the
-/// host and the other ranks. A GPU that is the only rank may have them already. Then those loops'
-/// kernels can read their reals at `values`, which is otherwise null.
+/// host and the other ranks. If no axis is split, a GPU may have them already. Then those loops'
+/// kernels can read their reals at `values`, which is otherwise null. Forced halos count as split,
+/// as they stand in for a job of several ranks.
 template <bool Single, class Exec, bool Indexed, class... Arguments>
 inline auto totals_of(const Exec& exec, const Loop& loop, const Domain<Indexed>& domain,
                       const Grouping& grouping, FunctionRef<void(const double*)> meanwhile,
@@ -118,11 +119,10 @@ inline auto totals_of(const Exec& exec, const Loop& loop, const Domain<Indexed>&
         meanwhile(nullptr);
       } else {
         const int first = sliced ? lattice.geometry().origin[grouping.axis] : 0;
-        sum_groups<Its::size, Order>(
-            exec, lattice, fold, info, sweep, grouping, Kernel{body}, own + first * Its::size,
-            [&](const double* values) {
-              meanwhile(communicator_of(lattice).size() == 1 ? values : nullptr);
-            });
+        sum_groups<Its::size, Order>(exec, lattice, fold, info, sweep, grouping, Kernel{body},
+                                     own + first * Its::size, [&](const double* values) {
+                                       meanwhile(lattice.border(1) == Coords{} ? values : nullptr);
+                                     });
       }
     });
     std::vector<typename Its::Total> totals(groups);
