@@ -77,13 +77,12 @@ def report_command(given: Namespace) -> bool:
     if given.chart:
         given.chart.write_text(chart.draw(results), "utf-8")
     network = Network(given.latency / 1e6, given.bandwidth * 1e9, not given.no_overlap)
+    trajectory = Trajectory(given.steps, given.iterations, given.forces, given.ends)
     parts = [
         tables.conditions(results),
         tables.kernel_tables(results),
         scaling_tables.measured_tables(results),
-        scaling_tables.modelled_tables(
-            results, network, Trajectory(given.iterations, given.forces)
-        ),
+        scaling_tables.modelled_tables(results, network, trajectory),
         failures(results),
     ]
     print(markdown.paragraphs(parts))

@@ -31,8 +31,10 @@ class Network:
 class Trajectory:
     """What one takes at 32⁴, in the times of a single solve's iteration and of a whole force."""
 
-    iterations: float
-    forces: float
+    steps: float
+    iterations_a_step: float
+    forces_a_step: float
+    iterations_at_the_ends: float
 
 
 @dataclass(frozen=True)
@@ -103,13 +105,14 @@ def predict(run: Run, operation: str, network: Network) -> Prediction | None:
 
 
 def predict_trajectory(run: Run, network: Network, measured: Trajectory) -> Prediction | None:
-    """At one acceptance, a fourth-order integrator's steps grow as the volume's eighth root."""
+    """At one acceptance, a second-order integrator's steps grow as the volume's fourth root."""
     solve, force = predict(run, "solve", network), predict(run, "force", network)
     if not solve or not force:
         return None
-    growth = (math.prod(lattice_of(run)) / MEASURED_VOLUME) ** (1 / 8)
-    solves = growth * measured.iterations / run.rows["solve<box>"].counters["steps"]
-    forces = growth * measured.forces
+    steps = measured.steps * (math.prod(lattice_of(run)) / MEASURED_VOLUME) ** (1 / 4)
+    iterations = measured.iterations_at_the_ends + steps * measured.iterations_a_step
+    solves = iterations / run.rows["solve<box>"].counters["steps"]
+    forces = steps * measured.forces_a_step
     return Prediction(
         solves * solve.kernel_seconds + forces * force.kernel_seconds,
         solves * solve.exposed_seconds + forces * force.exposed_seconds,

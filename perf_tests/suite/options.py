@@ -104,9 +104,10 @@ def make_parser() -> argparse.ArgumentParser:
     add("--latency", type=positive, default=2, help="the model's µs for a message")
     add("--bandwidth", type=positive, default=25, help="the model's GB/s each way for a GPU")
     add("--no-overlap", action="store_true", help="the model hides no messages")
-    at_32 = "the model's time for a trajectory at 32^4"
-    add("--iterations", type=positive, default=33000, help=f"{at_32}: its solves, in iterations")
-    add("--forces", type=positive, default=32, help=f"{at_32}: the rest, in whole forces")
+    add("--steps", type=positive, default=25, help="the model's steps in a trajectory at 32^4")
+    add("--iterations", type=positive, default=1400, help="a step's solves, in iterations")
+    add("--forces", type=positive, default=3, help="the rest of a step, in whole forces")
+    add("--ends", type=positive, default=18000, help="heat bath and accept test, in iterations")
     return parser
 
 

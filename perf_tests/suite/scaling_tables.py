@@ -84,8 +84,10 @@ def modelled_tables(results: Results, network: Network, trajectory: Trajectory) 
         f"{network.seconds_a_message * 1e6:g} µs a message, "
         f"{network.bytes_a_second / 1e9:g} GB/s each way for each GPU, and that a dslash "
         f"{'can' if network.hides_messages else 'cannot'} hide its messages behind its interior. "
-        f"A trajectory hides none. At 32⁴ it takes as long as {trajectory.iterations:g} iterations "
-        f"and {trajectory.forces:g} forces, and both grow as the volume's eighth root."
+        f"A trajectory hides none. At 32⁴ it has {trajectory.steps:g} steps, which grow as the "
+        f"volume's fourth root. Each takes as long as {trajectory.iterations_a_step:g} iterations "
+        f"and {trajectory.forces_a_step:g} forces, and the heat bath and the accept test as long "
+        f"as {trajectory.iterations_at_the_ends:g} iterations."
     )
     predictors = {
         operation: partial(model.predict, operation=operation, network=network)

@@ -10,6 +10,7 @@ from samples import row
 
 BOX = {"box_x": 24, "box_y": 24, "box_z": 12, "box_t": 12}
 NETWORK = Network(seconds_a_message=1e-6, bytes_a_second=1e9, hides_messages=True)
+TRAJECTORY = Trajectory(steps=5, iterations_a_step=200, forces_a_step=2, iterations_at_the_ends=500)
 
 
 def box_run(message_bytes: float) -> Run:
@@ -57,24 +58,24 @@ class ModelTest(unittest.TestCase):
         run.setting["lattice"] = "48,24,48,48"  # a fifth of the ghosts
         self.assertAlmostEqual(self.seconds(run), 4.7e-3)
 
-    def test_a_trajectory_is_its_iterations_and_forces_with_more_steps(self) -> None:
+    def test_a_trajectory_is_its_ends_and_steps_that_grow_with_the_volume(self) -> None:
         run = box_run(0)
-        run.setting["lattice"] = "128,128,128,128"  # twice the steps
-        self.assertIsNone(model.predict_trajectory(run, NETWORK, Trajectory(1000, 10)))
+        run.setting["lattice"] = "64,64,64,64"  # twice the steps
+        self.assertIsNone(model.predict_trajectory(run, NETWORK, TRAJECTORY))
         run.rows |= {
             "solve<box>": row(0.05, steps=50, **BOX),
             "solve<staged_box>": row(99, messages=0, message_bytes=1e7, collectives=0),
             "force<box>": row(0.1, **BOX),
             "force<staged_box>": row(99, messages=1e4, message_bytes=0, collectives=0),
         }
-        prediction = model.predict_trajectory(run, NETWORK, Trajectory(1000, 10))
+        prediction = model.predict_trajectory(run, NETWORK, TRAJECTORY)
         assert prediction
-        self.assertAlmostEqual(prediction.kernel_seconds, 2 * (1 + 1))
-        self.assertAlmostEqual(prediction.exposed_seconds, 2 * (0.2 + 0.1))
+        self.assertAlmostEqual(prediction.kernel_seconds, 0.5 + 2 * (1 + 1))
+        self.assertAlmostEqual(prediction.exposed_seconds, 0.1 + 2 * (0.2 + 0.1))
 
     def test_predictions_are_labelled_and_gaps_are_shown(self) -> None:
         results = Results(runs=[box_run(2e5)])
-        text = scaling_tables.modelled_tables(results, NETWORK, Trajectory(1000, 10))
+        text = scaling_tables.modelled_tables(results, NETWORK, TRAJECTORY)
         self.assertIn("a model, not a measurement. It assumes 1 µs a message, 1 GB/s", text)
         self.assertIn("| 16 | not measured |", text)
         self.assertIn("| 4.20 ms |", text)
