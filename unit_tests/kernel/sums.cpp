@@ -37,6 +37,16 @@ struct NormOverItself {
   }
 };
 
+/// The value, but only after about a millisecond on a GPU.
+struct SlowlyFirstReal {
+  KOKKOS_FUNCTION auto operator()(const auto& x, int c, const auto& v) const {
+    const auto value = v(x, c)[0].re;
+    auto limit = value - value;
+    for (int i = 0; i < 100'000; ++i) limit = (limit + value) / 2;
+    return limit;
+  }
+};
+
 namespace {
 
 constexpr plain::Site extents{6, 4, 2, 12};
@@ -151,6 +161,27 @@ TYPED_TEST(Sums, MayBeManyMoreOrFewerThanTheLastTime) {
         plain::random_vectors(extents, count, 1), lattice, {.components = count});
     EXPECT_EQ(sum_each(this->exec, "test::each", all_values(field), read(field), NormOverItself{}),
               std::vector(count, static_cast<double>(lattice.volume())));
+  }
+}
+
+TYPED_TEST(Sums, ThatAnErrorCutShortDoNotArriveAsTheNextOnes) {
+  const Lattice lattice(coords_of(extents), MPI_COMM_WORLD);
+  const auto all = [&](double value) {
+    return field_from<typename TestFixture::Vectors>(plain::Vectors(extents, 1, {{value}}),
+                                                     lattice);
+  };
+  const auto ones = all(1);
+  const auto twos = all(2);
+  const auto cut_short = [&] {
+    detail::totals_of<false>(
+        this->exec, "test::cut", all_values(ones), {.by_index = true},
+        [](const double*) { detail::fail("cut short"); }, read(ones), SlowlyFirstReal{});
+  };
+  // The first round also tunes and allocates, which wait.
+  for (int round = 0; round < 3; ++round) {
+    EXPECT_THAT(cut_short, refuses("cut short"));
+    EXPECT_EQ(sum_each(this->exec, "test::next", all_values(twos), read(twos), SlowlyFirstReal{}),
+              std::vector{2 * static_cast<double>(lattice.volume())});
   }
 }
 
