@@ -46,10 +46,7 @@ struct TotalsMemory {
 
 template <class Exec>
 GpuTotals prepare_totals(const Exec& exec, const Lattice& lattice, int count) {
-  using Memory = TotalsMemory<Exec>;
-  auto& memory = kept_by(lattice).template find<Memory>(
-      [&](const Memory& kept) { return same_instance(kept.exec, exec); },
-      [&] { return Memory{exec}; });
+  auto& memory = kept_for<TotalsMemory<Exec>>(exec, lattice);
   memory.make_room_for(count);
   std::memset(memory.on_host.data(), blank, count * sizeof(BinnedSum));
   return memory.totals();

@@ -192,6 +192,11 @@ class Batch {
   /// The followers catch up. If asked to `lead`, the leaders take their steps in the same pass, or
   /// those that the kernel finds from `products`.
   void move(const std::vector<Leader>& leaders, bool lead, const double* products = nullptr) {
+    const auto following =
+        std::ssize(m_following.steps) -
+        std::ranges::count(m_following.steps, Real{0}, &RoundedStep<Real>::length);
+    if (following == 0 && !lead) return m_following.steps.clear();
+
     std::vector<LeaderStep<Real>> steps;
     steps.reserve(leaders.size());
     for (const Leader& leader : leaders) {
@@ -199,9 +204,6 @@ class Batch {
       if (lead && products == nullptr) steps.back().take(leader.step());
     }
     const auto count = static_cast<int>(leaders.size());
-    const auto following =
-        std::ssize(m_following.steps) -
-        std::ranges::count(m_following.steps, Real{0}, &RoundedStep<Real>::length);
     const double each = static_cast<double>(following) / count;
     const auto run = [&](const auto&... followers) {
       const double of_leader =
@@ -216,7 +218,7 @@ class Batch {
     if (following > 0) {
       run(read(m_following.steps), update(m_following.fields->directions),
           update(m_following.fields->corrections));
-    } else if (lead) {
+    } else {
       run();
     }
     m_following.steps.clear();

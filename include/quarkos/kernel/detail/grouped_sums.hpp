@@ -133,7 +133,7 @@ inline void sum_groups(const Exec& exec, const Lattice& lattice, const Fold& fol
     const std::size_t row_bytes =
         divide_up(sizeof(BinnedSum) * rows.count * rows.size, alignof(OwnAdder)) *
         alignof(OwnAdder);
-    const Arena::Loan loan(*SmallScratch<Exec>::of(exec, lattice).arena, instance,
+    const Arena::Loan loan(*kept_for<SmallScratch<Exec>>(exec, lattice).arena, instance,
                            row_bytes + sizeof(OwnAdder) * rows.count * adders_in_a_row);
     rows.first = reinterpret_cast<BinnedSum*>(loan.data());
     const Order order(lattice, fold, sweep);

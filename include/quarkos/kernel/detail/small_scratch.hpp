@@ -1,7 +1,7 @@
 #pragma once
 
 /// \file
-/// The few bytes that a loop needs beside its fields: its tables and its partial sums.
+/// The few bytes that a loop needs beside its fields: its tables, and a host's partial sums.
 
 #include <algorithm>
 #include <cstring>
@@ -22,11 +22,6 @@ template <class Exec>
 struct SmallScratch {
   Exec exec;
   std::shared_ptr<Arena> arena = std::make_shared<Arena>("quarkos::small_scratch");
-
-  static SmallScratch& of(const Exec& exec, const Lattice& lattice) {
-    const auto fits = [&](const SmallScratch& kept) { return same_instance(kept.exec, exec); };
-    return kept_by(lattice).template find<SmallScratch>(fits, [&] { return SmallScratch{exec}; });
-  }
 };
 
 /// A kernel's argument reaches the device in order, and with no buffer to wait for.
@@ -53,12 +48,10 @@ class Tables {
   }
 
   void upload(const Lattice& lattice) {
-    constexpr std::size_t room_for_sums = 1 << 17;
+    constexpr std::size_t room_for_sums = is_host<Exec> ? 1 << 17 : 0;
     if (m_bytes.empty()) return;
-    m_data = m_loan
-                 .emplace(*SmallScratch<Exec>::of(m_exec, lattice).arena, m_instance,
-                          m_bytes.size(), room_for_sums)
-                 .data();
+    Arena& arena = *kept_for<SmallScratch<Exec>>(m_exec, lattice).arena;
+    m_data = m_loan.emplace(arena, m_instance, m_bytes.size(), room_for_sums).data();
     if constexpr (is_host<Exec>) {
       std::ranges::copy(m_bytes, m_data);
     } else {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <quarkos/base/detail/function_ref.hpp>
+#include <quarkos/base/kokkos.hpp>
 #include <quarkos/lattice/lattice.hpp>
 
 namespace quarkos::detail {
@@ -29,5 +30,12 @@ class Kept : public std::enable_shared_from_this<Kept> {
   std::mutex m_mutex;
   std::vector<std::pair<std::type_index, std::shared_ptr<void>>> m_entries;
 };
+
+/// The lattice's one T for that instance, which is its first member, `exec`.
+template <class T, class Exec>
+T& kept_for(const Exec& exec, const Lattice& lattice) {
+  const auto fits = [&](const T& kept) { return same_instance(kept.exec, exec); };
+  return kept_by(lattice).template find<T>(fits, [&] { return T{exec}; });
+}
 
 }  // namespace quarkos::detail
