@@ -39,10 +39,12 @@ struct NormOverItself {
 
 /// The value, but only after about a millisecond on a GPU.
 struct SlowlyFirstReal {
+  static constexpr int halvings = detail::is_host<DefaultSpace> ? 100 : 100'000;
+
   KOKKOS_FUNCTION auto operator()(const auto& x, int c, const auto& v) const {
     const auto value = v(x, c)[0].re;
     auto limit = value - value;
-    for (int i = 0; i < 100'000; ++i) limit = (limit + value) / 2;
+    for (int i = 0; i < halvings; ++i) limit = (limit + value) / 2;
     return limit;
   }
 };
