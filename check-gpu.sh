@@ -9,14 +9,14 @@ usage: $0 [PART...]   by default all, in this order
 build        the library, programs, tests and benchmarks, with the cuda preset
 one-rank     the tests on one rank, and those of the quarkos program
 two-ranks    the tests on two ranks, which may share the card
-sanitizer    compute-sanitizer's memcheck and racecheck on one rank's loops, sums, solver, halos and staples
+sanitizer    compute-sanitizer's memcheck and racecheck on one rank's loops, sums, solver, staples, halos and hops
 benchmarks   writes build-cuda/performance.json
 
 Kokkos_ROOT       a Kokkos with CUDA
 QUARKOS_DATA_DIR  sample configurations and reference arrays, for the tests that compare with them
 
 Both are absolute paths. The tests on more ranks are left to ctest, and trajectories and
-measurements, which need thermalised links, to perf_md and perf_measure.
+measurements, which need thermalised links, to perf_md and perf_measure. MILC itself is not run.
 USAGE
 }
 
@@ -45,12 +45,15 @@ run_tests() {
 }
 
 sanitize() {
-  local tool
-  [[ $("build-cuda/bin/test_$1" --gtest_list_tests --gtest_filter="$2") == *"${2%%\**}"* ]] ||
-    fail "no test of test_$1 matches $2"
+  local program=build-cuda/bin/test_$1 pattern filter='' tool
+  for pattern in "${@:2}"; do
+    [[ $("$program" --gtest_list_tests --gtest_filter="$pattern") == *"${pattern%%\**}"* ]] ||
+      fail "no test of $program matches $pattern"
+    filter+=$pattern:
+  done
   for tool in memcheck racecheck; do
     OMP_NUM_THREADS=1 OMP_PROC_BIND=false compute-sanitizer --tool "$tool" --error-exitcode 1 \
-      "build-cuda/bin/test_$1" --gtest_brief=1 --gtest_filter="$2"
+      "$program" --gtest_brief=1 --gtest_filter="$filter"
   done
 }
 
@@ -74,10 +77,11 @@ for part in "$@"; do
     one-rank) run_tests --exclude-regex '\.np(2|3|4|16)$' ;;
     two-ranks) run_tests --tests-regex '\.np2$' ;;
     sanitizer)
-      sanitize kernel 'Loop*:Sums*'
+      sanitize kernel 'Loop*' 'Sums*' 'Shift*' 'CovariantShift*' 'FieldAlgebra*' 'InnerProduct*'
       sanitize solver 'OwnOperator*.Shares*'
-      sanitize halo 'FieldHalo*:Transports*'
-      sanitize hisq 'Stages*.EqualThePaths*:Stages*.ServeSplit*'
+      sanitize hisq 'Stages*.'{EqualThePaths,ServeSplit}'*' 'DoubleStages*.'{SmearUnitary,TakeCompressed}'*'
+      sanitize halo {Field,Fermion,Projected,Array,}'Halo*' 'Transports*'
+      sanitize dirac {Staggered,WilsonPrecisions}'*.HasTheSameBits*'
       ;;
     benchmarks) benchmarks ;;
   esac
