@@ -7,6 +7,7 @@ from results import Extents, Row, Run
 
 DSLASH_REACH = 3
 MEASURED_VOLUME = 32**4
+FORCE_TOLERANCE = 0.15  # over the root of the volume, as in `quarkos generate`
 SHORT_MESSAGES = "plain_messages/bytes:8"
 LONG_MESSAGES = "plain_messages/bytes:262144"
 
@@ -104,13 +105,20 @@ def predict(run: Run, operation: str, network: Network) -> Prediction | None:
     return min(choices, key=lambda choice: choice.seconds)
 
 
+def digits_of_a_force(volume: int) -> float:
+    """Those that its solves gain, each in as many iterations."""
+    return -math.log10(FORCE_TOLERANCE / math.sqrt(volume))
+
+
 def predict_trajectory(run: Run, network: Network, measured: Trajectory) -> Prediction | None:
     """At one acceptance, a second-order integrator's steps grow as the volume's fourth root."""
     solve, force = predict(run, "solve", network), predict(run, "force", network)
     if not solve or not force:
         return None
-    steps = measured.steps * (math.prod(lattice_of(run)) / MEASURED_VOLUME) ** (1 / 4)
-    iterations = measured.iterations_at_the_ends + steps * measured.iterations_a_step
+    volume = math.prod(lattice_of(run))
+    steps = measured.steps * (volume / MEASURED_VOLUME) ** (1 / 4)
+    longer = digits_of_a_force(volume) / digits_of_a_force(MEASURED_VOLUME)
+    iterations = measured.iterations_at_the_ends + steps * longer * measured.iterations_a_step
     solves = iterations / run.rows["solve<box>"].counters["steps"]
     forces = steps * measured.forces_a_step
     return Prediction(

@@ -1,6 +1,7 @@
 """The command line."""
 
 import argparse
+import math
 import re
 import sys
 from pathlib import Path
@@ -18,7 +19,7 @@ def count(text: str) -> int:
 
 
 def positive(text: str) -> float:
-    if not float(text) > 0:
+    if not 0 < float(text) < math.inf:
         raise ValueError(text)
     return float(text)
 
@@ -47,7 +48,7 @@ def launching_options() -> argparse.ArgumentParser:
     add("--repetitions", type=count, default=5, help="the least number of timings")
     add("--min-time", type=float, default=0.05, help="the least seconds that they take together")
     add("--timeout", type=positive, default=600, help="seconds for each program")
-    add("--time-limit", type=positive, default=float("inf"), help="seconds for all programs")
+    add("--time-limit", type=positive, default=math.inf, help="seconds for all programs")
     return parser
 
 

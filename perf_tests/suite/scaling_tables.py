@@ -87,7 +87,8 @@ def modelled_tables(results: Results, network: Network, trajectory: Trajectory) 
         f"A trajectory hides none. At 32⁴ it has {trajectory.steps:g} steps, which grow as the "
         f"volume's fourth root. Each takes as long as {trajectory.iterations_a_step:g} iterations "
         f"and {trajectory.forces_a_step:g} forces, and the heat bath and the accept test as long "
-        f"as {trajectory.iterations_at_the_ends:g} iterations."
+        f"as {trajectory.iterations_at_the_ends:g} iterations. A step's iterations grow with the "
+        "digits of the default force tolerance, and keep their links in half precision."
     )
     predictors = {
         operation: partial(model.predict, operation=operation, network=network)

@@ -6,9 +6,9 @@ import tempfile
 import unittest
 from pathlib import Path
 
+import options
 from benchmark_output import parse
 from commands import main
-from options import extents
 from results import load, save
 from runner import Job, Runner
 
@@ -80,7 +80,7 @@ class CommandsTest(unittest.TestCase):
 
     def test_extents_as_people_type_them(self) -> None:
         for text in ("4,4,4,8", "4 x 4 x 4 x 8", "4^3x8", "4 4 4 8"):
-            self.assertEqual(extents(text), (4, 4, 4, 8))
+            self.assertEqual(options.extents(text), (4, 4, 4, 8))
 
     def test_a_regression_sets_the_exit_status(self) -> None:
         self.add_program("works")
@@ -101,6 +101,12 @@ class CommandsTest(unittest.TestCase):
         self.assertFalse(self.file.exists())
         self.log.seek(0)
         self.assertIn("perf_absent", self.log.read())
+
+    def test_the_models_numbers_are_positive_and_finite(self) -> None:
+        self.assertEqual(options.parse(["report", "file", "--latency", "0.5"]).latency, 0.5)
+        for value in ("0", "nan", "inf", "1e400"):
+            with self.assertRaises(SystemExit):
+                options.parse(["report", "file", "--latency", value])
 
     def test_the_launcher_comes_first_and_the_users_arguments_last(self) -> None:
         runner = Runner(self.folder, "srun --comment 'a b'", ["--transport", "peer"])

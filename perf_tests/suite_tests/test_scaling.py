@@ -70,8 +70,9 @@ class ModelTest(unittest.TestCase):
         }
         prediction = model.predict_trajectory(run, NETWORK, TRAJECTORY)
         assert prediction
-        self.assertAlmostEqual(prediction.kernel_seconds, 0.5 + 2 * (1 + 1))
-        self.assertAlmostEqual(prediction.exposed_seconds, 0.1 + 2 * (0.2 + 0.1))
+        longer = math.log(0.15 / 4096) / math.log(0.15 / 1024)
+        self.assertAlmostEqual(prediction.kernel_seconds, 0.5 + 2 * (longer * 1 + 1))
+        self.assertAlmostEqual(prediction.exposed_seconds, 0.1 + 2 * (longer * 0.2 + 0.1))
 
     def test_predictions_are_labelled_and_gaps_are_shown(self) -> None:
         results = Results(runs=[box_run(2e5)])
